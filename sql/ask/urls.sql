@@ -1,0 +1,2 @@
+-- One row is a stored URL.
+SELECT DISTINCT url FROM pages ORDER BY url

@@ -1,0 +1,169 @@
+//! What happened to one page and why, as rows of section, name and value.
+
+use anyhow::{Result, anyhow};
+use arrow::record_batch::RecordBatch;
+use serde::Deserialize;
+use url::Url;
+
+use crate::crawl::Rules;
+use crate::engine::{self, Catalog, Engine, SqlFile, Table, sql_file, strings};
+use crate::output::Output;
+use crate::store::Store;
+use crate::text::did_you_mean;
+use crate::web::url_key;
+
+#[derive(Deserialize)]
+struct Fetched {
+    fetch_time: String,
+    status: Option<i32>,
+    error: Option<String>,
+    content_type: Option<String>,
+    redirect_to: Option<String>,
+    truncated: bool,
+    depth: Option<i32>,
+}
+
+#[derive(Deserialize)]
+struct Read {
+    url: String,
+    problem: Option<String>,
+    duplicate_of: Option<String>,
+    title: Option<String>,
+    language: Option<String>,
+    published: Option<String>,
+    #[serde(default)]
+    blocks: Vec<Block>,
+    #[serde(default)]
+    keywords: Vec<Keyword>,
+    #[serde(default)]
+    links: Vec<Link>,
+}
+
+#[derive(Deserialize)]
+struct Block {
+    kind: String,
+    text: String,
+}
+
+#[derive(Deserialize)]
+struct Keyword {
+    keyword: String,
+    rank: u32,
+}
+
+#[derive(Deserialize)]
+struct Link {
+    url: String,
+    in_content: bool,
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    url: String,
+}
+
+type Facts = Vec<(&'static str, String, String)>;
+
+pub(crate) async fn run(store: &Store, snapshot: Option<&str>, asked: &str, output: &Output) -> Result<()> {
+    let engine = Engine::new(store)?;
+    let mut catalog = Catalog::new(&engine, snapshot);
+    catalog.add(Table::Pages).await?;
+    let Some((key, fetches)) = find(&engine, asked).await? else {
+        catalog.add(Table::Robots).await?;
+        return Err(anyhow!("{asked} was never fetched. {}", why_unfetched(&engine, asked).await?));
+    };
+
+    let mut facts: Facts = fetches.iter().map(|fetch| ("fetch", fetch.fetch_time.clone(), outcome(fetch))).collect();
+    let mut readings: Vec<Read> = Vec::new();
+    if snapshot.is_some() || store.newest_extraction().await?.is_some() {
+        catalog.add_sources().await?;
+        readings = by_key(&engine, sql_file!("ask/reading"), &key).await?;
+    }
+    let is_answered =
+        fetches.iter().any(|fetch| matches!(fetch.status, Some(200..300 | 404 | 410)) || fetch.redirect_to.is_some());
+    match readings.pop() {
+        Some(reading) => add_reading(&mut facts, reading),
+        None if is_answered => {
+            facts.push(("document", "none".into(), "not extracted yet; run `wordloom extract`".into()))
+        }
+        None => {
+            facts.push(("document", "none".into(), "no fetch got a final answer; the next crawl tries again".into()))
+        }
+    }
+    output.print(&RecordBatch::try_from_iter([
+        ("section", strings(facts.iter().map(|fact| fact.0))),
+        ("name", strings(facts.iter().map(|fact| &fact.1))),
+        ("value", strings(facts.iter().map(|fact| &fact.2))),
+    ])?)
+}
+
+async fn by_key<T: serde::de::DeserializeOwned>(engine: &Engine, file: SqlFile, key: &str) -> Result<Vec<T>> {
+    engine::rows(engine.query(file, &[("key", key.into())]).await?).await
+}
+
+/// The URL's key and fetches. A URL typed without its scheme is found too.
+async fn find(engine: &Engine, asked: &str) -> Result<Option<(String, Vec<Fetched>)>> {
+    let schemes: &[&str] = if asked.contains("://") { &[""] } else { &["", "https://", "http://"] };
+    for key in schemes.iter().map(|scheme| url_key(&format!("{scheme}{asked}"))) {
+        let fetches = by_key(engine, sql_file!("ask/fetches"), &key).await?;
+        if !fetches.is_empty() {
+            return Ok(Some((key, fetches)));
+        }
+    }
+    Ok(None)
+}
+
+fn outcome(fetch: &Fetched) -> String {
+    let parts = [
+        fetch.status.map(|status| format!("HTTP {status}")),
+        fetch.error.clone(),
+        fetch.redirect_to.as_ref().map(|target| format!("redirects to {target}")),
+        fetch.content_type.clone(),
+        fetch.truncated.then(|| "truncated".to_owned()),
+        Some(fetch.depth.map_or_else(|| "imported".to_owned(), |depth| format!("depth {depth}"))),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn add_reading(facts: &mut Facts, reading: Read) {
+    let properties = [
+        ("url", Some(reading.url)),
+        ("none", reading.problem),
+        ("duplicate_of", reading.duplicate_of),
+        ("title", reading.title),
+        ("language", reading.language),
+        ("published", reading.published),
+    ];
+    facts.extend(properties.into_iter().filter_map(|(name, value)| Some(("document", name.to_owned(), value?))));
+    facts.extend(reading.blocks.into_iter().map(|block| ("block", block.kind, block.text)));
+    facts.extend(reading.keywords.into_iter().map(|keyword| ("keyword", keyword.rank.to_string(), keyword.keyword)));
+    let place = |link: &Link| if link.in_content { "in content" } else { "elsewhere" }.to_owned();
+    facts.extend(reading.links.into_iter().map(|link| ("link", place(&link), link.url)));
+}
+
+async fn why_unfetched(engine: &Engine, asked: &str) -> Result<String> {
+    #[derive(Deserialize)]
+    struct RobotsFile {
+        body: String,
+    }
+    if let Some((url, robots_url)) =
+        Url::parse(asked).ok().and_then(|url| Some((url.clone(), url.join("/robots.txt").ok()?)))
+    {
+        let query = engine.query(sql_file!("ask/robots_file"), &[("url", robots_url.as_str().into())]).await?;
+        let file = engine::rows::<RobotsFile>(query).await?.pop();
+        if file.and_then(|file| Rules::parse(&hex::decode(file.body).ok()?)).is_some_and(|rules| !rules.allow(&url)) {
+            return Ok(format!("{robots_url} disallows it."));
+        }
+    }
+    if let Some(referrer) = by_key::<Stored>(engine, sql_file!("ask/referrers"), &url_key(asked)).await?.first() {
+        return Ok(format!(
+            "{} points to it, so it was out of scope, past a limit or not a page. Crawl it as a seed to fetch it.",
+            referrer.url
+        ));
+    }
+    let stored: Vec<Stored> = engine::rows(engine.query(sql_file!("ask/urls"), &[]).await?).await?;
+    Ok(format!(
+        "No stored page has a link to it that may be followed.{}",
+        did_you_mean(asked, stored.iter().map(|row| &row.url))
+    ))
+}

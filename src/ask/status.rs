@@ -1,0 +1,103 @@
+//! What a store holds: one row for each table, and for each snapshot's.
+
+use anyhow::Result;
+use arrow::datatypes::{DataType, Field};
+use object_store::path::Path;
+use serde::Serialize;
+
+use crate::engine::{self, Catalog, Engine, Table};
+use crate::output::Output;
+use crate::report;
+use crate::store::{HOW_TO_COLLECT, Snapshot, Store, layout};
+
+#[derive(Serialize)]
+struct Row {
+    table: &'static str,
+    snapshot: Option<String>,
+    rows: u64,
+    files: usize,
+    bytes: u64,
+    settings: Option<String>,
+    location: String,
+}
+
+pub(crate) async fn run(store: &Store, output: &Output) -> Result<()> {
+    let engine = Engine::new(store)?;
+    let mut rows = Vec::new();
+    for (table, folder) in [(Table::Pages, layout::pages()), (Table::Robots, layout::robots())] {
+        Catalog::new(&engine, None).add(table).await?;
+        let count = engine.context().table(table.name()).await?.count().await?;
+        rows.push(describe(store, table, &folder, count as u64).await?);
+    }
+    let (page_count, page_files) = (rows[0].rows, rows[0].files);
+
+    let extraction = store.newest_extraction().await?;
+    if let Some(extraction) = &extraction {
+        let sizes = [
+            (Table::Documents, extraction.documents),
+            (Table::Keywords, extraction.keywords),
+            (Table::Links, extraction.links),
+        ];
+        for (table, count) in sizes {
+            let row = describe(store, table, &layout::readings(&extraction.reader), count).await?;
+            let settings = Some(format!("keywords={}", extraction.settings.keywords));
+            rows.push(Row { settings, location: format!("a view over {}", row.location), ..row });
+        }
+    }
+    let snapshots = store.snapshots().await?;
+    for snapshot in &snapshots {
+        for (table, count) in [(Table::Words, snapshot.words), (Table::Edges, snapshot.edges)] {
+            let row = describe(store, table, &snapshot.table(table.name()), count).await?;
+            let name = snapshot.name.clone().unwrap_or_else(|| snapshot.id.clone());
+            rows.push(Row { snapshot: Some(name), settings: Some(settings_of(snapshot)), ..row });
+        }
+    }
+
+    let (text, number) = (DataType::Utf8, DataType::Int64);
+    let columns = [
+        ("table", &text),
+        ("snapshot", &text),
+        ("rows", &number),
+        ("files", &number),
+        ("bytes", &number),
+        ("settings", &text),
+        ("location", &text),
+    ];
+    output
+        .print(&engine::from_rows(columns.map(|(name, kind)| Field::new(name, kind.clone(), true)).to_vec(), &rows)?)?;
+
+    let newest = snapshots.iter().find(|snapshot| snapshot.name.is_none());
+    let is_current = extraction
+        .zip(newest)
+        .is_some_and(|(read, graph)| read.files.len() == page_files && graph.extraction == read.id);
+    if page_count == 0 {
+        report::say(format!("The store holds no pages. {HOW_TO_COLLECT}"));
+    } else if !is_current {
+        report::say("Some pages are not in the graph yet. Run `wordloom graph`.");
+    }
+    Ok(())
+}
+
+async fn describe(store: &Store, table: Table, folder: &Path, rows: u64) -> Result<Row> {
+    let files = store.files(folder).await?;
+    Ok(Row {
+        table: table.name(),
+        snapshot: None,
+        rows,
+        files: files.len(),
+        bytes: files.iter().map(|file| file.size).sum(),
+        settings: None,
+        location: format!("{}/*.parquet", store.address(folder)),
+    })
+}
+
+fn settings_of(snapshot: &Snapshot) -> String {
+    let mut settings = format!("min_pages={} min_count={}", snapshot.pruning.min_pages, snapshot.pruning.min_count);
+    if snapshot.counts_only {
+        settings.push_str(" counts_only");
+    }
+    if let Some(filter) = &snapshot.filter {
+        settings.push_str(&format!(" where {filter}"));
+    }
+    settings
+}

@@ -1,0 +1,100 @@
+//! The command line. `docs/commands.md` is generated from it.
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::output::Format;
+use crate::settings::{CrawlOptions, ExtractOptions, GraphOptions, ImportOptions};
+
+/// Crawls sites into Parquet, and joins their keywords and links into a graph of related words
+#[derive(Parser)]
+#[command(name = "wordloom", version, max_term_width = 110)]
+#[command(after_help = "Try it with no network: wordloom crawl --demo && wordloom graph && wordloom related")]
+pub(super) struct Cli {
+    /// A folder, or s3://bucket/prefix [default: store]
+    #[arg(long, global = true, env = "WORDLOOM_STORE", hide_env_values = true, help_heading = "Global options")]
+    pub(super) store: Option<String>,
+    /// A TOML file of settings; flags and the environment beat it
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Global options")]
+    pub(super) job: Option<PathBuf>,
+    /// Get S3 credentials from this machine's or container's role
+    #[arg(long, global = true, help_heading = "Global options")]
+    pub(super) s3_role: bool,
+    #[command(subcommand)]
+    pub(super) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Fetch sites into `pages`; run it again to resume
+    Crawl(CrawlOptions),
+    /// Add HTML, text or JSON Lines files to `pages`
+    Import {
+        /// Files or folders
+        #[arg(value_name = "PATH", required = true)]
+        paths: Vec<PathBuf>,
+        #[command(flatten)]
+        options: ImportOptions,
+    },
+    /// Read new pages into `documents`, `keywords` and `links`
+    Extract(ExtractOptions),
+    /// Extract what is new, then write a snapshot of `words` and `edges`
+    Graph {
+        #[command(flatten)]
+        options: GraphOptions,
+        #[command(flatten)]
+        extract: ExtractOptions,
+    },
+    /// Query the tables
+    Sql {
+        /// SQL, a .sql file, or - for standard input; without it, a prompt
+        query: Option<String>,
+        /// Read the SQL from this file
+        #[arg(short, long, conflicts_with = "query")]
+        file: Option<PathBuf>,
+        /// Write the result to a .parquet, .csv, .json or .jsonl file
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        view: View,
+    },
+    /// List the words most related to a word
+    Related {
+        /// Without any, a few from different parts of the graph
+        #[arg(value_name = "WORD")]
+        words: Vec<String>,
+        /// A file with one word per line
+        #[arg(long = "words", value_name = "FILE")]
+        words_file: Option<PathBuf>,
+        /// Related words for each word
+        #[arg(short = 'n', long, value_name = "N", default_value = "10")]
+        limit: NonZeroU32,
+        #[command(flatten)]
+        view: View,
+    },
+    /// Show what the store holds, and where each table's files are
+    Status {
+        /// How to print the result [default: table]
+        #[arg(long)]
+        format: Option<Format>,
+    },
+    /// Show what happened to a page: its fetches, its kept text and its keywords
+    Inspect {
+        /// The page's URL, or an imported record's id
+        url: String,
+        #[command(flatten)]
+        view: View,
+    },
+}
+
+#[derive(Args)]
+pub(super) struct View {
+    /// How to print the result [default: table]
+    #[arg(long)]
+    pub(super) format: Option<Format>,
+    /// A snapshot's name or id [default: the newest without a name]
+    #[arg(long, value_name = "NAME")]
+    pub(super) snapshot: Option<String>,
+}

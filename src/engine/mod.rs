@@ -1,0 +1,134 @@
+//! DataFusion over a store: the session, our functions, and the SQL files that call them.
+
+mod catalog;
+mod functions;
+mod hints;
+mod rows;
+mod sql_files;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use arrow::datatypes::SchemaRef;
+use arrow::record_batch::RecordBatch;
+use datafusion::common::ScalarValue;
+use datafusion::datasource::file_format::parquet::ParquetFormat;
+use datafusion::datasource::listing::{ListingOptions, ListingTable, ListingTableConfig, ListingTableUrl};
+use datafusion::datasource::{MemTable, TableProvider};
+use datafusion::execution::runtime_env::RuntimeEnvBuilder;
+use datafusion::prelude::{DataFrame, SessionConfig, SessionContext};
+use futures::TryStreamExt;
+use object_store::path::Path;
+
+pub(crate) use catalog::{Catalog, Table};
+pub(crate) use hints::explain;
+pub(crate) use rows::{for_each_row, from_rows, only_row, rows, strings};
+pub(crate) use sql_files::{SqlFile, sql_file};
+
+use crate::store::{Store, TableWriter};
+
+/// Every store is mounted here, so that plans are the same for a folder and for S3.
+const STORE_URL: &str = "wordloom://store";
+
+/// Values for a query's `$name` placeholders.
+pub(crate) type Parameters<'a> = &'a [(&'a str, ScalarValue)];
+
+pub(crate) struct Engine {
+    context: SessionContext,
+    store: Store,
+}
+
+fn session(config: SessionConfig) -> Result<SessionContext> {
+    // By default a folder's listing is cached for ever, and other jobs add files.
+    let runtime = RuntimeEnvBuilder::new().with_object_list_cache_limit(0).build_arc()?;
+    let context = SessionContext::new_with_config_rt(config.with_information_schema(true), runtime);
+    functions::register(&context);
+    Ok(context)
+}
+
+impl Engine {
+    pub(crate) fn new(store: &Store) -> Result<Self> {
+        Self::with_config(store, SessionConfig::new())
+    }
+
+    pub(crate) fn with_config(store: &Store, config: SessionConfig) -> Result<Self> {
+        let context = session(config)?;
+        context.register_object_store(&STORE_URL.parse()?, store.objects());
+        Ok(Self { context, store: store.clone() })
+    }
+
+    pub(crate) fn context(&self) -> &SessionContext {
+        &self.context
+    }
+
+    pub(crate) fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// Makes Parquet files, or folders of them, a table. With a schema there may be none.
+    pub(crate) async fn add_files(&self, name: &str, paths: &[Path], schema: Option<SchemaRef>) -> Result<()> {
+        if let (Some(schema), []) = (&schema, paths) {
+            return self.add_batch(name, RecordBatch::new_empty(Arc::clone(schema)));
+        }
+        let url = |path: &Path| {
+            let end = if path.extension() == Some("parquet") { "" } else { "/" };
+            ListingTableUrl::parse(format!("{STORE_URL}/{path}{end}"))
+        };
+        let config = ListingTableConfig::new_with_multi_paths(paths.iter().map(url).collect::<Result<_, _>>()?)
+            .with_listing_options(ListingOptions::new(Arc::new(ParquetFormat::new())).with_file_extension(".parquet"));
+        let config = match schema {
+            Some(schema) => config.with_schema(schema),
+            None => config.infer_schema(&self.context.state()).await?,
+        };
+        if config.file_schema.as_ref().is_some_and(|schema| schema.fields().is_empty()) {
+            let place = paths.first().map(|path| self.store.address(path)).unwrap_or_default();
+            anyhow::bail!(
+                "{place} is missing. Delete the store's `readings` and `extracts` folders, then run `wordloom graph`"
+            );
+        }
+        self.add(name, Arc::new(ListingTable::try_new(config)?))
+    }
+
+    pub(crate) fn add_batch(&self, name: &str, batch: RecordBatch) -> Result<()> {
+        self.add(name, Arc::new(MemTable::try_new(batch.schema(), vec![vec![batch]])?))
+    }
+
+    pub(crate) fn add(&self, name: &str, table: Arc<dyn TableProvider>) -> Result<()> {
+        self.context.deregister_table(name)?;
+        self.context.register_table(name, table)?;
+        Ok(())
+    }
+
+    /// Makes a SQL file a view, under the file's name.
+    pub(crate) async fn add_view(&self, file: SqlFile, parameters: Parameters<'_>) -> Result<()> {
+        self.add(file.name(), self.query(file, parameters).await?.into_view())
+    }
+
+    /// Runs a SQL file and keeps its rows in memory, in order, under the file's name. Returns how many.
+    pub(crate) async fn add_step(&self, file: SqlFile, parameters: Parameters<'_>) -> Result<u64> {
+        let stream = self.query(file, parameters).await?.execute_stream().await?;
+        let schema = stream.schema();
+        let batches: Vec<RecordBatch> = stream.try_collect().await?;
+        let rows = batches.iter().map(|batch| batch.num_rows() as u64).sum();
+        self.add(file.name(), Arc::new(MemTable::try_new(schema, vec![batches])?))?;
+        Ok(rows)
+    }
+
+    pub(crate) async fn query(&self, file: SqlFile, parameters: Parameters<'_>) -> Result<DataFrame> {
+        Ok(self.context.sql(file.text()).await?.with_param_values(parameters.to_vec())?)
+    }
+
+    /// Writes a query's rows to one file of the store, telling `on_rows` as they pass. Returns how many.
+    pub(crate) async fn write(&self, query: DataFrame, path: Path, mut on_rows: impl FnMut(u64)) -> Result<u64> {
+        let mut stream = query.execute_stream().await?;
+        let mut writer = TableWriter::create(&self.store, path, stream.schema())?;
+        while let Some(batch) = stream.try_next().await? {
+            writer.write(&batch).await?;
+            on_rows(batch.num_rows() as u64);
+        }
+        writer.close().await
+    }
+}
+
+#[cfg(test)]
+mod sql_tests;

@@ -1,0 +1,46 @@
+//! Moves rows between Arrow and Rust structs. For small results and for nested values, not for edges.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use arrow::array::{ArrayRef, RecordBatch, StringArray};
+use arrow::datatypes::{Field, Schema};
+use arrow::error::ArrowError;
+use arrow::json::{LineDelimitedWriter, ReaderBuilder};
+use datafusion::prelude::DataFrame;
+use futures::TryStreamExt;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub(crate) async fn for_each_row<T: DeserializeOwned>(query: DataFrame, mut visit: impl FnMut(T)) -> Result<()> {
+    let mut stream = query.execute_stream().await?;
+    while let Some(batch) = stream.try_next().await? {
+        let mut writer = LineDelimitedWriter::new(Vec::new());
+        writer.write(&batch)?;
+        for row in serde_json::Deserializer::from_slice(&writer.into_inner()).into_iter() {
+            visit(row?);
+        }
+    }
+    Ok(())
+}
+
+pub(crate) async fn rows<T: DeserializeOwned>(query: DataFrame) -> Result<Vec<T>> {
+    let mut all = Vec::new();
+    for_each_row(query, |row| all.push(row)).await?;
+    Ok(all)
+}
+
+pub(crate) async fn only_row<T: DeserializeOwned>(query: DataFrame) -> Result<T> {
+    rows(query).await?.pop().context("a query of totals gave no row")
+}
+
+pub(crate) fn from_rows<T: Serialize>(fields: Vec<Field>, rows: &[T]) -> Result<RecordBatch, ArrowError> {
+    let schema = Arc::new(Schema::new(fields));
+    let mut decoder = ReaderBuilder::new(Arc::clone(&schema)).build_decoder()?;
+    decoder.serialize(rows)?;
+    Ok(decoder.flush()?.unwrap_or_else(|| RecordBatch::new_empty(schema)))
+}
+
+pub(crate) fn strings(values: impl IntoIterator<Item = impl AsRef<str>>) -> ArrayRef {
+    Arc::new(StringArray::from_iter_values(values))
+}

@@ -1,0 +1,81 @@
+//! Imports JSON Lines, one page for each line. A bad line costs only itself.
+
+use std::collections::HashSet;
+use std::io::{self, BufRead, BufReader, Read};
+
+use anyhow::Result;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::sources::Source;
+use super::{Import, new_row};
+use crate::read::{RECORD_TYPE, Record};
+use crate::web;
+
+pub(super) async fn import(import: &mut Import<'_>, source: &Source) -> Result<()> {
+    let place = |line: u64| format!("{}, line {line}", source.path.display());
+    let mut reader = match source.open() {
+        Ok(file) => BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file)),
+        Err(error) => {
+            import.skipped.add(&format!("cannot be read: {error}"), &place(1));
+            return Ok(());
+        }
+    };
+    let mut seen = HashSet::new();
+    for number in (1..).take_while({
+        let interrupted = import.interrupted.clone();
+        move |_| !interrupted.is_cancelled()
+    }) {
+        let bytes = match next_line(&mut reader, import.settings.max_body) {
+            Ok(Line::End) => break,
+            Ok(Line::Whole(bytes)) => bytes,
+            Ok(Line::TooLong) => {
+                import.skipped.add("longer than --max-body", &place(number));
+                continue;
+            }
+            Err(error) => {
+                import.skipped.add(&format!("the rest of the file cannot be read: {error}"), &place(number));
+                break;
+            }
+        };
+        let text = web::decode(&bytes, None);
+        let line = text.trim();
+        if line.is_empty() || line.starts_with('#') {
+            continue;
+        }
+        let record = match Record::parse(line.as_bytes()) {
+            Ok(record) => record,
+            Err(reason) => {
+                import.skipped.add(reason, &place(number));
+                continue;
+            }
+        };
+        let mut row = new_row(&record.url(import.settings.base_url.as_ref()), RECORD_TYPE);
+        if record.has_unreadable_date() {
+            import.flawed.add("without `published`, which is no date like 2024-05-03", &place(number));
+        }
+        if !seen.insert(xxhash_rust::xxh3::xxh3_64(web::url_key(&row.url).as_bytes())) {
+            import.flawed.add("in place of an earlier line with the same URL", &place(number));
+        }
+        row.outlinks = record.links(&row.url).map(|(target, _)| target).collect();
+        row.body = Some(line.into());
+        import.add(row).await?;
+    }
+    Ok(())
+}
+
+enum Line {
+    Whole(Vec<u8>),
+    TooLong,
+    End,
+}
+
+fn next_line(reader: &mut impl BufRead, max_bytes: usize) -> io::Result<Line> {
+    let mut bytes = Vec::new();
+    if reader.by_ref().take(max_bytes as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
+        Ok(Line::End)
+    } else if bytes.len() > max_bytes && !bytes.ends_with(b"\n") {
+        reader.skip_until(b'\n').map(|_| Line::TooLong)
+    } else {
+        Ok(Line::Whole(bytes))
+    }
+}

@@ -1,0 +1,60 @@
+//! Ctrl-C and SIGTERM, for the jobs that have rows to flush.
+
+use anyhow::Result;
+use tokio_util::sync::CancellationToken;
+
+use crate::report;
+
+/// The status that a shell gives a program ended by Ctrl-C.
+const ENDED_BY_INTERRUPT: i32 = 130;
+
+/// A token that the first signal cancels. A second Ctrl-C ends the process at once.
+pub(crate) fn on_signal() -> Result<CancellationToken> {
+    let token = CancellationToken::new();
+    let cancelled = token.clone();
+    let mut signals = Signals::listen()?;
+    tokio::spawn(async move {
+        signals.next().await;
+        report::say("Stopping, and saving what is fetched. Press Ctrl-C again to give that up.");
+        cancelled.cancel();
+        // `timeout` and `make` may pass one signal on twice, which is no change of mind.
+        let first = std::time::Instant::now();
+        while !signals.next().await || first.elapsed().as_millis() < 500 {}
+        std::process::exit(ENDED_BY_INTERRUPT);
+    });
+    Ok(token)
+}
+
+#[cfg(unix)]
+struct Signals([tokio::signal::unix::Signal; 2]);
+
+#[cfg(unix)]
+impl Signals {
+    fn listen() -> std::io::Result<Self> {
+        use tokio::signal::unix::{SignalKind, signal};
+        Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]))
+    }
+
+    /// Waits for a signal, and tells whether it was Ctrl-C.
+    async fn next(&mut self) -> bool {
+        let [interrupt, terminate] = &mut self.0;
+        tokio::select! {
+            _ = interrupt.recv() => true,
+            _ = terminate.recv() => false,
+        }
+    }
+}
+
+#[cfg(not(unix))]
+struct Signals;
+
+#[cfg(not(unix))]
+impl Signals {
+    fn listen() -> std::io::Result<Self> {
+        Ok(Self)
+    }
+
+    async fn next(&mut self) -> bool {
+        tokio::signal::ctrl_c().await.is_ok()
+    }
+}

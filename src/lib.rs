@@ -1,0 +1,24 @@
+//! Crawls sites into Parquet and joins their keywords and links into a graph of related words.
+//!
+//! The interface is the command line and the tables. `docs/architecture.md` maps the modules.
+
+mod ask;
+mod cli;
+mod crawl;
+mod demo;
+mod engine;
+mod error;
+mod extract;
+mod graph;
+mod import;
+mod interrupt;
+mod output;
+mod pages;
+mod read;
+mod report;
+mod settings;
+mod store;
+mod text;
+mod web;
+
+pub use cli::run;

@@ -1,0 +1,164 @@
+//! Results, on standard output or in a file.
+
+mod cells;
+mod csv;
+mod table;
+
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use arrow::datatypes::SchemaRef;
+use arrow::json::WriterBuilder;
+use arrow::json::writer::{JsonArray, JsonFormat, LineDelimited};
+use arrow::record_batch::RecordBatch;
+use datafusion::prelude::DataFrame;
+use futures::TryStreamExt;
+use parquet::arrow::ArrowWriter;
+use parquet::arrow::arrow_writer::ArrowWriterOptions;
+
+use crate::engine;
+use crate::error::wrong_call;
+use crate::report;
+use crate::store::parquet_properties;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    Table,
+    Csv,
+    Json,
+    #[value(skip)]
+    JsonLines,
+    #[value(skip)]
+    Parquet,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Output {
+    format: Format,
+    file: Option<PathBuf>,
+}
+
+/// Takes a result batch by batch, so that no result has to fit in memory.
+trait Sink {
+    /// Returns whether more rows are wanted.
+    fn write(&mut self, batch: &RecordBatch) -> Result<bool>;
+    fn finish(self: Box<Self>) -> Result<()>;
+}
+
+type Destination = BufWriter<Box<dyn Write + Send>>;
+
+impl Output {
+    pub(crate) fn new(format: Option<Format>, file: Option<PathBuf>) -> Result<Self> {
+        let by_name =
+            |file: &Path| match file.extension().and_then(|end| end.to_str()).map(str::to_lowercase).as_deref() {
+                _ if file.to_string_lossy().contains("://") => Err(wrong_call("-o takes a local file, not a URL")),
+                Some("parquet") => Ok(Format::Parquet),
+                Some("csv") => Ok(format.unwrap_or(Format::Csv)),
+                Some("json") => Ok(format.unwrap_or(Format::Json)),
+                Some("jsonl" | "ndjson") => Ok(Format::JsonLines),
+                _ => format.ok_or_else(|| {
+                    wrong_call(format!(
+                        "cannot tell the format of {}; end it in .parquet, .csv, .json or .jsonl, or pass --format",
+                        file.display()
+                    ))
+                }),
+            };
+        let format = file.as_deref().map_or(Ok(format.unwrap_or(Format::Table)), by_name)?;
+        Ok(Self { format, file })
+    }
+
+    pub(crate) fn is_file(&self) -> bool {
+        self.file.is_some()
+    }
+
+    pub(crate) fn print(&self, batch: &RecordBatch) -> Result<()> {
+        let mut sink = self.sink(Box::new(io::stdout()), batch.schema())?;
+        sink.write(batch)?;
+        sink.finish()
+    }
+
+    /// Returns the number of rows.
+    pub(crate) async fn write(&self, query: DataFrame) -> Result<u64> {
+        let Some(path) = &self.file else { return self.stream(query, Box::new(io::stdout())).await };
+        let cannot_write = || format!("cannot write {} (check that its folder exists and is writable)", path.display());
+        // A device or a pipe must not be replaced by a file.
+        if path.exists() && !path.is_file() {
+            return self.stream(query, Box::new(File::create(path).with_context(cannot_write)?)).await;
+        }
+        // A query that fails must not destroy the file's last contents.
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let draft =
+            tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).with_context(cannot_write)?;
+        let rows = self.stream(query, Box::new(draft.as_file().try_clone()?)).await?;
+        draft.persist(path).map_err(|failure| failure.error).with_context(cannot_write)?;
+        report::say(format!("Wrote {} to {}", report::count(rows, "row"), path.display()));
+        Ok(rows)
+    }
+
+    async fn stream(&self, query: DataFrame, destination: Box<dyn Write + Send>) -> Result<u64> {
+        let mut batches = query.execute_stream().await.map_err(engine::explain)?;
+        let mut next = batches.try_next().await.map_err(engine::explain)?;
+        let mut sink = self.sink(destination, batches.schema())?;
+        let mut rows = 0;
+        while let Some(batch) = next {
+            rows += batch.num_rows() as u64;
+            if !sink.write(&batch)? {
+                break;
+            }
+            next = batches.try_next().await.map_err(engine::explain)?;
+        }
+        sink.finish()?;
+        Ok(rows)
+    }
+
+    fn sink(&self, destination: Box<dyn Write + Send>, schema: SchemaRef) -> Result<Box<dyn Sink>> {
+        let destination = BufWriter::new(destination);
+        let json = WriterBuilder::new().with_explicit_nulls(true);
+        Ok(match self.format {
+            Format::Table => {
+                Box::new(table::TableSink::new(destination, schema, self.file.is_none() && io::stdout().is_terminal()))
+            }
+            Format::Csv => Box::new(csv::CsvSink::new(destination, &schema)?),
+            Format::Json => Box::new(JsonSink { writer: json.build::<_, JsonArray>(destination), end: b"\n" }),
+            Format::JsonLines => Box::new(JsonSink { writer: json.build::<_, LineDelimited>(destination), end: b"" }),
+            Format::Parquet => {
+                let options = ArrowWriterOptions::new()
+                    .with_properties(parquet_properties().build())
+                    .with_skip_arrow_metadata(true);
+                Box::new(ArrowWriter::try_new_with_options(destination, schema, options)?)
+            }
+        })
+    }
+}
+
+struct JsonSink<F: JsonFormat> {
+    writer: arrow::json::Writer<Destination, F>,
+    end: &'static [u8],
+}
+
+impl<F: JsonFormat> Sink for JsonSink<F> {
+    fn write(&mut self, batch: &RecordBatch) -> Result<bool> {
+        self.writer.write(batch)?;
+        Ok(true)
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<()> {
+        self.writer.finish()?;
+        let mut destination = self.writer.into_inner();
+        destination.write_all(self.end)?;
+        Ok(destination.flush()?)
+    }
+}
+
+impl Sink for ArrowWriter<Destination> {
+    fn write(&mut self, batch: &RecordBatch) -> Result<bool> {
+        ArrowWriter::write(self, batch)?;
+        Ok(true)
+    }
+
+    fn finish(self: Box<Self>) -> Result<()> {
+        Ok(self.into_inner()?.flush()?)
+    }
+}

@@ -1,0 +1,52 @@
+//! Dates as metadata writes them.
+
+use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
+
+/// Microseconds since 1970. A time with no zone is taken as UTC.
+pub(super) fn parse(text: &str) -> Option<i64> {
+    let text = text.trim();
+    let zoned = DateTime::parse_from_rfc3339(text)
+        .or_else(|_| DateTime::parse_from_rfc2822(text))
+        .or_else(|_| DateTime::parse_from_str(text, "%Y-%m-%dT%H:%M:%S%.f%#z"))
+        .or_else(|_| DateTime::parse_from_str(text, "%Y-%m-%dT%H:%M%#z"));
+    if let Ok(time) = zoned {
+        return Some(time.timestamp_micros());
+    }
+    if !text.get(..4)?.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let time = ["%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M"]
+        .iter()
+        .find_map(|format| NaiveDateTime::parse_from_str(text, format).ok());
+    // A year or a month alone, as citations have, stands for its first day.
+    let day = || {
+        let dashed = text.replace('/', "-");
+        ["", "-01", "-01-01"]
+            .iter()
+            .find_map(|rest| NaiveDate::parse_from_str(&format!("{dashed}{rest}"), "%Y-%m-%d").ok())
+    };
+    Some(time.or_else(|| Some(day()?.and_time(NaiveTime::MIN)))?.and_utc().timestamp_micros())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn common_forms_agree() {
+        let new_year = Some(1_704_067_200_000_000);
+        for text in [
+            "2024",
+            "2024-01",
+            "2024/01/01",
+            "2024-01-01 00:00",
+            "2024-01-01T03:30:00+0330",
+            "Mon, 01 Jan 2024 00:00:00 GMT",
+        ] {
+            assert_eq!(parse(text), new_year, "{text}");
+        }
+        for text in ["", "yesterday", "01/02/03", "2024-13-01"] {
+            assert_eq!(parse(text), None, "{text}");
+        }
+    }
+}

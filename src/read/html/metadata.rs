@@ -1,0 +1,130 @@
+//! What a page says about itself, outside its visible text.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use scraper::{ElementRef, Html};
+use url::Url;
+
+use super::has_token;
+use crate::read::{Directives, dates};
+use crate::text::clean;
+use crate::web::{self, PRODUCT_TOKEN};
+
+const PUBLISHED_NAMES: [&str; 9] = [
+    "article:published_time",
+    "datepublished",
+    "citation_publication_date",
+    "citation_date",
+    "dc.date.issued",
+    "dcterms.issued",
+    "dc.date",
+    "pubdate",
+    "date",
+];
+
+static TITLE_SEPARATOR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r" (?:[-|–—·•»]|::) ").expect("a valid pattern"));
+static DATE_IN_JSON_LD: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#""datePublished"\s*:\s*"([^"]+)""#).expect("a valid pattern"));
+
+#[derive(Default)]
+pub(super) struct Metadata<'a> {
+    /// All of `<title>`, with the site's name.
+    pub(super) full_title: String,
+    site_name: Option<&'a str>,
+    base: Option<Url>,
+    pub(super) language: Option<&'a str>,
+    pub(super) published: Option<i64>,
+    pub(super) canonical: Option<&'a str>,
+    pub(super) refresh: Option<&'a str>,
+    pub(super) directives: Directives,
+}
+
+impl<'a> Metadata<'a> {
+    pub(super) fn of(document: &'a Html, url: Option<&Url>) -> Self {
+        let mut found = Self::default();
+        let mut base_href = None;
+        for node in document.root_element().descendent_elements() {
+            let element = node.value();
+            match element.name() {
+                "html" => found.language = element.attr("lang").or(element.attr("xml:lang")),
+                // SVG pictures have titles too.
+                "title" if found.full_title.is_empty() && element.name.ns.ends_with("xhtml") => {
+                    found.full_title = clean(&node.text().collect::<String>());
+                }
+                "base" => base_href = base_href.or(element.attr("href")),
+                "link" if has_token(element.attr("rel"), "canonical") => {
+                    found.canonical = found.canonical.or(element.attr("href"))
+                }
+                "meta" => found.add_meta(node),
+                "time" if has_token(element.attr("itemprop"), "datePublished") || element.attr("pubdate").is_some() => {
+                    found.add_date(element.attr("datetime"));
+                }
+                "script" if element.attr("type") == Some("application/ld+json") => {
+                    found.add_date(node.text().find_map(|json| Some(DATE_IN_JSON_LD.captures(json)?.get(1)?.as_str())));
+                }
+                _ => {}
+            }
+        }
+        found.base = url.map(|url| base_href.and_then(|href| web::resolve(url, href)).unwrap_or_else(|| url.clone()));
+        found
+    }
+
+    fn add_meta(&mut self, node: ElementRef<'a>) {
+        let name = ["name", "property", "itemprop", "http-equiv"].iter().find_map(|key| node.attr(key));
+        let (Some(name), Some(content)) = (name, node.attr("content")) else { return };
+        match name.to_ascii_lowercase().as_str() {
+            "robots" | PRODUCT_TOKEN => self.directives.add(content),
+            "og:site_name" => self.site_name = Some(content.trim()),
+            "refresh" => self.refresh = self.refresh.or(immediate_refresh(content)),
+            name if PUBLISHED_NAMES.contains(&name) => self.add_date(Some(content)),
+            _ => {}
+        }
+    }
+
+    fn add_date(&mut self, text: Option<&str>) {
+        self.published = self.published.or_else(|| dates::parse(text?));
+    }
+
+    /// Where a link leads. A jump within the page is no link.
+    pub(super) fn resolve(&self, href: &str) -> Option<Url> {
+        let href = Some(href.trim()).filter(|href| !href.is_empty() && !href.starts_with('#'))?;
+        match &self.base {
+            Some(base) => web::resolve(base, href),
+            None => web::resolve(&Url::parse(href).ok().filter(Url::has_host)?, href),
+        }
+    }
+
+    /// The title without the site's name. The headline shows best where that starts.
+    pub(super) fn page_title(&self, headline: Option<&str>) -> Option<String> {
+        let title = match headline {
+            Some(headline) if self.full_title.is_empty() || self.has_part(headline) => headline,
+            _ => self.title_without_site(),
+        };
+        (!title.is_empty()).then(|| title.to_owned())
+    }
+
+    /// Whether the text is the title's start or end, up to a separator.
+    fn has_part(&self, text: &str) -> bool {
+        let title = &self.full_title;
+        TITLE_SEPARATOR.find_iter(title).any(|cut| &title[..cut.start()] == text || &title[cut.end()..] == text)
+    }
+
+    pub(super) fn title_without_site(&self) -> &str {
+        let title = self.full_title.as_str();
+        let site_first = TITLE_SEPARATOR.find(title).filter(|cut| Some(&title[..cut.start()]) == self.site_name);
+        match (site_first, TITLE_SEPARATOR.find_iter(title).last()) {
+            (Some(cut), _) => &title[cut.end()..],
+            (None, Some(cut)) => &title[..cut.start()],
+            (None, None) => title,
+        }
+    }
+}
+
+/// The target of `0; url=…`. A longer wait means that the page is there to be read.
+fn immediate_refresh(content: &str) -> Option<&str> {
+    let (seconds, target) = content.split_once([';', ','])?;
+    let target =
+        target.split_once('=').filter(|(key, _)| key.trim().eq_ignore_ascii_case("url")).map_or(target, |(_, url)| url);
+    (seconds.trim().parse::<f32>().ok()? < 1.0).then(|| target.trim().trim_matches(['\'', '"']))
+}

@@ -1,0 +1,236 @@
+//! One reading of a page, from its bytes alone: blocks of main content, language, date and links.
+
+mod dates;
+mod directives;
+mod html;
+mod plain;
+mod record;
+
+use std::collections::HashMap;
+
+use serde::{Serialize, Serializer};
+use url::Url;
+
+pub(crate) use record::{RECORD_TYPE, Record};
+
+use crate::error::contain_panic;
+use crate::text::{self, Keyword};
+use crate::web::{self, Headers};
+use directives::Directives;
+
+/// Raise this when the same fetch would be read differently. Stores then read their pages again.
+pub(crate) const VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum BlockKind {
+    Title,
+    Heading,
+    Paragraph,
+    List,
+    Quote,
+    Caption,
+    Table,
+    Code,
+}
+
+impl BlockKind {
+    /// How much a block says about the page's subject. Blocks of weight 0 give no keywords.
+    fn weight(self) -> f64 {
+        match self {
+            Self::Title => 3.0,
+            Self::Heading => 2.0,
+            Self::Paragraph | Self::List | Self::Quote => 1.0,
+            Self::Caption | Self::Table => 0.5,
+            Self::Code => 0.0,
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Block {
+    kind: BlockKind,
+    weight: f64,
+    text: String,
+}
+
+impl Block {
+    fn new(kind: BlockKind, text: String) -> Self {
+        Self { kind, weight: kind.weight(), text }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Link {
+    url: String,
+    key: String,
+    anchor: String,
+    in_content: bool,
+}
+
+impl Link {
+    fn new(url: String, anchor: String, in_content: bool) -> Self {
+        Self { key: web::url_key(&url), url, anchor, in_content }
+    }
+}
+
+/// Why a fetch is no document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Problem {
+    NotText,
+    NoIndex,
+    NoContent,
+    TooDeep,
+    Unreadable,
+}
+
+impl Serialize for Problem {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(match self {
+            Self::NotText => "neither HTML nor text",
+            Self::NoIndex => "marked noindex",
+            Self::NoContent => "no main content",
+            Self::TooDeep => "HTML nested too deeply",
+            Self::Unreadable => "could not be parsed",
+        })
+    }
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Reading {
+    problem: Option<Problem>,
+    title: Option<String>,
+    language: Option<String>,
+    /// Microseconds since 1970.
+    published: Option<i64>,
+    canonical_key: Option<String>,
+    text: String,
+    /// Equal for exact duplicates.
+    text_digest: Option<String>,
+    blocks: Vec<Block>,
+    links: Vec<Link>,
+    given_keywords: Option<Vec<Keyword>>,
+}
+
+/// What each format's reader finds.
+#[derive(Default)]
+struct Content {
+    title: Option<String>,
+    declared_language: Option<String>,
+    published: Option<i64>,
+    canonical: Option<Url>,
+    directives: Directives,
+    blocks: Vec<Block>,
+    links: Vec<Link>,
+    keywords: Option<Vec<String>>,
+}
+
+enum Format {
+    Html,
+    Plain,
+    Record,
+}
+
+fn format_of(headers: &Headers, body: &[u8]) -> Option<Format> {
+    let head = &body[..body.len().min(512)];
+    let is_binary = head.contains(&0) && encoding_rs::Encoding::for_bom(body).is_none();
+    match headers.media_type().as_deref() {
+        _ if is_binary || head.starts_with(b"%PDF-") => None,
+        Some("text/html" | "application/xhtml+xml") => Some(Format::Html),
+        Some("text/plain" | "text/markdown") => Some(Format::Plain),
+        Some(RECORD_TYPE) => Some(Format::Record),
+        None | Some("application/octet-stream") => {
+            let head = web::decode(head, None).to_ascii_lowercase();
+            ["<!doctype html", "<html", "<head", "<body", "<p>"]
+                .iter()
+                .any(|tag| head.contains(tag))
+                .then_some(Format::Html)
+        }
+        Some(_) => None,
+    }
+}
+
+pub(crate) fn read_page(url: &str, headers: &Headers, body: &[u8]) -> Reading {
+    let reading = contain_panic(|| {
+        let text = || web::decode(body, headers.get("content-type"));
+        let content = match format_of(headers, body).ok_or(Problem::NotText)? {
+            Format::Html => html::read(&text(), url)?,
+            Format::Plain => plain::read(&text()),
+            Format::Record => record::read(body, url)?,
+        };
+        Ok(content.into_reading(headers))
+    });
+    reading
+        .unwrap_or(Err(Problem::Unreadable))
+        .unwrap_or_else(|problem| Reading { problem: Some(problem), ..Reading::default() })
+}
+
+/// What a crawler needs from a page.
+#[derive(Debug, Default)]
+pub(crate) struct Leads {
+    /// The distinct links that the page lets a robot follow.
+    pub(crate) links: Vec<Url>,
+    /// The target of an immediate `<meta http-equiv=refresh>`.
+    pub(crate) refresh: Option<Url>,
+}
+
+pub(crate) fn leads(url: &Url, headers: &Headers, body: &[u8]) -> Leads {
+    let Some(Format::Html) = format_of(headers, body) else { return Leads::default() };
+    let found =
+        contain_panic(|| html::leads(&web::decode(body, headers.get("content-type")), url, Directives::of(headers)));
+    found.unwrap_or_default()
+}
+
+impl Content {
+    fn into_reading(mut self, headers: &Headers) -> Reading {
+        let links = distinct(self.links);
+        let text = self.blocks.iter().map(|block| block.text.as_str()).collect::<Vec<_>>().join("\n\n");
+        let is_empty = !text.contains(char::is_alphanumeric) && self.keywords.is_none();
+        if self.directives.noindex || Directives::of(headers).noindex {
+            return Reading { problem: Some(Problem::NoIndex), links, ..Reading::default() };
+        } else if is_empty {
+            return Reading { problem: Some(Problem::NoContent), links, ..Reading::default() };
+        }
+        if let Some(title) = &self.title
+            && self.blocks.iter().all(|block| block.kind != BlockKind::Title)
+        {
+            self.blocks.insert(0, Block::new(BlockKind::Title, title.clone()));
+        }
+        let declared = self.declared_language.as_deref().or(headers.get("content-language"));
+        let worded = self.blocks.iter().filter(|block| block.weight > 0.0).map(|block| block.text.as_str());
+        let language = text::detect_language(&worded.collect::<Vec<_>>().join(" "), declared);
+        Reading {
+            problem: None,
+            title: self.title,
+            published: self.published,
+            canonical_key: self.canonical.map(|url| web::url_key(url.as_str())),
+            text_digest: (!text.is_empty()).then(|| crate::pages::digest(text.as_bytes())),
+            text,
+            blocks: self.blocks,
+            links,
+            given_keywords: self.keywords.map(|words| record::ranked(&words, language.as_deref())),
+            language,
+        }
+    }
+}
+
+/// One link for each target. A link in the content beats one in a menu, and any anchor beats none.
+fn distinct(links: Vec<Link>) -> Vec<Link> {
+    let mut places: HashMap<String, usize> = HashMap::new();
+    let mut kept: Vec<Link> = Vec::new();
+    let merit = |link: &Link| (link.in_content, link.anchor.contains(char::is_alphanumeric));
+    for link in links {
+        match places.get(&link.key) {
+            Some(&place) if merit(&link) > merit(&kept[place]) => kept[place] = link,
+            Some(_) => {}
+            None => {
+                places.insert(link.key.clone(), kept.len());
+                kept.push(link);
+            }
+        }
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,160 @@
+use super::*;
+
+const STORY: &str = "The harbour froze in January, and the fishing boats stayed at their moorings for three weeks.";
+
+fn html_headers() -> Headers {
+    Headers::from_iter([("content-type", "text/html")])
+}
+
+fn read(html: &str) -> Reading {
+    read_page("http://example.org/a/b.html", &html_headers(), html.as_bytes())
+}
+
+fn texts(html: &str) -> Vec<String> {
+    read(html).blocks.into_iter().map(|block| block.text).collect()
+}
+
+fn links(html: &str) -> Vec<(String, String, bool)> {
+    read(html)
+        .links
+        .into_iter()
+        .map(|link| (link.url.replace("http://example.org", ""), link.anchor, link.in_content))
+        .collect()
+}
+
+fn followed(html: &str, headers: &Headers) -> Vec<String> {
+    let found = leads(&Url::parse("http://example.org/").unwrap(), headers, html.as_bytes());
+    found.links.iter().chain(&found.refresh).map(|url| url.path().to_owned()).collect()
+}
+
+#[test]
+fn blocks_break_words_and_inline_tags_do_not() {
+    assert_eq!(texts("<div>red<h3>boat</h3></div><p>har<b>bour</b></p>"), ["red", "boat", "harbour"]);
+    assert_eq!(texts("<main><article><p>once<br>only<script>x</script><p hidden>no"), ["once only"]);
+}
+
+#[test]
+fn blocks_know_their_kind_and_weight() {
+    let page = format!(
+        "<title>Ice | Port News</title><h1>Ice</h1><h2>Cold</h2><p>{STORY}<ul><li><p>nets</ul><blockquote>brr</blockquote>\
+         <figure><figcaption>quay</figcaption></figure><table><td>cod</table><pre>let x</pre>"
+    );
+    let reading = read(&page);
+    let found: Vec<_> = reading.blocks.iter().map(|block| (block.kind, block.weight)).collect();
+    use BlockKind::*;
+    let expected = [
+        (Title, 3.0),
+        (Heading, 2.0),
+        (Paragraph, 1.0),
+        (List, 1.0),
+        (Quote, 1.0),
+        (Caption, 0.5),
+        (Table, 0.5),
+        (Code, 0.0),
+    ];
+    assert_eq!(found, expected);
+    assert_eq!((reading.title.as_deref(), reading.language.as_deref()), (Some("Ice"), Some("en")));
+}
+
+#[test]
+fn marked_furniture_is_left_out() {
+    let page = format!(
+        "<header><h1><a href=/>Port News</a></h1></header><nav>Sections</nav><div class='has-sidebar'><h1>Ice</h1><p>{STORY}</p>\
+         <div class=shareButtons>Share this story with all of your friends today.</div></div>\
+         <aside>Our weather page is updated every hour of the day.</aside><footer>Made in the port.</footer>"
+    );
+    assert_eq!(texts(&page), ["Ice", STORY]);
+}
+
+#[test]
+fn furniture_in_nameless_divs_is_left_out() {
+    let page = format!(
+        "<div><div><a href=/>Home</a></div><div><a href=/shop>Shop</a></div><div>Free delivery</div></div>\
+         <div><div><h1>Ice</h1><div>{STORY}</div></div><div>Support our reporters: donate today.</div></div>\
+         <div>Privacy policy | Terms of use</div><div>This site uses cookies to improve your experience.</div>"
+    );
+    assert_eq!(texts(&page), ["Ice", STORY]);
+    let flat = format!(
+        "<div><a href=/>Home</a> <a href=/shop>Shop</a></div><div>{STORY}</div><div>{STORY}</div><div>© Port</div>"
+    );
+    assert_eq!(texts(&flat), [STORY, STORY]);
+}
+
+#[test]
+fn a_short_story_beats_a_long_cookie_dialog() {
+    let terms = "<p>Partners process personal data for advertising, measurement and audience research.</p>".repeat(30);
+    for dialog in [
+        format!("<div id=cookie-notice>{terms}</div>"),
+        format!("<div role=dialog>{terms}</div>"),
+        format!("<div><p>We use cookies on every page.</p>{terms}</div>"),
+    ] {
+        assert_eq!(texts(&format!("{dialog}<div><h1>Ice</h1><p>{STORY}</p></div>")), ["Ice", STORY]);
+        assert_eq!(texts(&format!("{dialog}<div><p>{STORY}</p></div>")), [STORY]);
+    }
+}
+
+#[test]
+fn a_page_about_cookies_keeps_its_text() {
+    let page =
+        format!("<section id=cookie-objects><h2>Cookie objects</h2><p>Servers accept cookies. {STORY}</p></section>");
+    assert_eq!(texts(&page).len(), 2);
+}
+
+#[test]
+fn one_long_section_does_not_push_out_the_others() {
+    let long = format!("<p>{STORY}</p>").repeat(20);
+    let page = format!(
+        "<div><h1>Ice</h1><p>A short and true opening sentence.</p><section><h2>Long</h2>{long}</section></div>"
+    );
+    assert_eq!(texts(&page).len(), 23);
+}
+
+#[test]
+fn links_are_resolved_distinct_and_placed() {
+    let page = format!(
+        "<base href=/docs/><nav><a href=x.html>Menu</a><a href=/about>About</a></nav>\
+         <p>{STORY} <a href='x.html#top'>the <b>ice</b></a> <a href=#note>1</a> <a href='javascript:go()'>go</a>\
+         <a href=map><img alt='A map'></a>"
+    );
+    let link = |url: &str, anchor: &str, in_content| (url.to_owned(), anchor.to_owned(), in_content);
+    assert_eq!(
+        links(&page),
+        [link("/docs/x.html", "the ice", true), link("/about", "About", false), link("/docs/map", "A map", true)]
+    );
+}
+
+#[test]
+fn robots_directives_are_obeyed() {
+    let tagged = |value| Headers::from_iter([("content-type", "text/html"), ("X-Robots-Tag", value)]);
+    let page = "<p>text <a href=/a>a</a> <a rel='external nofollow' href=/b>b</a>";
+    assert_eq!(followed(page, &html_headers()), ["/a"]);
+    assert_eq!(followed(page, &tagged("otherbot: noindex, nofollow")), ["/a"]);
+    assert!(followed(page, &tagged("max-snippet: 5, nofollow")).is_empty());
+    assert!(followed(&format!("<meta name=ROBOTS content=none>{page}"), &html_headers()).is_empty());
+    assert_eq!(read_page("http://h/", &tagged("wordloom: noindex"), page.as_bytes()).problem, Some(Problem::NoIndex));
+    assert_eq!(read("<meta name=robots content='noindex,follow'><p>text").problem, Some(Problem::NoIndex));
+}
+
+#[test]
+fn only_an_immediate_refresh_outside_noscript_is_followed() {
+    assert_eq!(followed("<meta http-equiv=Refresh content=\"0; URL='/new'\">", &html_headers()), ["/new"]);
+    assert!(followed("<meta http-equiv=refresh content='300; url=/new'>", &html_headers()).is_empty());
+    assert!(
+        followed("<noscript><meta http-equiv=refresh content='0; url=/new'></noscript>", &html_headers()).is_empty()
+    );
+}
+
+#[test]
+fn the_date_is_when_the_page_was_published() {
+    let page = "<meta property=article:modified_time content=2024-01-01><meta property=article:published_time content=2018-01-01><p>x";
+    assert_eq!(read(page).published, dates::parse("2018-01-01"));
+    assert_eq!(read("<p>Updated 2024-01-01").published, None);
+}
+
+#[test]
+fn a_bad_page_gives_its_reason() {
+    assert_eq!(read("<div id=app></div><script>start()</script>").problem, Some(Problem::NoContent));
+    assert_eq!(read(&"<div>".repeat(100_000)).problem, Some(Problem::TooDeep));
+    assert_eq!(read("\u{89}PNG\0\0").problem, Some(Problem::NotText));
+    assert_eq!(texts(&format!("{}{STORY}", "<div>".repeat(2_000))), [STORY]);
+}

@@ -1,0 +1,49 @@
+//! Everything that goes to standard error: progress, warnings and summaries.
+
+mod progress;
+mod tally;
+
+use std::io::Write;
+use std::time::Duration;
+
+pub(crate) use progress::Progress;
+pub(crate) use tally::Tally;
+
+use crate::text::printable;
+
+/// Unlike `eprintln!`, this survives a closed standard error and cannot be driven by a page's text.
+pub(crate) fn say(message: impl AsRef<str>) {
+    let mut stderr = std::io::stderr().lock();
+    for line in message.as_ref().lines() {
+        let _ = writeln!(stderr, "{}", printable(line));
+    }
+}
+
+pub(crate) fn warn(message: impl AsRef<str>) {
+    say(format!("warning: {}", message.as_ref()));
+}
+
+pub(crate) fn number(value: u64) -> String {
+    indicatif::HumanCount(value).to_string()
+}
+
+/// "1 page" or "4,604 pages".
+pub(crate) fn count(value: u64, noun: &str) -> String {
+    let ending = match value {
+        1 => "",
+        _ if noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{ending}", number(value))
+}
+
+pub(crate) fn size(bytes: u64) -> String {
+    bytesize::ByteSize(bytes).display().si().to_string()
+}
+
+pub(crate) fn elapsed(time: Duration) -> String {
+    match time.as_secs() {
+        0..120 => format!("{:.1} s", time.as_secs_f64()),
+        seconds => humantime::format_duration(Duration::from_secs(seconds)).to_string(),
+    }
+}

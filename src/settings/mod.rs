@@ -1,0 +1,80 @@
+//! What each job may be told, and every default. Flags and job files both end up here.
+
+mod job_file;
+mod options;
+mod values;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use job_file::JobFile;
+pub(crate) use options::{CrawlOptions, ExtractOptions, GraphOptions, ImportOptions, S3Options};
+pub(crate) use values::ScopeKind;
+
+pub(crate) const DEFAULT_STORE: &str = "store";
+const DEFAULT_DELAY: Duration = Duration::from_secs(1);
+/// The demo's server is our own, so nobody needs sparing.
+const DEMO_DELAY: Duration = Duration::from_millis(20);
+const DEFAULT_MAX_PAGES: u64 = 100_000;
+const DEFAULT_MAX_DEPTH: u32 = 50;
+const DEFAULT_MAX_BODY: usize = 10_000_000;
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+const DEFAULT_CONCURRENCY: u32 = 256;
+const DEFAULT_KEYWORDS: u32 = 100;
+
+#[derive(Clone, Debug)]
+pub(crate) struct CrawlSettings {
+    pub(crate) seeds: Vec<String>,
+    pub(crate) seeds_file: Option<PathBuf>,
+    pub(crate) demo: bool,
+    pub(crate) scope: ScopeKind,
+    pub(crate) delay: Duration,
+    pub(crate) max_pages: u64,
+    pub(crate) max_depth: u32,
+    pub(crate) max_body: usize,
+    pub(crate) timeout: Duration,
+    pub(crate) max_time: Option<Duration>,
+    pub(crate) concurrency: usize,
+    pub(crate) contact: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ImportSettings {
+    pub(crate) base_url: Option<url::Url>,
+    pub(crate) max_body: usize,
+}
+
+/// Everything besides the fetch itself that decides how a page is read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct ExtractSettings {
+    pub(crate) keywords: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct GraphSettings {
+    pub(crate) name: Option<String>,
+    pub(crate) filter: Option<String>,
+    min_pages: Option<u32>,
+    min_count: Option<u32>,
+    pub(crate) counts_only: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Pruning {
+    pub(crate) min_pages: u32,
+    pub(crate) min_count: u32,
+}
+
+impl GraphSettings {
+    /// A handful of pages has nothing to spare; in a large corpus, what is seen once is noise.
+    pub(crate) fn pruning(&self, documents: u64) -> Pruning {
+        let floor = match documents {
+            0..20 => 1,
+            20..1_000 => 2,
+            _ => 3,
+        };
+        Pruning { min_pages: self.min_pages.unwrap_or(floor), min_count: self.min_count.unwrap_or(floor) }
+    }
+}

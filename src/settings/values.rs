@@ -1,0 +1,90 @@
+//! Values that are written the same way in a flag and in a job file.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use serde::{Deserialize, Deserializer, de};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum ScopeKind {
+    #[default]
+    Host,
+    Domain,
+    Web,
+}
+
+/// A length of time, such as `500ms` or `2h`. A bare number is seconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Span(pub(crate) Duration);
+
+/// Keeps a deadline within what a clock can represent.
+const LONGEST_SPAN: Duration = Duration::from_secs(10 * 365 * 86_400);
+
+impl FromStr for Span {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let span = match text.trim().parse::<f64>() {
+            Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+            Err(_) => humantime::parse_duration(text).ok(),
+        };
+        span.filter(|span| *span <= LONGEST_SPAN)
+            .map(Span)
+            .ok_or_else(|| format!("`{text}` is not a length of time; write one like 500ms, 1s or 2h"))
+    }
+}
+
+/// A number of bytes, such as `10MB`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct BodySize(pub(crate) usize);
+
+/// A Parquet value holds 2 GB at most, and a batch of bodies must fit in that too.
+const LARGEST_BODY: u64 = 100_000_000;
+
+impl FromStr for BodySize {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.trim().parse::<bytesize::ByteSize>().map(|size| size.as_u64()) {
+            Ok(bytes @ 1..=LARGEST_BODY) => Ok(BodySize(bytes as usize)),
+            _ => Err(format!("`{text}` is not a size from 1B to 100MB; write one like 500KB or 10MB")),
+        }
+    }
+}
+
+fn from_text_or_number<'de, D: Deserializer<'de>, T: FromStr<Err = String>>(input: D) -> Result<T, D::Error> {
+    let text = match toml::Value::deserialize(input)? {
+        toml::Value::String(text) => text,
+        other => other.to_string(),
+    };
+    text.parse().map_err(de::Error::custom)
+}
+
+impl<'de> Deserialize<'de> for Span {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        from_text_or_number(input)
+    }
+}
+
+impl<'de> Deserialize<'de> for BodySize {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        from_text_or_number(input)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spans_and_sizes_are_read_as_people_write_them() {
+        assert_eq!("0.5".parse(), Ok(Span(Duration::from_millis(500))));
+        assert_eq!("1m 30s".parse(), Ok(Span(Duration::from_secs(90))));
+        assert_eq!("2KiB".parse(), Ok(BodySize(2048)));
+        for wrong in ["-1", "inf", "soon", "1000years"] {
+            assert!(wrong.parse::<Span>().is_err(), "{wrong}");
+        }
+        assert!("0".parse::<BodySize>().is_err() && "3GB".parse::<BodySize>().is_err());
+    }
+}

@@ -1,0 +1,71 @@
+//! What `--store` names.
+
+use std::fmt;
+use std::path::{Component, PathBuf};
+
+use anyhow::Result;
+use object_store::path::Path;
+
+use crate::error::wrong_call;
+use crate::settings::S3Options;
+
+#[derive(Debug)]
+pub(crate) enum Location {
+    Folder(PathBuf),
+    S3(Bucket),
+}
+
+#[derive(Debug)]
+pub(crate) struct Bucket {
+    pub(super) name: String,
+    pub(super) prefix: Path,
+    pub(super) options: S3Options,
+}
+
+impl Location {
+    pub(crate) fn parse(text: &str, options: S3Options) -> Result<Self> {
+        match text.split_once("://") {
+            None if text.is_empty() => {
+                Err(wrong_call("the store's name is empty; give a folder or s3://bucket/prefix"))
+            }
+            None => Ok(Self::Folder(absolute(text)?)),
+            Some(("file", path)) => Ok(Self::Folder(absolute(path)?)),
+            Some(("s3", rest)) => {
+                let (name, prefix) = rest.split_once('/').unwrap_or((rest, ""));
+                let is_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-._".contains(c));
+                match Path::parse(prefix) {
+                    Ok(prefix) if is_name => Ok(Self::S3(Bucket { name: name.to_owned(), prefix, options })),
+                    // Not echoed, since people try s3://key:secret@bucket.
+                    _ => Err(wrong_call("the store is not of the form s3://bucket/prefix; keys go in the environment")),
+                }
+            }
+            Some((scheme, _)) => {
+                Err(wrong_call(format!("a store cannot be at {scheme}://; give a folder or s3://bucket/prefix")))
+            }
+        }
+    }
+}
+
+/// Messages name the store by its full path, without the `jobs/..` that a job file leaves in it.
+fn absolute(path: &str) -> Result<PathBuf> {
+    let mut full = PathBuf::new();
+    for part in std::path::absolute(path)?.components() {
+        if part == Component::ParentDir && !full.is_symlink() {
+            full.pop();
+        } else {
+            full.push(part);
+        }
+    }
+    Ok(full)
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Folder(folder) => folder.display().fmt(formatter),
+            Self::S3(bucket) => {
+                formatter.write_str(format!("s3://{}/{}", bucket.name, bucket.prefix).trim_end_matches('/'))
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Manifests. Each is written last, so its presence is what makes a result exist.
+
+use anyhow::{Context, Result, bail};
+use chrono::{DateTime, Utc};
+use object_store::path::Path;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Store, layout};
+use crate::error::wrong_call;
+use crate::settings::{ExtractSettings, Pruning};
+use crate::text::did_you_mean;
+
+/// One state of `documents`, `keywords` and `links`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Extraction {
+    pub(crate) id: String,
+    /// The folder of readings, named after the version and the settings.
+    pub(crate) reader: String,
+    pub(crate) version: u32,
+    pub(crate) settings: ExtractSettings,
+    /// The files of `pages` that this covers.
+    pub(crate) files: Vec<String>,
+    pub(crate) documents: u64,
+    pub(crate) duplicates: u64,
+    pub(crate) keywords: u64,
+    pub(crate) links: u64,
+}
+
+impl Extraction {
+    pub(crate) fn readings(&self) -> Vec<Path> {
+        self.files.iter().map(|file| layout::readings(&self.reader).join(file.as_str())).collect()
+    }
+
+    pub(crate) fn table(&self, name: &str) -> Path {
+        layout::extract(&self.id).join(name)
+    }
+}
+
+/// One state of `words` and `edges`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Snapshot {
+    pub(crate) id: String,
+    pub(crate) name: Option<String>,
+    pub(crate) created: DateTime<Utc>,
+    /// The id of the extraction that it counts.
+    pub(crate) extraction: String,
+    #[serde(rename = "where")]
+    pub(crate) filter: Option<String>,
+    #[serde(flatten)]
+    pub(crate) pruning: Pruning,
+    pub(crate) counts_only: bool,
+    pub(crate) documents: u64,
+    pub(crate) words: u64,
+    pub(crate) edges: u64,
+}
+
+impl Snapshot {
+    pub(crate) fn table(&self, name: &str) -> Path {
+        layout::graph(&self.id).join(name)
+    }
+}
+
+impl Store {
+    pub(crate) async fn publish(&self, folder: Path, manifest: &impl Serialize) -> Result<()> {
+        self.put(&folder.join(layout::MANIFEST), serde_json::to_vec_pretty(manifest)?.into()).await
+    }
+
+    pub(crate) async fn newest_extraction(&self) -> Result<Option<Extraction>> {
+        self.newest(layout::EXTRACTS, |_| true).await
+    }
+
+    pub(crate) async fn extraction(&self, id: &str) -> Result<Extraction> {
+        let folder = layout::extract(id);
+        self.manifest(&folder)
+            .await?
+            .with_context(|| format!("{} is gone; run `wordloom graph` again", self.address(&folder)))
+    }
+
+    /// Every complete snapshot, newest first, without those whose name was used again.
+    pub(crate) async fn snapshots(&self) -> Result<Vec<Snapshot>> {
+        let mut snapshots: Vec<Snapshot> = Vec::new();
+        for folder in self.runs(layout::GRAPHS).await? {
+            if let Some(snapshot) = self.manifest::<Snapshot>(&folder).await?
+                && (snapshot.name.is_none() || snapshots.iter().all(|newer| newer.name != snapshot.name))
+            {
+                snapshots.push(snapshot);
+            }
+        }
+        Ok(snapshots)
+    }
+
+    /// The snapshot with this name or id, or else the newest that has no name.
+    pub(crate) async fn snapshot(&self, wanted: Option<&str>) -> Result<Snapshot> {
+        let is_wanted =
+            |snapshot: &Snapshot| snapshot.name.as_deref() == wanted || Some(snapshot.id.as_str()) == wanted;
+        if let Some(snapshot) = self.newest(layout::GRAPHS, is_wanted).await? {
+            return Ok(snapshot);
+        }
+        let names: Vec<String> = self.snapshots().await?.into_iter().filter_map(|snapshot| snapshot.name).collect();
+        match wanted {
+            Some(wanted) => Err(wrong_call(format!(
+                "there is no snapshot `{wanted}`.{} `wordloom status` lists them.",
+                did_you_mean(wanted, &names)
+            ))),
+            None if names.is_empty() => bail!("the store at {} has no graph yet. Run `wordloom graph`.", self.location),
+            None => bail!("the store has only named snapshots. Pass --snapshot with one of: {}", names.join(", ")),
+        }
+    }
+
+    async fn newest<M: DeserializeOwned>(&self, kind: &str, accept: impl Fn(&M) -> bool) -> Result<Option<M>> {
+        for folder in self.runs(kind).await? {
+            if let Some(manifest) = self.manifest(&folder).await?.filter(&accept) {
+                return Ok(Some(manifest));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The folders of a job's runs, finished or not, newest first.
+    async fn runs(&self, kind: &str) -> Result<Vec<Path>> {
+        let parent = Path::from(kind);
+        let listing = self.objects.list_with_delimiter(Some(&parent)).await;
+        let mut folders = listing.with_context(|| format!("cannot list {}", self.address(&parent)))?.common_prefixes;
+        folders.sort_by(|a, b| b.cmp(a));
+        Ok(folders)
+    }
+
+    async fn manifest<M: DeserializeOwned>(&self, folder: &Path) -> Result<Option<M>> {
+        let path = folder.clone().join(layout::MANIFEST);
+        let parsed = self.get(&path).await?.map(|bytes| serde_json::from_slice(&bytes)).transpose();
+        parsed.with_context(|| format!("{} is damaged; delete it and run `wordloom graph`", self.address(&path)))
+    }
+}

@@ -1,0 +1,156 @@
+//! The store: a folder or an S3 prefix, behind one interface.
+
+mod aws_profile;
+pub(crate) mod layout;
+mod location;
+mod manifest;
+mod s3;
+mod table_writer;
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use bytes::Bytes;
+use futures::TryStreamExt;
+use object_store::local::LocalFileSystem;
+use object_store::path::Path;
+use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt};
+use serde::{Deserialize, Serialize};
+
+pub(crate) use location::Location;
+pub(crate) use manifest::{Extraction, Snapshot};
+pub(crate) use table_writer::{TableWriter, parquet_properties};
+
+use crate::report;
+
+/// Raise this, with a migration, whenever an older binary could misread what a newer one writes.
+const FORMAT: u32 = 1;
+
+pub(crate) const HOW_TO_COLLECT: &str = "Collect pages with `wordloom crawl URL` or `wordloom import PATH` \
+    (`wordloom crawl --demo` needs no network), or choose another store with --store.";
+
+#[derive(Serialize, Deserialize)]
+struct Marker {
+    format: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Store {
+    objects: Arc<dyn ObjectStore>,
+    location: Arc<Location>,
+}
+
+impl Store {
+    pub(crate) async fn open(location: Location) -> Result<Self> {
+        if !matches!(&location, Location::Folder(folder) if !folder.exists()) {
+            let store = Self::connect(location).await?;
+            if store.is_marked().await? {
+                return Ok(store);
+            }
+            bail!("there is no store at {}. {HOW_TO_COLLECT}", store.location);
+        }
+        bail!("there is no store at {location}. {HOW_TO_COLLECT}")
+    }
+
+    pub(crate) async fn open_or_create(location: Location) -> Result<Self> {
+        if let Location::Folder(folder) = &location {
+            std::fs::create_dir_all(folder)
+                .with_context(|| format!("cannot make the folder {location}; choose another with --store"))?;
+        }
+        let store = Self::connect(location).await?;
+        if !store.is_marked().await? {
+            // Two jobs that race here write the same bytes.
+            store.put(&layout::marker(), serde_json::to_vec(&Marker { format: FORMAT })?.into()).await?;
+            report::say(format!("Created a store at {}", store.location));
+        }
+        Ok(store)
+    }
+
+    async fn connect(location: Location) -> Result<Self> {
+        let objects: Arc<dyn ObjectStore> = match &location {
+            Location::Folder(folder) if !folder.is_dir() => {
+                bail!("{location} is a file, and a store is a folder; choose another with --store")
+            }
+            Location::Folder(folder) => {
+                Arc::new(LocalFileSystem::new_with_prefix(folder)?.with_automatic_cleanup(true))
+            }
+            Location::S3(bucket) => s3::connect(bucket).await?,
+        };
+        Ok(Self { objects, location: Arc::new(location) })
+    }
+
+    async fn is_marked(&self) -> Result<bool> {
+        let Some(bytes) = self.get(&layout::marker()).await? else { return Ok(false) };
+        let Marker { format } = serde_json::from_slice(&bytes)
+            .with_context(|| format!("{} is damaged; restore it from a backup", self.address(&layout::marker())))?;
+        if format > FORMAT {
+            bail!(
+                "the store at {} has format {format}, and this wordloom reads formats up to {FORMAT}; upgrade wordloom",
+                self.location
+            );
+        }
+        Ok(true)
+    }
+
+    pub(crate) fn location(&self) -> &Location {
+        &self.location
+    }
+
+    pub(crate) fn objects(&self) -> Arc<dyn ObjectStore> {
+        Arc::clone(&self.objects)
+    }
+
+    /// Where another program finds this path.
+    pub(crate) fn address(&self, path: &Path) -> String {
+        format!("{}/{path}", self.location)
+    }
+
+    async fn get(&self, path: &Path) -> Result<Option<Bytes>> {
+        match async { self.objects.get(path).await?.bytes().await }.await {
+            Ok(bytes) => Ok(Some(bytes)),
+            Err(object_store::Error::NotFound { .. }) => Ok(None),
+            Err(error) => Err(error).with_context(|| format!("cannot read {}", self.address(path))),
+        }
+    }
+
+    /// Writes a file that appears whole or not at all.
+    pub(crate) async fn put(&self, path: &Path, bytes: Bytes) -> Result<()> {
+        self.objects.put(path, bytes.into()).await.with_context(|| self.cannot_write(path))?;
+        self.make_durable(path).await
+    }
+
+    /// The local store never syncs, so after a power cut a manifest could outlive its files.
+    async fn make_durable(&self, path: &Path) -> Result<()> {
+        if let Location::Folder(folder) = self.location() {
+            let sync = async { tokio::fs::File::open(folder.join(path.as_ref())).await?.sync_all().await };
+            sync.await.with_context(|| self.cannot_write(path))?;
+        }
+        Ok(())
+    }
+
+    fn cannot_write(&self, path: &Path) -> String {
+        format!("cannot write {} (check the store's free space and permissions)", self.address(path))
+    }
+
+    /// The Parquet files of a folder, by name.
+    pub(crate) async fn files(&self, folder: &Path) -> Result<Vec<ObjectMeta>> {
+        let mut files = self.list(folder).await?;
+        files.retain(|file| file.location.extension() == Some("parquet"));
+        Ok(files)
+    }
+
+    async fn list(&self, folder: &Path) -> Result<Vec<ObjectMeta>> {
+        let listing = self.objects.list(Some(folder)).try_collect();
+        let mut files: Vec<ObjectMeta> =
+            listing.await.with_context(|| format!("cannot list {}", self.address(folder)))?;
+        files.sort_by(|a, b| a.location.cmp(&b.location));
+        Ok(files)
+    }
+
+    /// Clears up after a job that failed. Readers ignore what is left, so errors do not matter.
+    pub(crate) async fn discard(&self, folder: &Path) {
+        for file in self.list(folder).await.unwrap_or_default() {
+            let _ = self.objects.delete(&file.location).await;
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Reads text files as editors and spreadsheets save them.
+
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::error::wrong_call;
+use crate::web;
+
+/// The whole file with `\n` line ends, whatever its encoding. `-` is standard input.
+pub(crate) fn read(path: &Path, what: &str) -> Result<String> {
+    let bytes = if path == Path::new("-") {
+        let mut bytes = Vec::new();
+        std::io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+    } else {
+        std::fs::read(path)
+    };
+    let bytes = bytes.map_err(|error| wrong_call(format!("cannot read the {what} {}: {error}", path.display())))?;
+    let text = web::decode(&bytes, None);
+    if text.contains('\0') {
+        return Err(wrong_call(format!("the {what} {} is not text; save it as UTF-8", path.display())));
+    }
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The entries of a list, one per line, with their line numbers. Blank lines and `#` comments are left out.
+pub(crate) fn entries(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.lines().enumerate().filter_map(|(index, line)| {
+        // `#` inside a URL or a word such as `c#` starts no comment.
+        let comment =
+            line.match_indices('#').find(|&(at, _)| line[..at].chars().next_back().is_none_or(char::is_whitespace));
+        let entry = line[..comment.map_or(line.len(), |(at, _)| at)]
+            .trim()
+            .trim_end_matches([',', ';'])
+            .trim_matches('"')
+            .trim();
+        (!entry.is_empty()).then_some((index + 1, entry))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn comments_quotes_and_blank_lines_are_not_entries() {
+        let found: Vec<_> = entries("# title\n\n a.org/#x # why\n\"c#\",\n").collect();
+        assert_eq!(found, [(3, "a.org/#x"), (4, "c#")]);
+    }
+
+    #[test]
+    fn a_file_saved_on_windows_reads_the_same() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "\u{feff}é\r\nb".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()).unwrap();
+        assert_eq!(read(file.path(), "list").unwrap(), "é\nb");
+    }
+}

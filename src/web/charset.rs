@@ -1,0 +1,106 @@
+//! Decodes a body by its true charset: byte-order mark, then header, then `<meta>`, then detection.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, REPLACEMENT, UTF_8, WINDOWS_1252};
+use regex::bytes::Regex;
+
+/// The standard says 1,024 bytes, but browsers look further and pages rely on it.
+const META_WINDOW: usize = 16 << 10;
+const DETECTION_WINDOW: usize = 256 << 10;
+
+static CHARSET: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?i-u)(?:charset|encoding)\s*=\s*["']?\s*([a-z0-9_:.-]+)"#).expect("a valid pattern")
+});
+static COMMENT_OR_META: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?is-u)<!--.*?-->|<(?:meta|\?xml)\s[^>]*>").expect("a valid pattern"));
+
+pub(crate) fn decode<'a>(body: &'a [u8], content_type: Option<&str>) -> Cow<'a, str> {
+    let declared = || content_type.and_then(|value| named_in(value.as_bytes())).or_else(|| from_meta(body));
+    let encoding = match (Encoding::for_bom(body), declared()) {
+        (Some((marked, _)), _) => marked,
+        (None, Some(declared)) if declared == UTF_8 && !is_mostly_utf8(body) => {
+            from_meta(body).filter(|meta| *meta != UTF_8).unwrap_or_else(|| detect(body))
+        }
+        // Servers add Latin-1 by default, and real Latin-1 is next to never valid UTF-8.
+        (None, Some(declared)) if declared == WINDOWS_1252 && std::str::from_utf8(body).is_ok() => UTF_8,
+        (None, Some(declared)) => declared,
+        (None, None) if is_mostly_utf8(body) => UTF_8,
+        (None, None) => detect(body),
+    };
+    encoding.decode_with_bom_removal(body).0
+}
+
+fn named_in(text: &[u8]) -> Option<&'static Encoding> {
+    Encoding::for_label(CHARSET.captures(text)?.get(1)?.as_bytes()).filter(|encoding| *encoding != REPLACEMENT)
+}
+
+fn from_meta(body: &[u8]) -> Option<&'static Encoding> {
+    let tags = COMMENT_OR_META.find_iter(&body[..body.len().min(META_WINDOW)]).map(|tag| tag.as_bytes());
+    // A tag that was legible as ASCII is not in UTF-16, whatever it says.
+    tags.filter(|tag| !tag.starts_with(b"<!--")).find_map(named_in).map(Encoding::output_encoding)
+}
+
+/// One stray byte, or a character cut by the size limit, does not make a page another charset.
+fn is_mostly_utf8(body: &[u8]) -> bool {
+    match std::str::from_utf8(body) {
+        Err(error) if error.error_len().is_some() => {
+            let (mut good, mut bad) = (0, 0);
+            for chunk in body.utf8_chunks() {
+                good += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
+                bad += usize::from(!chunk.invalid().is_empty());
+            }
+            good >= 2 * bad
+        }
+        _ => true,
+    }
+}
+
+fn detect(body: &[u8]) -> &'static Encoding {
+    let start = Encoding::ascii_valid_up_to(body).saturating_sub(64);
+    let end = body.len().min(start + DETECTION_WINDOW);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&body[start..end], end == body.len());
+    detector.guess(None, Utf8Detection::Deny)
+}
+
+#[cfg(test)]
+mod tests {
+    use encoding_rs::{KOI8_R, WINDOWS_1251};
+
+    use super::*;
+
+    const RUSSIAN: &str = "Волга впадает в Каспийское море, и это самая длинная река Европы.";
+
+    #[test]
+    fn the_mark_beats_the_header_and_is_not_text() {
+        assert_eq!(decode("\u{feff}café".as_bytes(), Some("text/html; charset=koi8-r")), "café");
+    }
+
+    #[test]
+    fn the_header_beats_the_meta_tag() {
+        let page = format!("<meta charset=koi8-r>{RUSSIAN}");
+        assert_eq!(decode(&WINDOWS_1251.encode(&page).0, Some("text/html; charset=\"windows-1251\"")), page);
+    }
+
+    #[test]
+    fn a_meta_tag_is_found_in_any_attribute_order_but_not_in_a_comment() {
+        let page = "<!-- <meta charset=big5> --><meta content=\"text/html; charset=koi8-r\" http-equiv=content-type>да";
+        assert_eq!(decode(&KOI8_R.encode(page).0, Some("text/html")), page);
+    }
+
+    #[test]
+    fn a_false_or_missing_declaration_gives_way_to_detection() {
+        let french = "Le café était déjà fermé à côté de l’église.";
+        assert_eq!(decode(&WINDOWS_1252.encode(french).0, Some("text/html; charset=utf-8")), french);
+        assert_eq!(decode(french.as_bytes(), Some("text/html; charset=iso-8859-1")), french);
+        assert_eq!(decode(&WINDOWS_1251.encode(RUSSIAN).0, None), RUSSIAN);
+    }
+
+    #[test]
+    fn a_cut_character_leaves_the_rest_alone() {
+        assert!(decode(&RUSSIAN.as_bytes()[..9], None).starts_with("Волг"));
+    }
+}

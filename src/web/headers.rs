@@ -1,0 +1,30 @@
+//! Response headers, in the order they came.
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Headers(Vec<(String, String)>);
+
+impl Headers {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
+    pub(crate) fn all(&self, name: &'static str) -> impl Iterator<Item = &str> {
+        self.iter().filter(move |(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+    }
+
+    pub(crate) fn get(&self, name: &'static str) -> Option<&str> {
+        self.all(name).next()
+    }
+
+    /// `Content-Type` in lower case, without its parameters.
+    pub(crate) fn media_type(&self) -> Option<String> {
+        let media_type = self.get("content-type")?.split([';', ',']).next()?.trim();
+        media_type.contains('/').then(|| media_type.to_ascii_lowercase())
+    }
+}
+
+impl<N: Into<String>, V: Into<String>> FromIterator<(N, V)> for Headers {
+    fn from_iter<I: IntoIterator<Item = (N, V)>>(pairs: I) -> Self {
+        Self(pairs.into_iter().map(|(name, value)| (name.into(), value.into())).collect())
+    }
+}
