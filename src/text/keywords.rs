@@ -25,7 +25,9 @@ pub(crate) struct Keyword {
 
 /// The best single words. A blank line in the text ends a sentence.
 pub(crate) fn keywords(text: &str, language: Option<&str>, limit: usize) -> Vec<Keyword> {
-    let sentences = to_sentences(&unify(&text[..text.floor_char_boundary(MAX_TEXT_BYTES)], language));
+    let head = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
+    let whole_words = if head.len() < text.len() { head.trim_end_matches(char::is_alphanumeric) } else { head };
+    let sentences = to_sentences(&unify(whole_words, language));
     if sentences.is_empty() {
         return Vec::new();
     }

@@ -65,7 +65,8 @@ fn read_page(arguments: &[ArrayRef]) -> Result<ArrayRef> {
         let pairs = pairs.as_struct();
         let pair = |index| text_at(pairs.column(0), index).zip(text_at(pairs.column(1), index));
         let headers: Headers = (0..pairs.len()).filter_map(pair).collect();
-        read::read_page(text_at(urls, row).unwrap_or(""), &headers, bodies.value(row))
+        let body = if bodies.is_valid(row) { bodies.value(row) } else { &[] };
+        read::read_page(text_at(urls, row).unwrap_or(""), &headers, body)
     };
     let readings: Vec<read::Reading> = (0..urls.len()).into_par_iter().with_max_len(1).map(read_row).collect();
     Ok(Arc::new(StructArray::from(from_rows(reading_fields(), &readings)?)))

@@ -1,0 +1,32 @@
+# make crawl [SEEDS="URL …" | SEEDS=FILE | JOB=FILE] [STORE=DIR | STORE=s3://bucket/prefix] [ARGS="--flag …"]
+# PROFILE=dev builds sooner and runs slower.
+PROFILE ?= release
+
+# While the MinIO of `make minio` runs, it serves the s3:// stores that name no other endpoint.
+WORDLOOM = scripts/minio.sh with '$(STORE)$(JOB)' cargo run --locked --profile $(PROFILE) -- \
+	$(if $(STORE),--store '$(STORE)') $(if $(JOB),--job '$(JOB)')
+FROM_SEEDS = $(foreach seed,$(SEEDS),$(if $(wildcard $(seed)),--seeds) '$(seed)')
+
+.PHONY: crawl graph test test-services minio minio-stop docs
+
+crawl:
+	@$(WORDLOOM) crawl $(if $(SEEDS)$(JOB),$(FROM_SEEDS),--demo) $(ARGS)
+
+graph:
+	@$(WORDLOOM) graph $(ARGS)
+	@$(subst cargo run,cargo run --quiet,$(WORDLOOM)) related -n 5
+
+test:
+	cargo test --locked -- --skip services::
+
+test-services:
+	PATH="$$(scripts/minio.sh install):$$PATH" cargo test --locked --test integration services::
+
+minio:
+	@scripts/minio.sh start
+
+minio-stop:
+	@scripts/minio.sh stop
+
+docs:
+	UPDATE_DOCS=1 cargo test --locked --test integration manual::

@@ -1,0 +1,3 @@
+//! Tests that need a program besides wordloom. `make test-services` finds those and runs these.
+
+mod minio;

@@ -1,0 +1,131 @@
+//! A folder in which the binary runs, with none of the developer's settings or keys.
+
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub(crate) struct Workspace {
+    folder: TempDir,
+    variables: Vec<(String, String)>,
+}
+
+pub(crate) struct Outcome {
+    pub(crate) status: Option<i32>,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+impl From<Output> for Outcome {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
+impl Outcome {
+    #[track_caller]
+    pub(crate) fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "{}", self.stderr);
+        assert!(!self.stderr.contains("panicked"), "{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn says(self, words: &str) -> Self {
+        assert!(self.stderr.contains(words), "`{words}` is not in:\n{}", self.stderr);
+        self
+    }
+}
+
+impl Workspace {
+    pub(crate) fn new() -> Self {
+        Self { folder: TempDir::new().unwrap(), variables: Vec::new() }
+    }
+
+    pub(crate) fn with_demo_graph() -> Self {
+        let workspace = Self::new();
+        workspace.ok(&["crawl", "--demo", "--delay", "0s"]);
+        workspace.ok(&["graph"]);
+        workspace
+    }
+
+    pub(crate) fn set(&mut self, variable: &str, value: &str) {
+        self.variables.push((variable.to_owned(), value.to_owned()));
+    }
+
+    pub(crate) fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// The names in a folder, sorted; none if it is not there.
+    pub(crate) fn list(&self, folder: &str) -> Vec<String> {
+        let entries = std::fs::read_dir(self.path(folder)).into_iter().flatten().flatten();
+        let mut names: Vec<String> = entries.map(|entry| entry.file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    pub(crate) fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_wordloom"));
+        command.args(arguments).current_dir(self.folder.path()).env_clear().env("HOME", self.folder.path());
+        command.envs(self.variables.iter().cloned());
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub(crate) fn start(&self, arguments: &[&str]) -> Child {
+        self.command(arguments).spawn().unwrap()
+    }
+
+    pub(crate) fn run(&self, arguments: &[&str]) -> Outcome {
+        self.command(arguments).output().unwrap().into()
+    }
+
+    #[track_caller]
+    pub(crate) fn ok(&self, arguments: &[&str]) -> Outcome {
+        self.run(arguments).exits(0)
+    }
+
+    #[track_caller]
+    pub(crate) fn crawl(&self, seed: &str, flags: &[&str]) -> Outcome {
+        self.ok(&[&["crawl", seed, "--delay", "0s"], flags].concat())
+    }
+
+    #[track_caller]
+    pub(crate) fn import(&self, records: &[Value]) -> Outcome {
+        self.write("records.jsonl", records.iter().map(|record| format!("{record}\n")).collect::<String>());
+        self.ok(&["import", "records.jsonl"])
+    }
+
+    /// A command's rows, each with its cells joined by spaces.
+    #[track_caller]
+    pub(crate) fn rows(&self, arguments: &[&str]) -> Vec<String> {
+        let json = self.ok(&[arguments, &["--format", "json"]].concat()).stdout;
+        let cell = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let row = |row: &Value| row.as_object().unwrap().values().map(cell).collect::<Vec<_>>().join(" ");
+        serde_json::from_str::<Vec<Value>>(&json).unwrap().iter().map(row).collect()
+    }
+
+    #[track_caller]
+    pub(crate) fn sql(&self, query: &str) -> Vec<String> {
+        self.rows(&["sql", query])
+    }
+}
+
+/// The deadline only turns a hang into a failure.
+#[track_caller]
+pub(crate) fn wait_until(mut condition: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !condition() {
+        assert!(Instant::now() < deadline, "it never happened");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
