@@ -8,7 +8,7 @@ mod sql_files;
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use arrow::datatypes::SchemaRef;
 use arrow::record_batch::RecordBatch;
 use datafusion::common::ScalarValue;
@@ -19,6 +19,7 @@ use datafusion::execution::runtime_env::RuntimeEnvBuilder;
 use datafusion::prelude::{DataFrame, SessionConfig, SessionContext};
 use futures::TryStreamExt;
 use object_store::path::Path;
+use url::Url;
 
 pub(crate) use catalog::{Catalog, Table};
 pub(crate) use hints::explain;
@@ -53,7 +54,7 @@ impl Engine {
 
     pub(crate) fn with_config(store: &Store, config: SessionConfig) -> Result<Self> {
         let context = session(config)?;
-        context.register_object_store(&STORE_URL.parse()?, store.objects());
+        context.register_object_store(&STORE_URL.parse()?, store.volume());
         Ok(Self { context, store: store.clone() })
     }
 
@@ -70,23 +71,28 @@ impl Engine {
         if let (Some(schema), []) = (&schema, paths) {
             return self.add_batch(name, RecordBatch::new_empty(Arc::clone(schema)));
         }
-        let url = |path: &Path| {
-            let end = if path.extension() == Some("parquet") { "" } else { "/" };
-            ListingTableUrl::parse(format!("{STORE_URL}/{path}{end}"))
-        };
-        let config = ListingTableConfig::new_with_multi_paths(paths.iter().map(url).collect::<Result<_, _>>()?)
+        let urls = paths.iter().map(|path| self.url_of(path)).collect::<Result<_>>()?;
+        let config = ListingTableConfig::new_with_multi_paths(urls)
             .with_listing_options(ListingOptions::new(Arc::new(ParquetFormat::new())).with_file_extension(".parquet"));
         let config = match schema {
             Some(schema) => config.with_schema(schema),
-            None => config.infer_schema(&self.context.state()).await?,
+            None => config.infer_schema(&self.context.state()).await.with_context(|| {
+                let place = paths.first().map(|path| self.store.address(path)).unwrap_or_default();
+                format!("cannot read {place} (delete the store's `readings` and `extracts`, then run `wordloom graph`)")
+            })?,
         };
-        if config.file_schema.as_ref().is_some_and(|schema| schema.fields().is_empty()) {
-            let place = paths.first().map(|path| self.store.address(path)).unwrap_or_default();
-            anyhow::bail!(
-                "{place} is missing. Delete the store's `readings` and `extracts` folders, then run `wordloom graph`"
-            );
-        }
         self.add(name, Arc::new(ListingTable::try_new(config)?))
+    }
+
+    fn url_of(&self, path: &Path) -> Result<ListingTableUrl> {
+        let mut url = Url::parse(STORE_URL)?;
+        if let Ok(mut segments) = url.path_segments_mut() {
+            segments.extend(self.store.location().prefix().parts().chain(path.parts()));
+            if path.extension() != Some("parquet") {
+                segments.push("");
+            }
+        }
+        Ok(ListingTableUrl::try_new(url, None)?)
     }
 
     pub(crate) fn add_batch(&self, name: &str, batch: RecordBatch) -> Result<()> {

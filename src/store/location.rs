@@ -23,6 +23,13 @@ pub(crate) struct Bucket {
 }
 
 impl Location {
+    /// Where the store begins in its volume.
+    pub(crate) fn prefix(&self) -> Path {
+        match self {
+            Self::Folder(_) => Path::default(),
+            Self::S3(bucket) => bucket.prefix.clone(),
+        }
+    }
     pub(crate) fn parse(text: &str, options: S3Options) -> Result<Self> {
         match text.split_once("://") {
             None if text.is_empty() => {

@@ -14,6 +14,7 @@ use bytes::Bytes;
 use futures::TryStreamExt;
 use object_store::local::LocalFileSystem;
 use object_store::path::Path;
+use object_store::prefix::PrefixStore;
 use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt};
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +38,8 @@ struct Marker {
 #[derive(Clone, Debug)]
 pub(crate) struct Store {
     objects: Arc<dyn ObjectStore>,
+    /// The whole bucket, of which `objects` is the part under the prefix.
+    volume: Arc<dyn ObjectStore>,
     location: Arc<Location>,
 }
 
@@ -67,7 +70,7 @@ impl Store {
     }
 
     async fn connect(location: Location) -> Result<Self> {
-        let objects: Arc<dyn ObjectStore> = match &location {
+        let volume: Arc<dyn ObjectStore> = match &location {
             Location::Folder(folder) if !folder.is_dir() => {
                 bail!("{location} is a file, and a store is a folder; choose another with --store")
             }
@@ -76,7 +79,8 @@ impl Store {
             }
             Location::S3(bucket) => s3::connect(bucket).await?,
         };
-        Ok(Self { objects, location: Arc::new(location) })
+        let objects = Arc::new(PrefixStore::new(Arc::clone(&volume), location.prefix()));
+        Ok(Self { objects, volume, location: Arc::new(location) })
     }
 
     async fn is_marked(&self) -> Result<bool> {
@@ -96,8 +100,9 @@ impl Store {
         &self.location
     }
 
-    pub(crate) fn objects(&self) -> Arc<dyn ObjectStore> {
-        Arc::clone(&self.objects)
+    /// For DataFusion, which loses a file behind a `PrefixStore`: that leaves the prefix in a file's metadata.
+    pub(crate) fn volume(&self) -> Arc<dyn ObjectStore> {
+        Arc::clone(&self.volume)
     }
 
     /// Where another program finds this path.

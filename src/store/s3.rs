@@ -6,7 +6,6 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use futures::StreamExt;
 use object_store::aws::AmazonS3Builder;
-use object_store::prefix::PrefixStore;
 use object_store::{ClientOptions, ObjectStore, RetryConfig};
 
 use super::aws_profile::{Profile, variable};
@@ -25,7 +24,7 @@ pub(super) async fn connect(bucket: &Bucket) -> Result<Arc<dyn ObjectStore>> {
     match tokio::time::timeout(PROBE_TIMEOUT, impatient.list(Some(&bucket.prefix)).next()).await {
         Err(_) => Err(dead_endpoint(&endpoint, "no answer")),
         Ok(Some(Err(error))) => Err(diagnose(error.into(), bucket, &endpoint)),
-        Ok(_) => Ok(Arc::new(PrefixStore::new(builder.build()?, bucket.prefix.clone()))),
+        Ok(_) => Ok(Arc::new(builder.build()?)),
     }
 }
 

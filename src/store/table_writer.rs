@@ -33,8 +33,11 @@ impl TableWriter {
         // Without Arrow's own schema in the footer, every reader sees plain strings and not views.
         let options =
             ArrowWriterOptions::new().with_properties(parquet_properties().build()).with_skip_arrow_metadata(true);
-        let writer =
-            AsyncArrowWriter::try_new_with_options(BufWriter::new(store.objects(), path.clone()), schema, options)?;
+        let writer = AsyncArrowWriter::try_new_with_options(
+            BufWriter::new(store.objects.clone(), path.clone()),
+            schema,
+            options,
+        )?;
         Ok(Self { store: store.clone(), path, writer, rows: 0 })
     }
 

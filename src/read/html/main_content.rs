@@ -181,7 +181,9 @@ impl<'a> Chooser<'a> {
             let is_content = match (level, self.holds_headline(region)) {
                 _ if self.landmark.is_some_and(|main| region <= main && runs.contains(&self.runs(main).start)) => true,
                 (Suspicion::Certain, true) => own * 2 > total,
-                (Suspicion::Certain, false) => self.headline.is_none() && own > 1_000 && total - own < SHORTEST_SENTENCE,
+                (Suspicion::Certain, false) => {
+                    self.headline.is_none() && own > 1_000 && total - own < SHORTEST_SENTENCE
+                }
                 (Suspicion::Likely, true) => own * 4 > total,
                 (Suspicion::Likely, false) => own * 3 > total * 2 && !self.has_story_beside(region, &prose),
             };
