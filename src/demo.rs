@@ -71,8 +71,7 @@ fn file(path: &str) -> Option<&'static str> {
 fn page(topic: &str, path: &str) -> Option<String> {
     let name = if path == "/" { "index" } else { path.strip_prefix('/')?.strip_suffix(".html")? };
     let markdown = file(&format!("{topic}/{name}.md"))?;
-    let mut content = String::new();
-    pulldown_cmark::html::push_html(&mut content, pulldown_cmark::Parser::new(markdown));
+    let content = crate::read::markdown_to_html(markdown);
     let menu: Vec<String> = topics().map(|topic| format!("<a href=\"http://{topic}{DOMAIN}/\">{topic}</a>")).collect();
     let title = markdown.lines().next()?.trim_start_matches("# ");
     Some(

@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM, for the jobs that have rows to flush.
+//! Ctrl-C, SIGTERM and a closed terminal, for the jobs that have rows to flush.
 
 use anyhow::Result;
 use tokio_util::sync::CancellationToken;
@@ -26,21 +26,25 @@ pub(crate) fn on_signal() -> Result<CancellationToken> {
 }
 
 #[cfg(unix)]
-struct Signals([tokio::signal::unix::Signal; 2]);
+struct Signals([tokio::signal::unix::Signal; 3]);
 
 #[cfg(unix)]
 impl Signals {
     fn listen() -> std::io::Result<Self> {
+        use std::io::IsTerminal;
         use tokio::signal::unix::{SignalKind, signal};
-        Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]))
+        // `nohup` takes the terminal away and has hang-ups ignored, which a handler would undo.
+        let closing = if std::io::stderr().is_terminal() { SignalKind::hangup() } else { SignalKind::terminate() };
+        Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?, signal(closing)?]))
     }
 
     /// Waits for a signal, and tells whether it was Ctrl-C.
     async fn next(&mut self) -> bool {
-        let [interrupt, terminate] = &mut self.0;
+        let [interrupt, terminate, closing] = &mut self.0;
         tokio::select! {
             _ = interrupt.recv() => true,
             _ = terminate.recv() => false,
+            _ = closing.recv() => false,
         }
     }
 }

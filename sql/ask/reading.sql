@@ -1,5 +1,8 @@
 -- The one row, if any, is the reading that stands for the URL whose key is $key.
-SELECT standing.url, standing.problem, duplicate_of, title, language, published, blocks, keywords, links
+SELECT
+    standing.url, standing.problem, duplicate_of, title, language, published, links, readings.blocks,
+    without_blocks(readings.blocks, repeats.blocks) AS kept_blocks
 FROM standing
 JOIN readings ON readings.crawl = standing.crawl AND readings.fetch_time = standing.fetch_time
+LEFT JOIN repeats ON repeats.crawl = standing.crawl AND repeats.fetch_time = standing.fetch_time
 WHERE standing.key = $key AND readings.key = $key

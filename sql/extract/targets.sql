@@ -23,7 +23,18 @@ ends AS (
     SELECT hops.key, coalesce(stored.url, hops.next_url) AS url
     FROM eight_hops hops LEFT JOIN newest stored ON stored.key = hops.next_key
     WHERE stored.redirect_key IS NULL
+),
+
+-- An imported site has no server to turn `guide/` into `guide/index.html`.
+folders AS (
+    SELECT regexp_replace(key, 'index\.html?$', '') AS key, url
+    FROM newest
+    WHERE (key LIKE '%/index.html' OR key LIKE '%/index.htm') AND redirect_key IS NULL
 )
 
 SELECT newest.key, coalesce(ends.url, newest.url) AS url
 FROM newest LEFT JOIN ends ON ends.key = newest.key
+UNION ALL
+SELECT folders.key, min(folders.url)
+FROM folders LEFT ANTI JOIN newest ON newest.key = folders.key
+GROUP BY folders.key

@@ -1,4 +1,4 @@
 -- One row is a document that counts, with a dense id. `chosen` is `documents` after --where.
-SELECT CAST(row_number() OVER (ORDER BY url) AS INT) AS page, url
+SELECT row_number() OVER (ORDER BY url) AS page, url, host, language
 FROM chosen
 WHERE duplicate_of IS NULL

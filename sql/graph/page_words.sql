@@ -1,4 +1,2 @@
--- One row is a word of a page, as ids. Sorted by word, so that edges.sql sums each word's bags in one go.
-SELECT page, id AS word
-FROM vocabulary JOIN page_keywords ON keyword = vocabulary.word
-ORDER BY word
+-- One row is a page with the ids of its keywords that are in the graph.
+SELECT page, array_agg(id) AS words FROM vocabulary JOIN page_keywords ON keyword = word GROUP BY page

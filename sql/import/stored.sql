@@ -1,2 +1,4 @@
--- One row is a stored URL, with the digest of its newest body.
-SELECT key, first_value(content_digest ORDER BY fetch_time DESC) AS digest FROM answers GROUP BY key
+-- One row is a body that a URL has had, and whether it is the newest.
+SELECT key, content_digest AS digest, fetch_time = max(fetch_time) OVER (PARTITION BY key) AS is_newest
+FROM answers
+WHERE content_digest IS NOT NULL

@@ -34,12 +34,12 @@ struct Read {
     #[serde(default)]
     blocks: Vec<Block>,
     #[serde(default)]
-    keywords: Vec<Keyword>,
+    kept_blocks: Vec<Block>,
     #[serde(default)]
     links: Vec<Link>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, PartialEq)]
 struct Block {
     kind: String,
     text: String,
@@ -82,7 +82,12 @@ pub(crate) async fn run(store: &Store, snapshot: Option<&str>, asked: &str, outp
     let is_answered =
         fetches.iter().any(|fetch| matches!(fetch.status, Some(200..300 | 404 | 410)) || fetch.redirect_to.is_some());
     match readings.pop() {
-        Some(reading) => add_reading(&mut facts, reading),
+        Some(reading) => {
+            catalog.add(Table::Keywords).await?;
+            let keywords =
+                engine.query(sql_file!("ask/page_keywords"), &[("url", reading.url.as_str().into())]).await?;
+            add_reading(&mut facts, reading, engine::rows(keywords).await?);
+        }
         None if is_answered => {
             facts.push(("document", "none".into(), "not extracted yet; run `wordloom extract`".into()))
         }
@@ -125,7 +130,7 @@ fn outcome(fetch: &Fetched) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-fn add_reading(facts: &mut Facts, reading: Read) {
+fn add_reading(facts: &mut Facts, reading: Read, keywords: Vec<Keyword>) {
     let properties = [
         ("url", Some(reading.url)),
         ("none", reading.problem),
@@ -135,8 +140,12 @@ fn add_reading(facts: &mut Facts, reading: Read) {
         ("published", reading.published),
     ];
     facts.extend(properties.into_iter().filter_map(|(name, value)| Some(("document", name.to_owned(), value?))));
-    facts.extend(reading.blocks.into_iter().map(|block| ("block", block.kind, block.text)));
-    facts.extend(reading.keywords.into_iter().map(|keyword| ("keyword", keyword.rank.to_string(), keyword.keyword)));
+    let mut kept = reading.kept_blocks.iter().peekable();
+    for block in reading.blocks {
+        let section = if kept.next_if_eq(&&block).is_some() { "block" } else { "repeated block" };
+        facts.push((section, block.kind, block.text));
+    }
+    facts.extend(keywords.into_iter().map(|keyword| ("keyword", keyword.rank.to_string(), keyword.keyword)));
     let place = |link: &Link| if link.in_content { "in content" } else { "elsewhere" }.to_owned();
     facts.extend(reading.links.into_iter().map(|link| ("link", place(&link), link.url)));
 }

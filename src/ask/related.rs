@@ -1,22 +1,16 @@
 //! Each word's best neighbours.
 
-use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use arrow::array::{ArrayRef, Int64Array, RecordBatch};
 use serde::Deserialize;
 
-use crate::engine::{self, Catalog, Engine, Table, sql_file, strings};
+use super::lookup::Lookup;
+use crate::engine::{self, Engine, Table, sql_file, strings};
 use crate::output::Output;
-use crate::report;
+use crate::settings::RELATED_PER_WORD;
 use crate::store::Store;
-use crate::text::{did_you_mean, fold};
-
-const SAMPLE_WORDS: usize = 6;
-const SAMPLE_EDGES: i64 = 1_000;
-/// Looking for near spellings reads the whole vocabulary, and nobody reads more warnings than this.
-const MAX_WARNINGS: usize = 10;
 
 /// With no words, shows a few from different parts of the graph.
 pub(crate) async fn run(
@@ -26,92 +20,57 @@ pub(crate) async fn run(
     limit: u32,
     output: &Output,
 ) -> Result<()> {
-    #[derive(Deserialize)]
-    struct Spelling {
-        word: String,
-    }
     let engine = Engine::new(store)?;
-    let mut catalog = Catalog::new(&engine, snapshot);
-    catalog.add(Table::Words).await?;
-    catalog.add(Table::Edges).await?;
-    let words = match words {
+    let mut lookup = Lookup::open(&engine, snapshot).await?;
+    let typed = match words {
         Some(words) => words,
-        None => sample(&engine).await?,
+        None => sample(&mut lookup).await?,
     };
-
-    let vocabulary: Vec<Spelling> = engine::rows(engine.query(sql_file!("ask/spellings"), &[]).await?).await?;
-    let known: HashSet<&str> = vocabulary.iter().map(|row| row.word.as_str()).collect();
-    let (mut asked, mut unknown) = (Vec::new(), Vec::new());
-    for word in &words {
-        match [None, Some("fa")]
-            .map(|language| fold(word, language))
-            .into_iter()
-            .find(|spelling| known.contains(spelling.as_str()))
-        {
-            Some(spelling) => asked.push((word, spelling)),
-            None => unknown.push(word),
-        }
-    }
-    let complain = |word: &str| {
-        let hint = match did_you_mean(word, vocabulary.iter().map(|row| &row.word)) {
-            hint if hint.is_empty() => {
-                " It may be a keyword of too few pages; the table `words` lists those that are in.".to_owned()
-            }
-            hint => hint,
-        };
-        format!("`{word}` is not in the graph.{hint}")
+    let typed: Vec<&str> = typed.iter().map(String::as_str).collect();
+    let found = match typed[..] {
+        [only] => vec![Some(lookup.require(only).await?)],
+        _ => lookup.words(&typed).await?,
     };
-    if let ([], [word]) = (asked.as_slice(), unknown.as_slice()) {
-        bail!(complain(word));
-    }
-    unknown.iter().take(MAX_WARNINGS).for_each(|word| report::warn(complain(word)));
-    if unknown.len() > MAX_WARNINGS {
-        report::warn(format!("{} of the words are not in the graph", unknown.len()));
-    }
-    if asked.is_empty() {
+    let unknown: Vec<&str> =
+        typed.iter().zip(&found).filter(|(_, word)| word.is_none()).map(|(typed, _)| *typed).collect();
+    lookup.warn_of(&unknown).await?;
+    let (typed, words): (Vec<&str>, Vec<String>) =
+        typed.into_iter().zip(found).filter_map(|(typed, word)| Some((typed, word?))).unzip();
+    if words.is_empty() {
         bail!("none of these words is in the graph; the table `words` lists those that are");
     }
 
-    let places: ArrayRef = Arc::new(Int64Array::from_iter_values(0..asked.len() as i64));
-    let (as_asked, spellings) =
-        (strings(asked.iter().map(|(word, _)| word)), strings(asked.iter().map(|(_, spelling)| spelling)));
-    engine.add_batch(
-        "asked",
-        RecordBatch::try_from_iter([("place", places), ("word", as_asked), ("spelling", spellings)])?,
-    )?;
-    output.write(engine.query(sql_file!("ask/related"), &[("limit", i64::from(limit).into())]).await?).await.map(drop)
+    let places: ArrayRef = Arc::new(Int64Array::from_iter_values(0..words.len() as i64));
+    let asked = RecordBatch::try_from_iter([("place", places), ("typed", strings(typed)), ("word", strings(&words))])?;
+    engine.add_batch("asked", asked)?;
+    let parameters = [("limit", i64::from(limit).into())];
+    if limit <= RELATED_PER_WORD && !lookup.snapshot.counts_only {
+        lookup.add_rows(Table::Related, "word", words.iter(), "nearest").await?;
+    } else {
+        lookup.catalog.add(Table::Edges).await?;
+        engine.add_view(sql_file!("ask/nearest"), &parameters).await?;
+    }
+    output.write(engine.query(sql_file!("ask/related"), &parameters).await?).await.map(drop)
 }
 
-/// The words with the most strong edges, none of them a strong neighbour of another.
-async fn sample(engine: &Engine) -> Result<Vec<String>> {
+async fn sample(lookup: &mut Lookup<'_>) -> Result<Vec<String>> {
     #[derive(Deserialize)]
-    struct Edge {
-        source: String,
-        target: String,
-        score: f64,
+    struct Sample {
+        word: String,
     }
-    let edges: Vec<Edge> =
-        engine::rows(engine.query(sql_file!("ask/strongest"), &[("limit", SAMPLE_EDGES.into())]).await?).await?;
-    let mut around: BTreeMap<&str, (f64, Vec<&str>)> = BTreeMap::new();
-    for edge in &edges {
-        for (word, other) in [(&edge.source, &edge.target), (&edge.target, &edge.source)] {
-            let (strength, neighbours) = around.entry(word).or_default();
-            *strength += edge.score;
-            neighbours.push(other);
-        }
+    let (table, file) = match lookup.snapshot.counts_only {
+        true => (Table::Words, sql_file!("ask/commonest")),
+        false => (Table::Communities, sql_file!("ask/most_central")),
+    };
+    lookup.catalog.add(table).await?;
+    let words: Vec<Sample> = engine::rows(lookup.engine.query(file, &[]).await?.limit(0, Some(6))?).await?;
+    if words.is_empty() {
+        lookup.catalog.add(Table::Words).await?;
+        let any = lookup.engine.query(sql_file!("ask/commonest"), &[]).await?.limit(0, Some(1))?;
+        let Some(Sample { word }) = engine::rows(any).await?.pop() else {
+            bail!("the graph has no words. Run `wordloom graph --min-pages 1 --min-count 1`, or collect more pages")
+        };
+        return Ok(vec![word]);
     }
-    let mut candidates: Vec<_> = around.into_iter().collect();
-    candidates.sort_by(|(_, a), (_, b)| b.0.total_cmp(&a.0));
-    let (mut chosen, mut covered) = (Vec::new(), HashSet::new());
-    for (word, (_, neighbours)) in candidates {
-        let overlap = neighbours.iter().filter(|other| covered.contains(**other)).count();
-        if chosen.len() < SAMPLE_WORDS && !covered.contains(word) && overlap * 4 <= neighbours.len() {
-            chosen.push(word.to_owned());
-            covered.extend(neighbours);
-        }
-    }
-    if chosen.is_empty() {
-        bail!("the graph has no edges. Run `wordloom graph --min-pages 1 --min-count 1`, or collect more pages");
-    }
-    Ok(chosen)
+    Ok(words.into_iter().map(|row| row.word).collect())
 }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use datafusion::execution::context::SQLOptions;
+use datafusion::logical_expr::{DdlStatement, LogicalPlan};
 use datafusion::sql::parser::{DFParser, Statement};
 use datafusion::sql::sqlparser::ast::Statement as Standard;
 use rustyline::error::ReadlineError;
@@ -43,9 +44,13 @@ impl Session<'_> {
             self.add_tables(&statement).await?;
             let context = self.engine.context();
             let plan = context.state().statement_to_plan(statement).await.map_err(engine::explain)?;
-            SQLOptions::new().with_allow_dml(false).verify_plan(&plan).map_err(|_| {
-                wrong_call("`sql` only reads, since a store's files never change. To save a result, pass -o FILE")
-            })?;
+            let drops_ours = matches!(&plan, LogicalPlan::Ddl(DdlStatement::DropTable(drop))
+                if Table::ALL.map(Table::name).contains(&drop.name.table()));
+            if drops_ours || SQLOptions::new().with_allow_dml(false).verify_plan(&plan).is_err() {
+                return Err(wrong_call(
+                    "`sql` only reads, since a store's files never change. To save a result, pass -o FILE",
+                ));
+            }
             let result = context.execute_logical_plan(plan).await.map_err(engine::explain)?;
             if !result.schema().fields().is_empty() {
                 if has_written && self.output.is_file() {

@@ -34,19 +34,25 @@ pub(crate) async fn run(store: &Store, output: &Output) -> Result<()> {
     let extraction = store.newest_extraction().await?;
     if let Some(extraction) = &extraction {
         let sizes = [
-            (Table::Documents, extraction.documents),
-            (Table::Keywords, extraction.keywords),
-            (Table::Links, extraction.links),
+            (Table::Documents, extraction.sizes.documents),
+            (Table::Keywords, extraction.sizes.keywords),
+            (Table::Links, extraction.sizes.links),
         ];
         for (table, count) in sizes {
-            let row = describe(store, table, &layout::readings(&extraction.reader), count).await?;
+            let (folder, kind) = match table {
+                Table::Keywords => (extraction.table(table.name()), ""),
+                _ => (layout::readings(extraction.version), "a view over "),
+            };
+            let row = describe(store, table, &folder, count).await?;
             let settings = Some(format!("keywords={}", extraction.settings.keywords));
-            rows.push(Row { settings, location: format!("a view over {}", row.location), ..row });
+            rows.push(Row { settings, location: format!("{kind}{}", row.location), ..row });
         }
     }
     let snapshots = store.snapshots().await?;
     for snapshot in &snapshots {
-        for (table, count) in [(Table::Words, snapshot.words), (Table::Edges, snapshot.edges)] {
+        for (table, count) in
+            Table::ALL.into_iter().filter_map(|table| Some((table, *snapshot.rows.get(table.name())?)))
+        {
             let row = describe(store, table, &snapshot.table(table.name()), count).await?;
             let name = snapshot.name.clone().unwrap_or_else(|| snapshot.id.clone());
             rows.push(Row { snapshot: Some(name), settings: Some(settings_of(snapshot)), ..row });
@@ -95,6 +101,9 @@ fn settings_of(snapshot: &Snapshot) -> String {
     let mut settings = format!("min_pages={} min_count={}", snapshot.pruning.min_pages, snapshot.pruning.min_count);
     if snapshot.counts_only {
         settings.push_str(" counts_only");
+    }
+    for part in snapshot.without.iter().filter_map(clap::ValueEnum::to_possible_value) {
+        settings.push_str(&format!(" without={}", part.get_name()));
     }
     if let Some(filter) = &snapshot.filter {
         settings.push_str(&format!(" where {filter}"));

@@ -40,7 +40,7 @@ pub(super) enum Command {
     },
     /// Read new pages into `documents`, `keywords` and `links`
     Extract(ExtractOptions),
-    /// Extract what is new, then write a snapshot of `words` and `edges`
+    /// Extract what is new, then write a snapshot of the graph
     Graph {
         #[command(flatten)]
         options: GraphOptions,
@@ -74,6 +74,27 @@ pub(super) enum Command {
         #[command(flatten)]
         view: View,
     },
+    /// Score each pair of words in a file
+    Relate {
+        /// CSV with a pair like `sun,moon` on each line, or - for standard input
+        file: PathBuf,
+        #[command(flatten)]
+        view: View,
+    },
+    /// Show the counts behind an edge, and passages that use both words
+    Why {
+        /// A word or a phrase
+        a: String,
+        /// Another
+        b: String,
+        /// Passages to show
+        #[arg(short = 'n', long, value_name = "N", default_value = "5")]
+        limit: u32,
+        #[command(flatten)]
+        view: View,
+    },
+    /// List the graph's communities of words
+    Communities(View),
     /// Show what the store holds, and where each table's files are
     Status {
         /// How to print the result [default: table]

@@ -10,11 +10,11 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 
-use crate::error::{WrongCall, describe, wrong_call};
+use crate::error::{WrongCall, describe};
 use crate::output::Output;
 use crate::settings::{DEFAULT_STORE, JobFile};
 use crate::store::{Location, Store};
-use crate::text::user_file;
+use crate::text::{pair_file, user_file};
 use crate::{ask, crawl, extract, graph, import, report};
 use args::{Cli, Command};
 
@@ -61,16 +61,23 @@ fn is_broken_pipe(error: &anyhow::Error) -> bool {
 async fn dispatch(cli: Cli) -> Result<()> {
     let mut job = cli.job.as_deref().map(JobFile::load).transpose()?.unwrap_or_default();
     job.s3.role |= cli.s3_role;
-    let location = Location::parse(cli.store.or(job.store).as_deref().unwrap_or(DEFAULT_STORE), job.s3)?;
-    match cli.command {
+    let location = Location::parse(cli.store.or(job.store.take()).as_deref().unwrap_or(DEFAULT_STORE), job.s3.clone())?;
+    match execute(cli.command, job, location.clone()).await {
+        Err(error) => Err(Store::name_damage(location, error).await),
+        done => done,
+    }
+}
+
+async fn execute(command: Command, job: JobFile, location: Location) -> Result<()> {
+    match command {
         Command::Crawl(options) => crawl::run(location, &options.over(job.crawl)?).await,
         Command::Import { paths, options } => import::run(location, &paths, &options.over(job.import)?).await,
         Command::Extract(options) => {
-            extract::run(&Store::open(location).await?, &options.over(job.extract)).await.map(drop)
+            extract::run(&Store::open(location).await?, &options.over(job.extract)?).await.map(drop)
         }
         Command::Graph { options, extract } => {
             let settings = options.over(job.graph)?;
-            graph::run(&Store::open(location).await?, &extract.over(job.extract), &settings).await
+            graph::run(&Store::open(location).await?, &extract.over(job.extract)?, &settings).await
         }
         Command::Sql { query, file, output, view } => {
             let (script, output) = (script(query, file)?, Output::new(view.format, output)?);
@@ -80,6 +87,18 @@ async fn dispatch(cli: Cli) -> Result<()> {
             let (words, output) = (word_list(words, words_file)?, Output::new(view.format, None)?);
             ask::related::run(&Store::open(location).await?, view.snapshot.as_deref(), words, limit.get(), &output)
                 .await
+        }
+        Command::Relate { file, view } => {
+            let (pairs, output) = (pair_file::read(&file, "pair file")?, Output::new(view.format, None)?);
+            ask::relate::run(&Store::open(location).await?, view.snapshot.as_deref(), pairs, &output).await
+        }
+        Command::Why { a, b, limit, view } => {
+            let output = Output::new(view.format, None)?;
+            ask::why::run(&Store::open(location).await?, view.snapshot.as_deref(), [&a, &b], limit, &output).await
+        }
+        Command::Communities(view) => {
+            let output = Output::new(view.format, None)?;
+            ask::communities::run(&Store::open(location).await?, view.snapshot.as_deref(), &output).await
         }
         Command::Status { format } => {
             ask::status::run(&Store::open(location).await?, &Output::new(format, None)?).await
@@ -107,10 +126,7 @@ fn script(query: Option<String>, file: Option<PathBuf>) -> Result<Option<String>
 
 fn word_list(mut words: Vec<String>, file: Option<PathBuf>) -> Result<Option<Vec<String>>> {
     if let Some(path) = file {
-        words.extend(user_file::entries(&user_file::read(&path, "word list")?).map(|(_, word)| word.to_owned()));
-        if words.is_empty() {
-            return Err(wrong_call(format!("{} lists no word; put one on each line", path.display())));
-        }
+        words.extend(user_file::words(&path)?);
     }
     Ok(Some(words).filter(|words| !words.is_empty()))
 }

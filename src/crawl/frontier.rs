@@ -1,6 +1,6 @@
 //! What is left to fetch: a queue for each host, and the hashes of every URL seen.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use url::Url;
 
@@ -35,6 +35,8 @@ impl Visit {
 #[derive(Default)]
 struct HostQueue {
     visits: VecDeque<Visit>,
+    /// By the time of their last failure. They come last, or failing URLs would use up every run.
+    retries: BTreeMap<(i64, u64), Visit>,
     /// In `ready`, or handed out.
     is_active: bool,
 }
@@ -45,6 +47,8 @@ pub(super) struct Frontier {
     seen: HashSet<u64>,
     /// Kept apart from `seen`, since a shorter way to such a URL may still turn up.
     too_deep: HashSet<u64>,
+    /// When each URL that has no final answer was last tried.
+    failed: HashMap<u64, i64>,
     queues: HashMap<String, HostQueue>,
     ready: VecDeque<String>,
     /// Origins left for the next run, and why.
@@ -68,6 +72,7 @@ impl Frontier {
             max_depth,
             seen: HashSet::new(),
             too_deep: HashSet::new(),
+            failed: HashMap::new(),
             queues: HashMap::new(),
             ready: VecDeque::new(),
             held: HashMap::new(),
@@ -78,6 +83,13 @@ impl Frontier {
 
     pub(super) fn mark_answered(&mut self, key: &str) {
         self.seen.insert(hash(key));
+    }
+
+    /// Call this after `mark_answered`.
+    pub(super) fn mark_tried(&mut self, key: &str, time: i64) {
+        if !self.seen.contains(&hash(key)) {
+            self.failed.insert(hash(key), time);
+        }
     }
 
     pub(super) fn covers(&self, url: &Url) -> bool {
@@ -141,18 +153,24 @@ impl Frontier {
             self.ready.push_back(visit.host().to_owned());
         }
         self.waiting += 1;
-        if visit.redirects > 0 { queue.visits.push_front(visit) } else { queue.visits.push_back(visit) }
+        let hash = hash_of(&visit.url);
+        match self.failed.remove(&hash) {
+            Some(time) => drop(queue.retries.insert((time, hash), visit)),
+            None if visit.redirects > 0 => queue.visits.push_front(visit),
+            None => queue.visits.push_back(visit),
+        }
     }
 
     /// A visit to a host that has none under way. The host gets no other until `finish` or `put_back`.
     pub(super) fn next(&mut self) -> Option<Visit> {
         let host = self.ready.pop_front()?;
-        self.queues.get_mut(&host)?.visits.pop_front()
+        let queue = self.queues.get_mut(&host)?;
+        queue.visits.pop_front().or_else(|| Some(queue.retries.pop_first()?.1))
     }
 
     pub(super) fn finish(&mut self, visit: &Visit) {
         self.waiting -= 1;
-        if self.queues.get(visit.host()).is_some_and(|queue| !queue.visits.is_empty()) {
+        if self.queues.get(visit.host()).is_some_and(|queue| !queue.visits.is_empty() || !queue.retries.is_empty()) {
             self.ready.push_back(visit.host().to_owned());
         } else {
             self.queues.remove(visit.host());
@@ -168,14 +186,16 @@ impl Frontier {
     pub(super) fn hold(&mut self, visit: &Visit, reason: &str) {
         let (origin, reason) = (visit.url.origin(), format!("left for the next run, as {reason}"));
         if let Some(queue) = self.queues.get_mut(visit.host()) {
-            queue.visits.retain(|other| {
+            let mut stays = |other: &Visit| {
                 let is_held = other.url.origin() == origin;
                 if is_held {
                     self.waiting -= 1;
                     self.skipped.add(&reason, other.url.as_str());
                 }
                 !is_held
-            });
+            };
+            queue.visits.retain(&mut stays);
+            queue.retries.retain(|_, other| stays(other));
         }
         self.held.insert(origin, reason);
     }

@@ -21,8 +21,12 @@ pub(super) async fn restore(store: &Store, frontier: &mut Frontier, seeds: &[Url
         url: String,
         depth: u32,
     }
-    let unreadable =
-        || format!("cannot resume from {} (move a damaged file out of it)", store.address(&layout::pages()));
+    #[derive(Deserialize)]
+    struct Attempt {
+        key: String,
+        last_time: i64,
+    }
+    let unreadable = || format!("cannot resume from {}", store.address(&layout::pages()));
     let engine = Engine::new(store)?;
     engine.add_fetches("pages", &[layout::pages()]).await?;
     engine.add_view(sql_file!("extract/answers"), &[]).await?;
@@ -34,6 +38,8 @@ pub(super) async fn restore(store: &Store, frontier: &mut Frontier, seeds: &[Url
         frontier.mark_answered(&row.key);
     };
     engine::for_each_row(answered, mark).await.with_context(unreadable)?;
+    let attempts = engine.query(sql_file!("crawl/attempts"), &[]).await?;
+    engine::for_each_row(attempts, |row: Attempt| frontier.mark_tried(&row.key, row.last_time)).await?;
     let demo_seeds = demo::seeds();
     if seeds != demo_seeds && demo_seeds.iter().any(|seed| frontier.is_seen(seed)) {
         report::warn(

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
+use arrow::datatypes::{DataType, Field, Schema};
 use object_store::path::Path;
 
 use super::{Engine, sql_file};
-use crate::pages;
+use crate::error::wrong_call;
+use crate::settings::RELATED_PER_WORD;
 use crate::store::{Extraction, Snapshot, layout};
+use crate::{pages, report};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Table {
@@ -18,11 +21,17 @@ pub(crate) enum Table {
     Links,
     Words,
     Edges,
+    Related,
+    Communities,
+    Spellings,
+    Vectors,
 }
 
 impl Table {
-    pub(crate) const ALL: [Self; 7] =
-        [Self::Pages, Self::Robots, Self::Documents, Self::Keywords, Self::Links, Self::Words, Self::Edges];
+    pub(crate) const ALL: [Self; 11] = {
+        use Table::*;
+        [Pages, Robots, Documents, Keywords, Links, Words, Edges, Related, Communities, Spellings, Vectors]
+    };
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -33,6 +42,10 @@ impl Table {
             Self::Links => "links",
             Self::Words => "words",
             Self::Edges => "edges",
+            Self::Related => "related",
+            Self::Communities => "communities",
+            Self::Spellings => "spellings",
+            Self::Vectors => "vectors",
         }
     }
 }
@@ -62,29 +75,48 @@ impl<'a> Catalog<'a> {
         let view = match table {
             Table::Pages => return engine.add_fetches(table.name(), &[layout::pages()]).await,
             Table::Robots => return engine.add_fetches(table.name(), &[layout::robots()]).await,
-            Table::Words | Table::Edges => {
-                let folder = self.snapshot().await?.table(table.name());
-                return engine.add_files(table.name(), &[folder], None).await;
+            Table::Words | Table::Edges | Table::Related | Table::Communities | Table::Spellings | Table::Vectors => {
+                return self.add_from_snapshot(table).await;
             }
             Table::Documents => sql_file!("tables/documents"),
-            Table::Keywords => sql_file!("tables/keywords"),
+            Table::Keywords => {
+                let folder = self.extraction().await?.table(table.name());
+                return engine.add_files(table.name(), &[folder], None).await;
+            }
             Table::Links => sql_file!("tables/links"),
         };
         // Views keep their own sources, which are then out of the user's sight.
         let sources = self.add_sources().await?;
         engine.add_view(view, &[]).await?;
-        sources.iter().try_for_each(|name| engine.context.deregister_table(*name).map(drop))?;
-        Ok(())
+        engine.forget(&sources)
     }
 
-    /// Adds the tables behind `documents`, `keywords` and `links`, and returns their names.
-    pub(crate) async fn add_sources(&mut self) -> Result<[&'static str; 3]> {
+    async fn add_from_snapshot(&mut self, table: Table) -> Result<()> {
+        let (engine, snapshot) = (self.engine, self.snapshot().await?);
+        let add = async |table: Table| engine.add_files(table.name(), &[snapshot.table(table.name())], None).await;
+        match table {
+            _ if snapshot.rows.contains_key(table.name()) => add(table).await,
+            Table::Related => {
+                add(Table::Edges).await?;
+                engine.add_view(sql_file!("score/related"), &[("limit", i64::from(RELATED_PER_WORD).into())]).await
+            }
+            Table::Vectors => {
+                let columns = [("word", DataType::Utf8), ("vector", DataType::new_list(DataType::Float32, true))];
+                let schema = Schema::new(columns.map(|(name, kind)| Field::new(name, kind, true)).to_vec());
+                engine.add_files(table.name(), &[], Some(Arc::new(schema))).await
+            }
+            _ => bail!("this graph has no `{}`, since it is --counts-only. Run `wordloom graph`", table.name()),
+        }
+    }
+
+    /// Adds the tables behind `documents` and `links`, and returns their names.
+    pub(crate) async fn add_sources(&mut self) -> Result<[&'static str; 4]> {
         let extraction = self.extraction().await?;
         self.engine.add_files("readings", &extraction.readings(), None).await?;
-        for name in ["standing", "targets"] {
+        for name in ["standing", "targets", "repeats"] {
             self.engine.add_files(name, &[extraction.table(name)], None).await?;
         }
-        Ok(["readings", "standing", "targets"])
+        Ok(["readings", "standing", "targets", "repeats"])
     }
 
     pub(crate) async fn snapshot(&mut self) -> Result<Snapshot> {
@@ -101,18 +133,32 @@ impl<'a> Catalog<'a> {
         let extraction = match self.extraction.take() {
             Some(extraction) => extraction,
             None if self.wanted_snapshot.is_some() => store.extraction(&self.snapshot().await?.extraction).await?,
-            None => store.newest_extraction().await?.with_context(|| {
-                format!(
-                    "the store at {} has no documents yet. Run `wordloom extract` or `wordloom graph`.",
-                    store.location()
-                )
-            })?,
+            None => {
+                let Some(newest) = store.newest_extraction().await? else {
+                    let location = store.location();
+                    bail!("the store at {location} has no documents yet. Run `wordloom extract` or `wordloom graph`.")
+                };
+                if newest.files != store.file_names(&layout::pages()).await? {
+                    report::warn("some pages are not extracted yet. Run `wordloom extract` or `wordloom graph`");
+                }
+                newest
+            }
         };
         Ok(self.extraction.insert(extraction).clone())
     }
 }
 
 impl Engine {
+    /// Adds `chosen`: the documents for which a snapshot's `--where` holds.
+    pub(crate) async fn add_chosen(&self, filter: Option<&str>) -> Result<()> {
+        let mut chosen = self.context.table(Table::Documents.name()).await?;
+        if let Some(filter) = filter {
+            let filtered = chosen.parse_sql_expr(filter).and_then(|condition| chosen.filter(condition));
+            chosen = filtered.map_err(|error| wrong_call(format!("--where: {}", super::explain(error))))?;
+        }
+        self.add("chosen", chosen.into_view())
+    }
+
     /// Adds files with the columns of `pages`.
     pub(crate) async fn add_fetches(&self, name: &str, paths: &[Path]) -> Result<()> {
         self.add_files(name, paths, Some(Arc::clone(&pages::SCHEMA))).await

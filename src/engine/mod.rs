@@ -26,7 +26,10 @@ pub(crate) use hints::explain;
 pub(crate) use rows::{for_each_row, from_rows, only_row, rows, strings};
 pub(crate) use sql_files::{SqlFile, sql_file};
 
-use crate::store::{Store, TableWriter};
+use crate::store::{Access, Store, TableWriter, layout};
+
+/// DataFusion does not count the batches in flight, so those of whole pages are small.
+const PAGES_PER_BATCH: usize = 64;
 
 /// Every store is mounted here, so that plans are the same for a folder and for S3.
 const STORE_URL: &str = "wordloom://store";
@@ -52,7 +55,29 @@ impl Engine {
         Self::with_config(store, SessionConfig::new())
     }
 
-    pub(crate) fn with_config(store: &Store, config: SessionConfig) -> Result<Self> {
+    /// For queries that parse every page.
+    pub(crate) fn for_pages(store: &Store) -> Result<Self> {
+        Self::with_config(store, Self::page_config())
+    }
+
+    pub(crate) fn page_config() -> SessionConfig {
+        let mut config = SessionConfig::new().with_batch_size(PAGES_PER_BATCH);
+        let optimizer = &mut config.options_mut().optimizer;
+        // The pages stream past the small side of each join, which is written first.
+        (optimizer.join_reordering, optimizer.enable_leaf_expression_pushdown) = (false, false);
+        config
+    }
+
+    /// A session with other settings, and the tables that this one has now.
+    pub(crate) async fn fork(&self, config: SessionConfig) -> Result<Self> {
+        let tables = self.context.catalog("datafusion").and_then(|catalog| catalog.schema("public"));
+        let names = tables.map(|tables| tables.table_names()).unwrap_or_default();
+        let fork = Self::with_config(&self.store, config)?;
+        fork.share(self, &names.iter().map(String::as_str).collect::<Vec<_>>()).await?;
+        Ok(fork)
+    }
+
+    fn with_config(store: &Store, config: SessionConfig) -> Result<Self> {
         let context = session(config)?;
         context.register_object_store(&STORE_URL.parse()?, store.volume());
         Ok(Self { context, store: store.clone() })
@@ -124,15 +149,40 @@ impl Engine {
         Ok(self.context.sql(file.text()).await?.with_param_values(parameters.to_vec())?)
     }
 
-    /// Writes a query's rows to one file of the store, telling `on_rows` as they pass. Returns how many.
-    pub(crate) async fn write(&self, query: DataFrame, path: Path, mut on_rows: impl FnMut(u64)) -> Result<u64> {
-        let mut stream = query.execute_stream().await?;
-        let mut writer = TableWriter::create(&self.store, path, stream.schema())?;
-        while let Some(batch) = stream.try_next().await? {
-            writer.write(&batch).await?;
-            on_rows(batch.num_rows() as u64);
+    /// Runs a SQL file into a folder of the store, which is then a table under the file's name. Returns its rows.
+    pub(crate) async fn add_stored(&self, file: SqlFile, parameters: Parameters<'_>, folder: Path) -> Result<u64> {
+        let rows = self.write(self.query(file, parameters).await?, layout::part(&folder, 0), Access::Scan).await?;
+        self.add_files(file.name(), &[folder], None).await?;
+        Ok(rows)
+    }
+
+    pub(crate) async fn alias(&self, name: &str, table: &str) -> Result<()> {
+        self.add(name, self.context.table_provider(table).await?)
+    }
+
+    /// Frees the memory of steps that are done with.
+    pub(crate) fn forget(&self, names: &[&str]) -> Result<()> {
+        names.iter().try_for_each(|name| Ok(self.context.deregister_table(*name).map(drop)?))
+    }
+
+    /// Lets this session read tables of another.
+    pub(crate) async fn share(&self, other: &Self, names: &[&str]) -> Result<()> {
+        for name in names {
+            self.add(name, other.context.table_provider(*name).await?)?;
         }
+        Ok(())
+    }
+
+    /// Writes a query's rows to one file of the store. Returns how many.
+    pub(crate) async fn write(&self, query: DataFrame, path: Path, access: Access) -> Result<u64> {
+        let mut writer = TableWriter::create(&self.store, path, query.schema().as_arrow(), access)?;
+        writer.write_all(query.execute_stream().await?, |_| {}).await?;
         writer.close().await
+    }
+
+    /// A file for this query's rows.
+    pub(crate) fn writer(&self, query: &DataFrame, path: Path) -> Result<TableWriter> {
+        TableWriter::create(&self.store, path, query.schema().as_arrow(), Access::Scan)
     }
 }
 

@@ -12,7 +12,7 @@ impl SqlFile {
     }
 
     /// The name by which later files read this one's rows.
-    pub(super) fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         self.path.rsplit('/').next().unwrap_or(self.path)
     }
 

@@ -1,22 +1,25 @@
-//! Runs `sql/graph/` over an extraction, and writes the result as a snapshot.
+//! Runs `sql/graph/` and `sql/score/` over an extraction, and writes the result as a snapshot.
 
-mod edges;
+mod communities;
+mod embedding;
+mod ranges;
+mod score;
+mod summary;
 
 use std::time::Instant;
 
 use anyhow::{Result, bail};
-use datafusion::prelude::DataFrame;
+use serde::Deserialize;
 
-use crate::engine::{self, Catalog, Engine, Table, sql_file};
-use crate::error::wrong_call;
+use crate::engine::{self, Catalog, Engine, Parameters, SqlFile, Table, sql_file};
 use crate::extract;
-use crate::report::{self, count};
 use crate::settings::{ExtractSettings, GraphSettings};
-use crate::store::{Extraction, Snapshot, Store, layout};
+use crate::store::{Access, Extraction, Snapshot, Store, layout};
+use ranges::{Product, Ranges};
 
 pub(crate) async fn run(store: &Store, reading: &ExtractSettings, settings: &GraphSettings) -> Result<()> {
     let extraction = extract::run(store, reading).await?;
-    if extraction.documents == 0 {
+    if extraction.sizes.documents == 0 {
         let left_out = extract::left_out(store, &extraction).await?;
         let reasons: Vec<String> =
             left_out.reasons().iter().map(|(reason, urls, _)| format!("{reason}: {urls}")).collect();
@@ -37,77 +40,108 @@ pub(crate) async fn run(store: &Store, reading: &ExtractSettings, settings: &Gra
         }
     };
     store.publish(layout::graph(&id), &snapshot).await?;
-    summarise(store, &snapshot, started);
+    summary::print(store, &snapshot, started);
     Ok(())
 }
 
 async fn build(store: &Store, extraction: &Extraction, settings: &GraphSettings, id: &str) -> Result<Snapshot> {
+    #[derive(Deserialize)]
+    struct Language {
+        language: Option<String>,
+    }
     let engine = Engine::new(store)?;
     let mut catalog = Catalog::of_extraction(&engine, extraction);
     for table in [Table::Documents, Table::Keywords, Table::Links] {
         catalog.add(table).await?;
     }
-    engine.add("chosen", chosen_documents(&engine, settings.filter.as_deref()).await?.into_view())?;
+    engine.add_files("forms_of_words", &[extraction.table("forms_of_words")], None).await?;
+    engine.add_chosen(settings.filter.as_deref()).await?;
     let documents = engine.add_step(sql_file!("graph/corpus"), &[]).await?;
     if documents == 0 {
         bail!(
             "--where leaves no document that is not a duplicate. Try the condition with `wordloom sql` on `documents`"
         );
     }
+    let Language { language } = engine::only_row(engine.query(sql_file!("graph/language"), &[]).await?).await?;
 
-    let pruning = settings.pruning(documents);
-    let link_ends = engine.add_step(sql_file!("graph/neighbours"), &[]).await?;
-    engine.add_step(sql_file!("graph/page_keywords"), &[]).await?;
-    let words =
-        engine.add_step(sql_file!("graph/vocabulary"), &[("min_pages", i64::from(pruning.min_pages).into())]).await?;
-    engine.add_step(sql_file!("graph/page_words"), &[]).await?;
-    engine.add_step(sql_file!("graph/bags"), &[]).await?;
-
-    let mut snapshot = Snapshot {
+    let snapshot = Snapshot {
         id: id.to_owned(),
         name: settings.name.clone(),
         created: chrono::Utc::now(),
         extraction: extraction.id.clone(),
         filter: settings.filter.clone(),
-        pruning,
+        pruning: settings.pruning(documents),
         counts_only: settings.counts_only,
+        without: settings.without.clone(),
+        language,
         documents,
-        words,
-        edges: 0,
+        rows: Default::default(),
     };
-    engine
-        .write(engine.query(sql_file!("graph/words"), &[]).await?, layout::part(&snapshot.table("words"), 0), |_| {})
-        .await?;
-    snapshot.edges = edges::write(&engine, &snapshot, link_ends).await?;
-    Ok(snapshot)
-}
-
-async fn chosen_documents(engine: &Engine, filter: Option<&str>) -> Result<DataFrame> {
-    let documents = engine.context().table("documents").await?;
-    let Some(filter) = filter else { return Ok(documents) };
-    let chosen = documents.parse_sql_expr(filter).and_then(|condition| documents.filter(condition));
-    chosen.map_err(|error| wrong_call(format!("--where: {}", engine::explain(error))))
-}
-
-fn summarise(store: &Store, snapshot: &Snapshot, started: Instant) {
-    let name = snapshot.name.as_ref().map(|name| format!(" `{name}`")).unwrap_or_default();
-    report::say(format!(
-        "Built the graph{name} of {} in {}: {}, {}",
-        count(snapshot.documents, "document"),
-        report::elapsed(started.elapsed()),
-        count(snapshot.words, "word"),
-        count(snapshot.edges, "edge"),
-    ));
-    let pruning = snapshot.pruning;
-    if pruning.min_pages > 1 || pruning.min_count > 1 {
-        report::say(format!(
-            "  kept words of {} or more (--min-pages) and pairs of weight {} or more (--min-count)",
-            count(pruning.min_pages.into(), "page"),
-            pruning.min_count
-        ));
+    let mut build = Build { engine, snapshot };
+    build.find_words().await?;
+    if settings.counts_only {
+        build.count().await?;
+    } else {
+        build.score(&extraction.settings.words).await?;
     }
-    report::say(format!("  in {}", store.address(&layout::graph(&snapshot.id))));
-    if snapshot.edges == 0 {
-        report::warn("the graph has no edges. Lower --min-pages and --min-count, or collect more pages");
+    build.keep(sql_file!("graph/words"), &[]).await?;
+    build.keep(sql_file!("graph/spellings"), &[]).await?;
+    Ok(build.snapshot)
+}
+
+/// A snapshot in the making, and the session that holds its steps.
+struct Build {
+    engine: Engine,
+    snapshot: Snapshot,
+}
+
+impl Build {
+    async fn find_words(&self) -> Result<()> {
+        let pruning = self.snapshot.pruning;
+        let min_pages = if pruning.or_passages.is_some() { 1 } else { pruning.min_pages };
+        self.engine.add_step(sql_file!("graph/neighbours"), &[]).await?;
+        self.engine.add_step(sql_file!("graph/page_keywords"), &[]).await?;
+        self.engine.add_step(sql_file!("graph/numbered"), &[("min_pages", i64::from(min_pages).into())]).await?;
+        self.engine.add_step(sql_file!("graph/lexicon"), &[]).await.map(drop)
+    }
+
+    /// The classic counts alone.
+    async fn count(&mut self) -> Result<()> {
+        let engine = &self.engine;
+        engine.alias("vocabulary", "numbered").await?;
+        engine.add_step(sql_file!("graph/page_words"), &[]).await?;
+        engine.add_step(sql_file!("graph/page_bags"), &[]).await?;
+        engine.alias("units", "page_bags").await?;
+        communities::add(engine, &[])?;
+        let ranges = self.plan().await?;
+        self.write_edges(&ranges, sql_file!("graph/counted"), Vec::new()).await
+    }
+
+    /// Needs `units` and `vocabulary`.
+    async fn plan(&self) -> Result<Ranges> {
+        self.engine.add_step(sql_file!("graph/members"), &[]).await?;
+        Ranges::plan(&self.engine).await
+    }
+
+    /// `file` turns the sums of `sql/graph/sums.sql` into edges.
+    async fn write_edges(
+        &mut self,
+        ranges: &Ranges,
+        file: SqlFile,
+        mut parameters: Vec<(&'static str, datafusion::common::ScalarValue)>,
+    ) -> Result<()> {
+        parameters.push(("min_count", i64::from(self.snapshot.pruning.min_count).into()));
+        let product = Product { job: "edges", files: vec![sql_file!("graph/sums"), file], parameters };
+        let (name, folder) = (Table::Edges.name(), self.snapshot.table(Table::Edges.name()));
+        self.snapshot.rows.insert(name.to_owned(), ranges.write(&self.engine, product, folder.clone()).await?);
+        self.engine.add_files(name, &[folder], None).await
+    }
+
+    /// Writes a table of the snapshot under the file's name. Its rows are sorted by their first column.
+    async fn keep(&mut self, file: SqlFile, parameters: Parameters<'_>) -> Result<()> {
+        let (query, folder) = (self.engine.query(file, parameters).await?, self.snapshot.table(file.name()));
+        let rows = self.engine.write(query, layout::part(&folder, 0), Access::Lookup).await?;
+        self.snapshot.rows.insert(file.name().to_owned(), rows);
+        self.engine.add_files(file.name(), &[folder], None).await
     }
 }

@@ -1,6 +1,5 @@
 //! Imports JSON Lines, one page for each line. A bad line costs only itself.
 
-use std::collections::HashSet;
 use std::io::{self, BufRead, BufReader, Read};
 
 use anyhow::Result;
@@ -20,11 +19,8 @@ pub(super) async fn import(import: &mut Import<'_>, source: &Source) -> Result<(
             return Ok(());
         }
     };
-    let mut seen = HashSet::new();
-    for number in (1..).take_while({
-        let interrupted = import.interrupted.clone();
-        move |_| !interrupted.is_cancelled()
-    }) {
+    let interrupted = import.interrupted.clone();
+    for number in (1..).take_while(|_| !interrupted.is_cancelled()) {
         let bytes = match next_line(&mut reader, import.settings.max_body) {
             Ok(Line::End) => break,
             Ok(Line::Whole(bytes)) => bytes,
@@ -53,12 +49,9 @@ pub(super) async fn import(import: &mut Import<'_>, source: &Source) -> Result<(
         if record.has_unreadable_date() {
             import.flawed.add("without `published`, which is no date like 2024-05-03", &place(number));
         }
-        if !seen.insert(xxhash_rust::xxh3::xxh3_64(web::url_key(&row.url).as_bytes())) {
-            import.flawed.add("in place of an earlier line with the same URL", &place(number));
-        }
         row.outlinks = record.links(&row.url).map(|(target, _)| target).collect();
         row.body = Some(line.into());
-        import.add(row).await?;
+        import.add(row, &place(number)).await?;
     }
     Ok(())
 }

@@ -1,24 +1,22 @@
 //! Files on disk as rows of `pages`.
 
+mod changes;
 mod json_lines;
 mod sources;
 
-use std::collections::HashMap;
 use std::io::Read;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Result, bail};
-use serde::Deserialize;
-use tokio_util::sync::CancellationToken;
-
-use crate::engine::{self, Engine, sql_file};
 use crate::pages::{Fetch, PageWriter};
 use crate::report::{self, Progress, Tally, count};
 use crate::settings::ImportSettings;
 use crate::store::{Location, Store, layout};
-use crate::{interrupt, read, web};
+use crate::{interrupt, read};
+use anyhow::{Result, bail};
+use changes::Changes;
 use sources::{Kind, Source};
+use tokio_util::sync::CancellationToken;
 
 pub(crate) async fn run(location: Location, paths: &[PathBuf], settings: &ImportSettings) -> Result<()> {
     let started = Instant::now();
@@ -32,12 +30,12 @@ pub(crate) async fn run(location: Location, paths: &[PathBuf], settings: &Import
     let store = Store::open_or_create(location).await?;
     let mut import = Import {
         settings,
-        stored: stored_digests(&store).await?,
+        changes: Changes::against(&store).await?,
         writer: PageWriter::new(&store, layout::pages(), &layout::new_id()),
         progress: Progress::start("import", "pages", None),
         interrupted,
         added: 0,
-        unchanged: 0,
+        offered: 0,
         skipped,
         flawed: Tally::default(),
     };
@@ -48,34 +46,23 @@ pub(crate) async fn run(location: Location, paths: &[PathBuf], settings: &Import
             Kind::Page(media_type) => import.add_file(source, media_type).await?,
         }
     }
+    if !import.interrupted.is_cancelled() {
+        for row in import.changes.take_held() {
+            import.store(row).await?;
+        }
+    }
     import.writer.flush().await?;
     import.conclude(&store, started)
 }
 
-/// The newest body of each stored URL, so that importing again adds only what changed.
-async fn stored_digests(store: &Store) -> Result<HashMap<String, Option<String>>> {
-    #[derive(Deserialize)]
-    struct Stored {
-        key: String,
-        digest: Option<String>,
-    }
-    let engine = Engine::new(store)?;
-    engine.add_fetches("pages", &[layout::pages()]).await?;
-    engine.add_view(sql_file!("extract/answers"), &[]).await?;
-    let mut digests = HashMap::new();
-    let query = engine.query(sql_file!("import/stored"), &[]).await?;
-    engine::for_each_row(query, |row: Stored| drop(digests.insert(row.key, row.digest))).await?;
-    Ok(digests)
-}
-
 struct Import<'a> {
     settings: &'a ImportSettings,
-    stored: HashMap<String, Option<String>>,
+    changes: Changes,
     writer: PageWriter,
     progress: Progress,
     interrupted: CancellationToken,
     added: u64,
-    unchanged: u64,
+    offered: u64,
     skipped: Tally,
     /// Pages that are in, but not quite as they were given.
     flawed: Tally,
@@ -96,16 +83,22 @@ impl Import<'_> {
         body.truncate(max_body);
         row.outlinks = read::leads(&source.url, &row.headers, &body).links.into_iter().map(String::from).collect();
         row.body = Some(body);
-        self.add(row).await
+        self.add(row, &source.path.to_string_lossy()).await
     }
 
-    async fn add(&mut self, row: Fetch) -> Result<()> {
+    async fn add(&mut self, row: Fetch, place: &str) -> Result<()> {
         self.progress.advance(1);
-        let digest = row.digest();
-        if self.stored.insert(web::url_key(&row.url), digest.clone()) == Some(digest) {
-            self.unchanged += 1;
-            return Ok(());
+        self.offered += 1;
+        if self.changes.was_offered(&row.url) {
+            self.flawed.add("in place of an earlier page with the same URL", place);
         }
+        match self.changes.offer(row) {
+            Some(row) => self.store(row).await,
+            None => Ok(()),
+        }
+    }
+
+    async fn store(&mut self, row: Fetch) -> Result<()> {
         self.added += 1;
         self.writer.add(row).await
     }
@@ -116,7 +109,7 @@ impl Import<'_> {
             "Imported {} in {} ({} already stored): {} in {}",
             count(self.added, "page"),
             report::elapsed(started.elapsed()),
-            report::number(self.unchanged),
+            report::number(self.offered - self.added),
             report::size(self.writer.bytes_written()),
             store.address(&layout::pages()),
         ));
@@ -124,7 +117,7 @@ impl Import<'_> {
         self.skipped.print("skipped");
         if self.interrupted.is_cancelled() {
             report::say("Stopped. Run the same command to go on.");
-        } else if self.added + self.unchanged == 0 {
+        } else if self.offered == 0 {
             bail!("nothing could be imported. {}", sources::WHAT_IS_READ);
         }
         Ok(())

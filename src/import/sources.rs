@@ -71,7 +71,8 @@ fn kind_of(path: &Path, is_named: bool) -> Option<Kind> {
     let name = path.file_name()?.to_string_lossy().to_lowercase();
     match name.trim_end_matches(".gz").rsplit_once('.').map(|(_, extension)| extension) {
         Some("html" | "htm" | "xhtml") => Some(Kind::Page("text/html")),
-        Some("txt" | "text" | "md") => Some(Kind::Page("text/plain")),
+        Some("txt" | "text") => Some(Kind::Page("text/plain")),
+        Some("md") => Some(Kind::Page("text/markdown")),
         Some("jsonl" | "ndjson") => Some(Kind::JsonLines),
         Some("json") | None if is_named => Some(Kind::JsonLines),
         _ => None,

@@ -4,6 +4,7 @@ mod cells;
 mod csv;
 mod table;
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use arrow::datatypes::SchemaRef;
 use arrow::json::WriterBuilder;
 use arrow::json::writer::{JsonArray, JsonFormat, LineDelimited};
 use arrow::record_batch::RecordBatch;
-use datafusion::prelude::DataFrame;
+use datafusion::prelude::{DataFrame, Expr};
 use futures::TryStreamExt;
 use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_writer::ArrowWriterOptions;
@@ -73,6 +74,16 @@ impl Output {
         self.file.is_some()
     }
 
+    pub(crate) fn is_table(&self) -> bool {
+        self.format == Format::Table
+    }
+
+    /// A second table, under the first.
+    pub(crate) fn print_below(&self, batch: &RecordBatch) -> Result<()> {
+        writeln!(io::stdout())?;
+        self.print(batch)
+    }
+
     pub(crate) fn print(&self, batch: &RecordBatch) -> Result<()> {
         let mut sink = self.sink(Box::new(io::stdout()), batch.schema())?;
         sink.write(batch)?;
@@ -98,7 +109,7 @@ impl Output {
     }
 
     async fn stream(&self, query: DataFrame, destination: Box<dyn Write + Send>) -> Result<u64> {
-        let mut batches = query.execute_stream().await.map_err(engine::explain)?;
+        let mut batches = with_distinct_names(query)?.execute_stream().await.map_err(engine::explain)?;
         let mut next = batches.try_next().await.map_err(engine::explain)?;
         let mut sink = self.sink(destination, batches.schema())?;
         let mut rows = 0;
@@ -131,6 +142,21 @@ impl Output {
             }
         })
     }
+}
+
+/// A join may give two columns one name, and a reader of JSON would lose the first.
+fn with_distinct_names(query: DataFrame) -> Result<DataFrame> {
+    let columns = query.schema().columns();
+    let mut taken = HashSet::new();
+    let mut free_name = |name: &str| {
+        let numbered = (2..).map(|number| format!("{name}_{number}"));
+        std::iter::once(name.to_owned()).chain(numbered).find(|name| taken.insert(name.clone())).unwrap_or_default()
+    };
+    let names: Vec<String> = columns.iter().map(|column| free_name(column.name())).collect();
+    if columns.iter().map(|column| column.name()).eq(&names) {
+        return Ok(query);
+    }
+    Ok(query.select(columns.into_iter().zip(names).map(|(column, name)| Expr::Column(column).alias(name)))?)
 }
 
 struct JsonSink<F: JsonFormat> {

@@ -14,7 +14,7 @@ use crate::text::{printable, shorten};
 const ROWS_ON_A_TERMINAL: usize = 1_000;
 /// Columns are aligned this many rows at a time.
 const ROWS_PER_TABLE: usize = 10_000;
-const MAX_CELL_CHARS: usize = 300;
+const MAX_CELL_CHARS: usize = 600;
 
 pub(super) struct TableSink {
     destination: Destination,

@@ -14,7 +14,7 @@ use url::Url;
 pub(crate) use record::{RECORD_TYPE, Record};
 
 use crate::error::contain_panic;
-use crate::text::{self, Keyword};
+use crate::text;
 use crate::web::{self, Headers};
 use directives::Directives;
 
@@ -109,7 +109,7 @@ pub(crate) struct Reading {
     text_digest: Option<String>,
     blocks: Vec<Block>,
     links: Vec<Link>,
-    given_keywords: Option<Vec<Keyword>>,
+    given_keywords: Option<Vec<String>>,
 }
 
 /// What each format's reader finds.
@@ -127,6 +127,7 @@ struct Content {
 
 enum Format {
     Html,
+    Markdown,
     Plain,
     Record,
 }
@@ -137,7 +138,8 @@ fn format_of(headers: &Headers, body: &[u8]) -> Option<Format> {
     match headers.media_type().as_deref() {
         _ if is_binary || head.starts_with(b"%PDF-") => None,
         Some("text/html" | "application/xhtml+xml") => Some(Format::Html),
-        Some("text/plain" | "text/markdown") => Some(Format::Plain),
+        Some("text/plain") => Some(Format::Plain),
+        Some("text/markdown") => Some(Format::Markdown),
         Some(RECORD_TYPE) => Some(Format::Record),
         None | Some("application/octet-stream") => {
             let head = web::decode(head, None).to_ascii_lowercase();
@@ -150,11 +152,20 @@ fn format_of(headers: &Headers, body: &[u8]) -> Option<Format> {
     }
 }
 
+pub(crate) fn markdown_to_html(markdown: &str) -> String {
+    use pulldown_cmark::{Options, Parser};
+    let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(&mut html, Parser::new_ext(markdown, options));
+    html
+}
+
 pub(crate) fn read_page(url: &str, headers: &Headers, body: &[u8]) -> Reading {
     let reading = contain_panic(|| {
         let text = || web::decode(body, headers.get("content-type"));
         let content = match format_of(headers, body).ok_or(Problem::NotText)? {
             Format::Html => html::read(&text(), url)?,
+            Format::Markdown => html::read(&format!("<main>{}</main>", markdown_to_html(&text())), url)?,
             Format::Plain => plain::read(&text()),
             Format::Record => record::read(body, url)?,
         };
@@ -208,7 +219,7 @@ impl Content {
             text,
             blocks: self.blocks,
             links,
-            given_keywords: self.keywords.map(|words| record::ranked(&words, language.as_deref())),
+            given_keywords: self.keywords,
             language,
         }
     }

@@ -1,12 +1,10 @@
 //! A line of JSON Lines. It is stored as it came, and read like any other page.
 
-use std::collections::HashSet;
-
 use serde_json::{Map, Value};
 use url::Url;
 
 use super::{Block, BlockKind, Content, Link, Problem, dates, html, plain};
-use crate::text::{Keyword, clean, fold};
+use crate::text::clean;
 use crate::web;
 
 pub(crate) const RECORD_TYPE: &str = "application/vnd.wordloom.record+json";
@@ -125,12 +123,4 @@ pub(super) fn read(line: &[u8], url: &str) -> Result<Content, Problem> {
     content.declared_language = record.language.or(content.declared_language);
     content.keywords = record.keywords;
     Ok(content)
-}
-
-/// A record's own keywords, once each and in its order.
-pub(super) fn ranked(words: &[String], language: Option<&str>) -> Vec<Keyword> {
-    let mut seen = HashSet::new();
-    let distinct =
-        words.iter().map(|word| fold(word, language)).filter(|word| !word.is_empty() && seen.insert(word.clone()));
-    distinct.zip(1..).map(|(keyword, rank)| Keyword { keyword, rank, score: None }).collect()
 }

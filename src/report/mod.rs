@@ -29,12 +29,11 @@ pub(crate) fn number(value: u64) -> String {
 
 /// "1 page" or "4,604 pages".
 pub(crate) fn count(value: u64, noun: &str) -> String {
-    let ending = match value {
-        1 => "",
-        _ if noun.ends_with("ch") => "es",
-        _ => "s",
-    };
-    format!("{} {noun}{ending}", number(value))
+    match (value, noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{} {stem}ies", number(value)),
+        (_, None) => format!("{} {noun}s", number(value)),
+    }
 }
 
 pub(crate) fn size(bytes: u64) -> String {

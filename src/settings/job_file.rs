@@ -31,6 +31,10 @@ impl JobFile {
         })?;
         let folder = path.parent().unwrap_or(Path::new(""));
         job.crawl.seeds_file = job.crawl.seeds_file.map(|file| folder.join(file));
+        for words in [&mut job.extract.stop_words, &mut job.extract.keep_words].into_iter().flatten() {
+            words.make_relative_to(folder);
+        }
+        job.extract.aliases.iter_mut().for_each(|aliases| aliases.make_relative_to(folder));
         job.store = job
             .store
             .map(|store| if store.contains("://") { store } else { folder.join(store).to_string_lossy().into_owned() });
@@ -65,8 +69,8 @@ mod tests {
         let crawl = CrawlOptions::default().over(job.crawl).unwrap();
         assert_eq!((crawl.scope, crawl.delay, crawl.max_pages), (ScopeKind::Web, Duration::from_secs(60), 10_000));
         assert_eq!(crawl.seeds.len(), 27);
-        assert_eq!(ExtractOptions::default().over(job.extract).keywords, 100);
+        assert_eq!(ExtractOptions::default().over(job.extract).unwrap().keywords, 100);
         let graph = GraphOptions::default().over(job.graph).unwrap();
-        assert_eq!(graph.pruning(10_000), Pruning { min_pages: 1, min_count: 1 });
+        assert_eq!(graph.pruning(10_000), Pruning { min_pages: 1, or_passages: None, min_count: 1 });
     }
 }

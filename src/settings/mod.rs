@@ -3,6 +3,7 @@
 mod job_file;
 mod options;
 mod values;
+mod word_lists;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -11,7 +12,9 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use job_file::JobFile;
 pub(crate) use options::{CrawlOptions, ExtractOptions, GraphOptions, ImportOptions, S3Options};
-pub(crate) use values::ScopeKind;
+pub(crate) use values::{Ingredient, ScopeKind};
+
+use crate::text::WordRules;
 
 pub(crate) const DEFAULT_STORE: &str = "store";
 const DEFAULT_DELAY: Duration = Duration::from_secs(1);
@@ -23,6 +26,8 @@ const DEFAULT_MAX_BODY: usize = 10_000_000;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const DEFAULT_CONCURRENCY: u32 = 256;
 const DEFAULT_KEYWORDS: u32 = 100;
+/// The neighbours that the table `related` keeps. Asking for more reads the edges.
+pub(crate) const RELATED_PER_WORD: u32 = 50;
 
 #[derive(Clone, Debug)]
 pub(crate) struct CrawlSettings {
@@ -46,10 +51,11 @@ pub(crate) struct ImportSettings {
     pub(crate) max_body: usize,
 }
 
-/// Everything besides the fetch itself that decides how a page is read.
+/// Everything besides the pages that decides their keywords.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct ExtractSettings {
     pub(crate) keywords: u32,
+    pub(crate) words: WordRules,
 }
 
 #[derive(Clone, Debug)]
@@ -59,22 +65,29 @@ pub(crate) struct GraphSettings {
     min_pages: Option<u32>,
     min_count: Option<u32>,
     pub(crate) counts_only: bool,
+    pub(crate) without: Vec<Ingredient>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Pruning {
     pub(crate) min_pages: u32,
+    /// A keyword of fewer pages stays if this many passages use it. Only by default, and only in a scored graph.
+    pub(crate) or_passages: Option<u32>,
     pub(crate) min_count: u32,
 }
 
 impl GraphSettings {
     /// A handful of pages has nothing to spare; in a large corpus, what is seen once is noise.
     pub(crate) fn pruning(&self, documents: u64) -> Pruning {
-        let floor = match documents {
-            0..20 => 1,
-            20..1_000 => 2,
-            _ => 3,
+        let (floor, or_passages) = match documents {
+            0..20 => (1, None),
+            20..1_000 => (2, Some(3)),
+            _ => (3, Some(10)),
         };
-        Pruning { min_pages: self.min_pages.unwrap_or(floor), min_count: self.min_count.unwrap_or(floor) }
+        Pruning {
+            min_pages: self.min_pages.unwrap_or(floor),
+            or_passages: or_passages.filter(|_| self.min_pages.is_none() && !self.counts_only),
+            min_count: self.min_count.unwrap_or(floor),
+        }
     }
 }

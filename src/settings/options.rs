@@ -7,6 +7,7 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::values::{BodySize, Span};
+use super::word_lists::{Aliases, Words};
 use super::*;
 use crate::error::wrong_call;
 
@@ -121,11 +122,26 @@ pub(crate) struct ExtractOptions {
     /// Keywords to keep for each document [default: 100]
     #[arg(long, value_name = "N")]
     keywords: Option<NonZeroU32>,
+    /// Words and phrases to leave out, one per line
+    #[arg(long, value_name = "FILE")]
+    pub(super) stop_words: Option<Words>,
+    /// Words and phrases to keep as they are written, one per line
+    #[arg(long, value_name = "FILE")]
+    pub(super) keep_words: Option<Words>,
+    /// Lines of `alias,word`: the alias counts as the word
+    #[arg(long, value_name = "FILE")]
+    pub(super) aliases: Option<Aliases>,
 }
 
 impl ExtractOptions {
-    pub(crate) fn over(self, job: Self) -> ExtractSettings {
-        ExtractSettings { keywords: self.keywords.or(job.keywords).map_or(DEFAULT_KEYWORDS, NonZeroU32::get) }
+    pub(crate) fn over(self, job: Self) -> Result<ExtractSettings> {
+        let words = WordRules {
+            stop: self.stop_words.or(job.stop_words).map(Words::load).transpose()?.unwrap_or_default(),
+            keep: self.keep_words.or(job.keep_words).map(Words::load).transpose()?.unwrap_or_default(),
+            aliases: self.aliases.or(job.aliases).map(Aliases::load).transpose()?.unwrap_or_default(),
+        };
+        let keywords = self.keywords.or(job.keywords).map_or(DEFAULT_KEYWORDS, NonZeroU32::get);
+        Ok(ExtractSettings { keywords, words })
     }
 }
 
@@ -142,12 +158,15 @@ pub(crate) struct GraphOptions {
     /// Drop words that are keywords of fewer pages [default: 1 to 3, by corpus size]
     #[arg(long, value_name = "N")]
     min_pages: Option<NonZeroU32>,
-    /// Drop pairs with a lower weight [default: 1 to 3, by corpus size]
+    /// Drop pairs whose weight + passage_count is less [default: 1 to 3, by corpus size]
     #[arg(long, value_name = "N")]
     min_count: Option<NonZeroU32>,
-    /// Stop after the counts, and rank by weight
+    /// Stop after page_count, link_count and weight, and rank by weight
     #[arg(long)]
     counts_only: bool,
+    /// Leave these ingredients out of the score
+    #[arg(long, value_name = "PART", value_delimiter = ',', conflicts_with = "counts_only")]
+    without: Vec<Ingredient>,
 }
 
 impl GraphOptions {
@@ -167,12 +186,13 @@ impl GraphOptions {
             min_pages: self.min_pages.or(job.min_pages).map(NonZeroU32::get),
             min_count: self.min_count.or(job.min_count).map(NonZeroU32::get),
             counts_only: self.counts_only || job.counts_only,
+            without: if self.without.is_empty() { job.without } else { self.without },
         })
     }
 }
 
 /// The `[s3]` section. Keys have no place in it, since job files get shared.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct S3Options {
     pub(crate) endpoint: Option<String>,

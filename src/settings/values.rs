@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use serde::{Deserialize, Deserializer, de};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -12,6 +12,36 @@ pub(crate) enum ScopeKind {
     Host,
     Domain,
     Web,
+}
+
+/// A part of the score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Ingredient {
+    Passages,
+    Pages,
+    Links,
+    Similarity,
+    Headings,
+    HubDamping,
+    HostDamping,
+    RepeatDamping,
+}
+
+impl Ingredient {
+    /// The placeholder that switches it in `sql/score/`.
+    pub(crate) fn parameter(self) -> &'static str {
+        match self {
+            Self::Passages => "with_passages",
+            Self::Pages => "with_pages",
+            Self::Links => "with_links",
+            Self::Similarity => "with_similarity",
+            Self::Headings => "with_headings",
+            Self::HubDamping => "with_hub_damping",
+            Self::HostDamping => "with_host_damping",
+            Self::RepeatDamping => "with_repeat_damping",
+        }
+    }
 }
 
 /// A length of time, such as `500ms` or `2h`. A bare number is seconds.

@@ -25,8 +25,13 @@ pub(crate) fn robots() -> Path {
 }
 
 /// One file here for each file of `pages`, under the same name.
-pub(crate) fn readings(reader: &str) -> Path {
-    Path::from_iter(["readings", reader])
+pub(crate) fn readings(version: u32) -> Path {
+    Path::from(format!("readings/v{version}"))
+}
+
+/// At least one file here for each file of readings.
+pub(crate) fn candidates(version: u32, settings_digest: u64) -> Path {
+    Path::from(format!("candidates/v{version}-{settings_digest:016x}"))
 }
 
 pub(crate) fn extract(id: &str) -> Path {

@@ -9,13 +9,13 @@ use object_store::path::Path;
 use crate::error::wrong_call;
 use crate::settings::S3Options;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Location {
     Folder(PathBuf),
     S3(Bucket),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Bucket {
     pub(super) name: String,
     pub(super) prefix: Path,
@@ -34,6 +34,9 @@ impl Location {
         match text.split_once("://") {
             None if text.is_empty() => {
                 Err(wrong_call("the store's name is empty; give a folder or s3://bucket/prefix"))
+            }
+            None if text.starts_with("s3:") => {
+                Err(wrong_call("write an S3 store with two slashes: s3://bucket/prefix"))
             }
             None => Ok(Self::Folder(absolute(text)?)),
             Some(("file", path)) => Ok(Self::Folder(absolute(path)?)),

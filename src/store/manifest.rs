@@ -1,5 +1,7 @@
 //! Manifests. Each is written last, so its presence is what makes a result exist.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, bail};
 use chrono::{DateTime, Utc};
 use object_store::path::Path;
@@ -8,28 +10,34 @@ use serde::{Deserialize, Serialize};
 
 use super::{Store, layout};
 use crate::error::wrong_call;
-use crate::settings::{ExtractSettings, Pruning};
+use crate::settings::{ExtractSettings, Ingredient, Pruning};
 use crate::text::did_you_mean;
 
 /// One state of `documents`, `keywords` and `links`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Extraction {
     pub(crate) id: String,
-    /// The folder of readings, named after the version and the settings.
-    pub(crate) reader: String,
+    /// Of the code that read the pages.
     pub(crate) version: u32,
     pub(crate) settings: ExtractSettings,
     /// The files of `pages` that this covers.
     pub(crate) files: Vec<String>,
+    #[serde(flatten)]
+    pub(crate) sizes: Sizes,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Sizes {
     pub(crate) documents: u64,
     pub(crate) duplicates: u64,
     pub(crate) keywords: u64,
     pub(crate) links: u64,
+    pub(crate) repeated_blocks: u64,
 }
 
 impl Extraction {
     pub(crate) fn readings(&self) -> Vec<Path> {
-        self.files.iter().map(|file| layout::readings(&self.reader).join(file.as_str())).collect()
+        self.files.iter().map(|file| layout::readings(self.version).join(file.as_str())).collect()
     }
 
     pub(crate) fn table(&self, name: &str) -> Path {
@@ -37,7 +45,7 @@ impl Extraction {
     }
 }
 
-/// One state of `words` and `edges`.
+/// One state of `words`, `edges` and the tables that are made from them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Snapshot {
     pub(crate) id: String,
@@ -50,9 +58,13 @@ pub(crate) struct Snapshot {
     #[serde(flatten)]
     pub(crate) pruning: Pruning,
     pub(crate) counts_only: bool,
+    /// The ingredients that its score leaves out.
+    pub(crate) without: Vec<Ingredient>,
+    /// The commonest among its documents.
+    pub(crate) language: Option<String>,
     pub(crate) documents: u64,
-    pub(crate) words: u64,
-    pub(crate) edges: u64,
+    /// The size of each table that it has.
+    pub(crate) rows: BTreeMap<String, u64>,
 }
 
 impl Snapshot {

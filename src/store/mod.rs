@@ -1,6 +1,7 @@
 //! The store: a folder or an S3 prefix, behind one interface.
 
 mod aws_profile;
+mod damage;
 pub(crate) mod layout;
 mod location;
 mod manifest;
@@ -19,8 +20,8 @@ use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use location::Location;
-pub(crate) use manifest::{Extraction, Snapshot};
-pub(crate) use table_writer::{TableWriter, parquet_properties};
+pub(crate) use manifest::{Extraction, Sizes, Snapshot};
+pub(crate) use table_writer::{Access, TableWriter, parquet_properties};
 
 use crate::report;
 
@@ -142,6 +143,13 @@ impl Store {
         let mut files = self.list(folder).await?;
         files.retain(|file| file.location.extension() == Some("parquet"));
         Ok(files)
+    }
+
+    /// The names of the Parquet files that are directly in a folder, sorted.
+    pub(crate) async fn file_names(&self, folder: &Path) -> Result<Vec<String>> {
+        let files = self.files(folder).await?;
+        let directly_inside = files.iter().filter(|file| file.location.parts().count() == folder.parts().count() + 1);
+        Ok(directly_inside.filter_map(|file| file.location.filename().map(str::to_owned)).collect())
     }
 
     async fn list(&self, folder: &Path) -> Result<Vec<ObjectMeta>> {

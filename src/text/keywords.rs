@@ -1,168 +1,247 @@
-//! A text's keywords, scored by YAKE.
+//! A page's candidates for keywords, from that page alone. `sql/extract/` chooses among them over the corpus.
 
-use std::collections::HashSet;
-
+use rustc_hash::FxHashMap;
 use serde::Serialize;
-use unicode_normalization::char::is_combining_mark;
-use yake_rust::{Config, StopWords};
 
-use super::spelling::{fold, unify};
+use super::phrases::{self, Phrase};
+use super::scan::{Case, Role, Scanner, Term, Token, join};
+use super::stop_words::stop_list;
+use super::tokens::Gap;
+use super::word_rules::Rules;
+use super::{fold, yake};
 
-/// yake-rust panics on a sentence of about 250 KB, and a page's subject is clear long before.
-const MAX_TEXT_BYTES: usize = 100_000;
-/// Anything longer is a hash, an identifier or a run of unspaced script.
-const MAX_WORD_CHARS: usize = 40;
+/// A page's subject is clear long before this. It is about 100 KB of English.
+const MAX_TOKENS: usize = 16_000;
 /// Scores differ in their last bits from run to run, so they are rounded before they are ranked.
-const SCORE_SCALE: f64 = 1e8;
+const SCORE_SCALE: f64 = 1e9;
+/// Prose has far more function words than this, so with fewer the stop list is not the text's.
+const LEAST_FUNCTION_SHARE: f64 = 0.1;
+/// Room for the function words of a language that has no list.
+const UNLISTED_FUNCTION_WORDS: usize = 100;
 
-#[derive(Debug, PartialEq, Serialize)]
-pub(crate) struct Keyword {
-    pub(crate) keyword: String,
-    pub(crate) rank: usize,
-    /// Lower is better. Keywords that came with an imported record have none.
-    pub(crate) score: Option<f64>,
+/// One spelling of a word or phrase on a page.
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Candidate {
+    form: String,
+    key: String,
+    /// The spelling that the user chose for it.
+    chosen: Option<String>,
+    /// Its place among the page's candidates. Only a word's commonest form on the page has one.
+    place: Option<usize>,
+    /// YAKE's, so lower is better. Keywords that came with an imported record have none.
+    score: Option<f64>,
+    uses: u32,
+    /// The uses with a capital that no sentence's start explains.
+    capitals: u32,
+    /// For a phrase that has yet to prove itself, the keys of its ends.
+    first_key: Option<String>,
+    last_key: Option<String>,
+    /// Whether the page's function words may be among its candidates.
+    lacks_stop_list: bool,
 }
 
-/// The best single words. A blank line in the text ends a sentence.
-pub(crate) fn keywords(text: &str, language: Option<&str>, limit: usize) -> Vec<Keyword> {
-    let head = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
-    let whole_words = if head.len() < text.len() { head.trim_end_matches(char::is_alphanumeric) } else { head };
-    let sentences = to_sentences(&unify(whole_words, language));
-    if sentences.is_empty() {
-        return Vec::new();
-    }
-    let config = Config { ngrams: 1, remove_duplicates: false, ..Config::default() };
-    let candidates = yake_rust::get_n_best(MAX_TEXT_BYTES, &sentences, &stop_words(language), &config);
-    let mut scored: Vec<(f64, String)> = candidates
-        .into_iter()
-        .filter(|item| item.score.is_finite() && item.keyword.starts_with(char::is_alphabetic))
-        .map(|item| ((item.score * SCORE_SCALE).round() / SCORE_SCALE, item.keyword))
-        .collect();
-    scored.sort_by(|a, b| a.0.total_cmp(&b.0).then_with(|| a.1.cmp(&b.1)));
-    let ranked = scored.into_iter().take(limit).zip(1..);
-    ranked.map(|((score, keyword), rank)| Keyword { keyword, rank, score: Some(score) }).collect()
-}
-
-/// English stands in for an unknown language: short texts that defy detection are mostly English.
-fn stop_words(language: Option<&str>) -> StopWords {
-    let list = match language {
-        Some("cs") => "cz",
-        Some("nb" | "nn") => "no",
-        Some(code) => code,
-        None => "en",
-    };
-    let words = StopWords::predefined(list).or_else(|| StopWords::predefined("en"));
-    let folded: HashSet<String> =
-        words.iter().flat_map(|words| words.iter()).map(|word| fold(word, language)).collect();
-    StopWords::custom(folded)
-}
-
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Gap {
-    Space,
-    Pause,
-    SentenceEnd,
-}
-
-/// Words with at most one ASCII mark between them, which is all that yake-rust's tokeniser gets right.
-fn to_sentences(text: &str) -> String {
-    let mut sentences = String::with_capacity(text.len() + text.len() / 8);
-    let mut rest = text;
-    let mut skipped = Gap::Space;
-    while let Some(start) = rest.find(char::is_alphanumeric) {
-        let gap = gap_of(&rest[..start]);
-        let gap = if skipped > gap { skipped } else { gap };
-        let (word, after) = rest[start..].split_at(word_length(&rest[start..]));
-        rest = after;
-        if word.chars().nth(MAX_WORD_CHARS).is_some() {
-            skipped = if gap == Gap::SentenceEnd { gap } else { Gap::Pause };
-            continue;
-        }
-        skipped = Gap::Space;
-        if !sentences.is_empty() {
-            sentences.push_str(match gap {
-                Gap::Space => " ",
-                Gap::Pause => ", ",
-                Gap::SentenceEnd => " .\n\n",
-            });
-        }
-        sentences.push_str(without_clitic(word));
-    }
-    sentences
-}
-
-fn gap_of(between: &str) -> Gap {
-    let stop_then_space =
-        between.find(['.', '!', '?', '؟']).is_some_and(|at| between[at..].contains(char::is_whitespace));
-    if stop_then_space || between.contains("\n\n") || between.contains(['。', '।']) {
-        Gap::SentenceEnd
-    } else if between.trim().is_empty() {
-        Gap::Space
-    } else {
-        Gap::Pause
+impl Candidate {
+    fn of(term: &Term, uses: u32, capitals: u32) -> Self {
+        let Term { form, key, chosen, .. } = term.clone();
+        Self { form, key, chosen, uses, capitals, ..Self::default() }
     }
 }
 
-/// A word may have single hyphens, underscores, apostrophes and Persian half-spaces inside it.
-fn word_length(text: &str) -> usize {
-    let mut end = 0;
-    for (at, c) in text.char_indices() {
-        if c.is_alphanumeric() || (!c.is_ascii() && is_combining_mark(c)) {
-            end = at + c.len_utf8();
-        } else if at != end || !matches!(c, '-' | '_' | '\'' | '\u{200c}') {
-            break;
+/// Enough candidates for `limit` keywords. A blank line in the text ends a sentence.
+pub(crate) fn candidates(text: &str, language: Option<&str>, limit: usize, rules: &Rules) -> Vec<Candidate> {
+    let mut scanner = Scanner::new(language, rules);
+    let mut tokens = Vec::new();
+    for block in text.split("\n\n") {
+        if tokens.len() < MAX_TOKENS {
+            tokens.extend(scanner.scan(block).1);
         }
     }
-    end
+    tokens.truncate(MAX_TOKENS);
+    let page = Page::new(&scanner.terms, &tokens);
+
+    let functions = tokens.iter().filter(|token| scanner.terms[token.term].role == Role::Function).count();
+    let lacks_stop_list = language.is_some_and(|language| stop_list(language).is_empty())
+        || (functions as f64) < LEAST_FUNCTION_SHARE * tokens.len() as f64;
+    // Settling merges some candidates and drops others.
+    let spare = limit / 10 + 5 + if lacks_stop_list { UNLISTED_FUNCTION_WORDS } else { 0 };
+    let mut groups = best(page.word_groups(), limit.saturating_add(spare));
+    groups.extend(best(page.phrase_groups(), limit / 2 + 5));
+
+    let mut candidates = Vec::new();
+    for (place, (score, mut forms)) in best(groups, usize::MAX).into_iter().enumerate() {
+        (forms[0].place, forms[0].score) = (Some(place), Some(score));
+        candidates.extend(forms.into_iter().map(|form| Candidate { lacks_stop_list, ..form }));
+    }
+    candidates
 }
 
-/// "Earth's" is "Earth" and "l'eau" is "eau". "O'Neill" stays whole.
-fn without_clitic(word: &str) -> &str {
-    let Some((head, tail)) = word.rsplit_once('\'') else { return word };
-    let is_any = |part: &str, forms: &[&str]| forms.iter().any(|form| part.eq_ignore_ascii_case(form));
-    if is_any(tail, &["s", "d", "m", "ll", "re", "ve"]) {
-        head
-    } else if is_any(tail, &["t"]) {
-        "not"
-    } else if is_any(head, &["l", "d", "j", "n", "s", "c", "m", "t", "qu", "un", "dell", "all", "nell"]) {
-        tail
-    } else {
-        word
+/// A record's own keywords, in its order. Only the user's rules change them.
+pub(crate) fn given_candidates<'a>(
+    words: impl Iterator<Item = &'a str>,
+    language: Option<&str>,
+    rules: &Rules,
+) -> Vec<Candidate> {
+    let mut scanner = Scanner::new(language, rules);
+    let mut candidates = Vec::new();
+    for (place, word) in words.enumerate() {
+        let form = fold(word, language);
+        let term = scanner.ruled(word).unwrap_or(Term { key: form.clone(), form, role: Role::Content, chosen: None });
+        if term.role == Role::Content && !term.form.is_empty() {
+            candidates.push(Candidate { place: Some(place), ..Candidate::of(&term, 1, 0) });
+        }
+    }
+    candidates
+}
+
+/// A score, and the forms that have it, the commonest first.
+type Group = (f64, Vec<Candidate>);
+
+fn best(mut groups: Vec<Group>, limit: usize) -> Vec<Group> {
+    groups.sort_by(|a, b| a.0.total_cmp(&b.0).then_with(|| a.1[0].form.cmp(&b.1[0].form)));
+    groups.truncate(limit);
+    groups
+}
+
+fn rounded(score: f64) -> f64 {
+    (score * SCORE_SCALE).round() / SCORE_SCALE
+}
+
+struct Page<'a> {
+    terms: &'a [Term],
+    tokens: &'a [Token],
+    /// For each term, the number that it shares with its inflections.
+    words: Vec<usize>,
+    /// For each word.
+    scores: Vec<Option<f64>>,
+    uses: Vec<u32>,
+}
+
+impl<'a> Page<'a> {
+    fn new(terms: &'a [Term], tokens: &'a [Token]) -> Self {
+        let (mut numbers, mut roles) = (FxHashMap::default(), Vec::new());
+        let number = |term: &'a Term| {
+            *numbers.entry((term.key.as_str(), term.role as u8)).or_insert_with(|| {
+                roles.push(term.role);
+                roles.len() - 1
+            })
+        };
+        let words: Vec<usize> = terms.iter().map(number).collect();
+        let mut uses = vec![0; roles.len()];
+        tokens.iter().for_each(|token| uses[words[token.term]] += 1);
+        let in_order =
+            tokens.iter().map(|token| yake::Use { word: words[token.term], case: token.case, gap: token.gap });
+        let scores = yake::scores(in_order, &roles);
+        Self { terms, tokens, words, scores, uses }
+    }
+
+    fn word_groups(&self) -> Vec<Group> {
+        let mut counts = vec![(0, 0); self.terms.len()];
+        for token in self.tokens {
+            let (uses, capitals) = &mut counts[token.term];
+            *uses += 1;
+            *capitals +=
+                u32::from(token.case == Case::Upper || (token.case == Case::Capital && token.gap != Gap::SentenceEnd));
+        }
+        let mut forms: Vec<Vec<Candidate>> = self.scores.iter().map(|_| Vec::new()).collect();
+        for ((term, &word), (uses, capitals)) in self.terms.iter().zip(&self.words).zip(counts) {
+            if uses > 0 && self.scores[word].is_some() {
+                forms[word].push(Candidate::of(term, uses, capitals));
+            }
+        }
+        let group = |(score, mut forms): (&Option<f64>, Vec<Candidate>)| {
+            forms.sort_by(|a, b| b.uses.cmp(&a.uses).then_with(|| a.form.cmp(&b.form)));
+            Some((rounded((*score)?), forms))
+        };
+        self.scores.iter().zip(forms).filter_map(group).collect()
+    }
+
+    fn phrase_groups(&self) -> Vec<Group> {
+        let group = |Phrase { terms, uses, capitals }| {
+            let scored =
+                terms.iter().filter_map(|&term| Some((self.scores[self.words[term]]?, self.uses[self.words[term]])));
+            let score = rounded(yake::phrase_score(scored, uses));
+            let parts = || terms.iter().map(|&term| &self.terms[term]);
+            let (form, key) = (join(parts().map(|term| &*term.form)), join(parts().map(|term| &*term.key)));
+            let [first_key, last_key] = [parts().next(), parts().last()].map(|end| end.map(|term| term.key.clone()));
+            let whole = Term { form, key, role: Role::Content, chosen: None };
+            (score, vec![Candidate { first_key, last_key, ..Candidate::of(&whole, uses, capitals) }])
+        };
+        phrases::find(self.tokens, self.terms, &self.words).into_iter().map(group).collect()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::text::WordRules;
+
+    fn ranked(text: &str, language: &str, rules: &WordRules) -> Vec<Candidate> {
+        let found = candidates(text, Some(language), 100, &rules.for_language(Some(language)));
+        found.into_iter().filter(|candidate| candidate.place.is_some()).collect()
+    }
+
+    fn sorted(candidates: Vec<Candidate>, are_phrases: bool) -> Vec<String> {
+        let wanted = candidates.into_iter().filter(|candidate| candidate.first_key.is_some() == are_phrases);
+        let mut forms: Vec<String> = wanted.map(|candidate| candidate.chosen.unwrap_or(candidate.form)).collect();
+        forms.sort();
+        forms
+    }
 
     fn words(text: &str, language: &str) -> Vec<String> {
-        let mut words: Vec<_> = keywords(text, Some(language), 100).into_iter().map(|found| found.keyword).collect();
-        words.sort();
-        words
+        sorted(ranked(text, language, &WordRules::default()), false)
     }
 
     #[test]
-    fn punctuation_and_function_words_are_no_keywords() {
-        let text = "\n\n“The Earth’s tides” . . don't stop—socket.bind(port) is well-known…";
-        assert_eq!(words(text, "en"), ["bind", "earth", "port", "socket", "stop", "tides", "well-known"]);
+    fn punctuation_numbers_and_function_words_are_no_candidates() {
+        let text = "\n\n“The Earth’s tides” . . don't stop—socket.bind(80) is well-known in the 1990s…";
+        assert_eq!(words(text, "en"), ["bind", "earth", "socket", "stop", "tides", "well-known"]);
     }
 
     #[test]
-    fn arabic_letters_in_persian_give_the_plain_keywords() {
-        assert_eq!(words("اين كتاب براي دانشگاه است", "fa"), words("این کتاب برای دانشگاه است", "fa"));
-        assert_eq!(words("این کتاب برای دانشگاه است", "fa"), ["دانشگاه", "کتاب"]);
+    fn short_words_and_words_with_digits_survive() {
+        assert_eq!(
+            words("The EU on AI, COVID-19, MP3, 5G and C++.", "en"),
+            ["5g", "ai", "c++", "covid-19", "eu", "mp3"]
+        );
     }
 
     #[test]
-    fn the_subject_ranks_first_and_the_limit_holds() {
-        let text = "Glaciers carve valleys. A glacier moves slowly. Glaciers store water. Most Glaciers shrink.";
-        let best = keywords(text, Some("en"), 2);
-        assert_eq!((best.len(), best[0].keyword.as_str(), best[0].rank), (2, "glaciers", 1));
+    fn the_subject_ranks_first_in_its_commonest_form() {
+        let text = "Glaciers carve valleys. A glacier moves slowly. Glaciers store water. Most glaciers shrink.";
+        let best = ranked(text, "en", &WordRules::default()).into_iter().find(|best| best.first_key.is_none()).unwrap();
+        assert_eq!((best.form.as_str(), best.key.as_str(), best.uses), ("glaciers", "glacier", 3));
+    }
+
+    #[test]
+    fn names_are_whole_and_fragments_are_no_phrases() {
+        let text =
+            "In New York City, the Bank of England. It is natural language processing, or natural language processing.";
+        let phrases = sorted(ranked(text, "en", &WordRules::default()), true);
+        assert_eq!(phrases, ["bank of england", "natural language processing", "new york city"]);
+    }
+
+    #[test]
+    fn arabic_letters_and_other_digits_in_persian_give_the_plain_words() {
+        for text in ["اين كتاب براي كوويد-١٩ است", "این کتاب برای کووید-۱۹ است", "این کتاب برای کووید-19 است"]
+        {
+            assert_eq!(words(text, "fa"), ["کتاب", "کووید-19"]);
+        }
+    }
+
+    #[test]
+    fn the_users_rules_stop_keep_and_rename() {
+        let rules = WordRules {
+            stop: ["cat".into()].into(),
+            keep: ["US".into(), "The Who".into()].into(),
+            aliases: [("big apple".into(), "New York".into())].into(),
+        };
+        let text = "Cats tell us of the US. The Who is in the Big Apple, and who is in New York?";
+        assert_eq!(sorted(ranked(text, "en", &rules), false), ["new york", "tell", "the who", "us"]);
     }
 
     #[test]
     fn an_endless_sentence_or_no_words_is_harmless() {
-        assert_eq!(words(&"harbour boat ".repeat(40_000), "en").len(), 2);
+        assert_eq!(words(&"harbour boat ".repeat(40_000), "en"), ["boat", "harbour"]);
         assert!(words("... !!! 123", "en").is_empty());
     }
 }

@@ -3,6 +3,10 @@
 use whatlang::{Lang, Script};
 
 const SAMPLE_BYTES: usize = 2_000;
+// Trigrams misjudge short and technical English, and Persian in Arabic letters. No other language has these words.
+const ENGLISH_MARKERS: [&str; 12] =
+    ["the", "and", "with", "that", "this", "from", "are", "which", "its", "you", "have", "it"];
+const PERSIAN_MARKERS: [&str; 10] = ["از", "در", "را", "است", "که", "كه", "این", "اين", "برای", "براي"];
 
 /// The text has the last word when it is clear, since templates often declare the wrong language.
 pub(crate) fn detect_language(text: &str, declared: Option<&str>) -> Option<String> {
@@ -13,8 +17,10 @@ pub(crate) fn detect_language(text: &str, declared: Option<&str>) -> Option<Stri
     let sample = sample(text);
     let Some(guess) = whatlang::detect(&sample) else { return declared };
     let is_latin = guess.script() == Script::Latin;
-    if is_latin && reads_as_english(&sample) {
+    if is_latin && has_markers(&sample, &ENGLISH_MARKERS) {
         Some("en".to_owned())
+    } else if guess.script() == Script::Arabic && has_markers(&sample, &PERSIAN_MARKERS) {
+        Some("fa".to_owned())
     } else if guess.is_reliable() && (declared.is_none() || !is_latin || sample.len() > SAMPLE_BYTES / 4) {
         code_of(guess.lang())
     } else if is_latin {
@@ -36,16 +42,13 @@ fn sample(text: &str) -> String {
     [0, 1, 2, 3].map(piece).join(" ")
 }
 
-/// Trigrams misjudge short and technical English, and these words are common in no other language.
-fn reads_as_english(text: &str) -> bool {
-    const MARKERS: [&str; 12] =
-        ["the", "and", "with", "that", "this", "from", "are", "which", "its", "you", "have", "it"];
-    let (mut words, mut markers) = (0, 0);
+fn has_markers(text: &str, markers: &[&str]) -> bool {
+    let (mut words, mut found) = (0, 0);
     for word in text.split_whitespace() {
         words += 1;
-        markers += usize::from(MARKERS.iter().any(|marker| word.eq_ignore_ascii_case(marker)));
+        found += usize::from(markers.iter().any(|marker| word.eq_ignore_ascii_case(marker)));
     }
-    markers > 0 && markers * 16 >= words
+    found > 0 && found * 16 >= words
 }
 
 fn code_of(language: Lang) -> Option<String> {

@@ -1,13 +1,33 @@
 //! Words and strings: spelling, language, keywords, and the text files that users write.
 
+mod inflection;
 mod keywords;
 mod language;
+pub(crate) mod minhash;
+pub(crate) mod pair_file;
+mod passages;
+mod phrases;
+mod scan;
+mod script;
 mod spelling;
+mod stop_words;
+mod tokens;
 pub(crate) mod user_file;
+mod word_rules;
+mod yake;
 
-pub(crate) use keywords::{Keyword, keywords};
+pub(crate) use keywords::{candidates, given_candidates};
 pub(crate) use language::detect_language;
+pub(crate) use passages::{Lexicon, PassageReader, Sentence};
+pub(crate) use phrases::parts_of;
+pub(crate) use scan::form_and_key;
 pub(crate) use spelling::{clean, fold};
+pub(crate) use word_rules::{Rules, WordRules};
+
+/// The words of one of our lists in `data/`.
+fn data_words(list: &str) -> impl Iterator<Item = &str> {
+    list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace)
+}
 
 /// Text that a terminal shows and does not obey.
 pub(crate) fn printable(text: &str) -> String {

@@ -1,6 +1,12 @@
 //! Makes spellings that a reader cannot tell apart the same.
 
+use std::borrow::Cow;
+
 use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+use super::script::language_of;
+
+pub(super) const HALF_SPACE: char = '\u{200c}';
 
 /// Text as it is stored: composed accents, single spaces, and nothing invisible.
 pub(crate) fn clean(text: &str) -> String {
@@ -16,22 +22,36 @@ pub(crate) fn clean(text: &str) -> String {
 }
 
 /// One spelling for look-alike letters and marks. Case is kept, because YAKE scores it.
-pub(super) fn unify(text: &str, language: Option<&str>) -> String {
+pub(super) fn unify<'a>(text: &'a str, language: Option<&str>) -> Cow<'a, str> {
     if text.is_ascii() {
-        return text.to_owned();
+        return text.into();
     }
-    let is_persian = language == Some("fa");
+    let is_persian = language_of("ی", language) == "fa";
     let unified = |c: char| match c {
         '\u{2018}' | '\u{2019}' | '\u{2bc}' => Some('\''),
         '\u{2010}' | '\u{2011}' => Some('-'),
         'ي' | 'ى' if is_persian => Some('ی'),
         'ك' if is_persian => Some('ک'),
-        // Soft hyphens, and Arabic's elongation and optional vowel marks.
-        '\u{ad}' | '\u{640}' | '\u{64b}'..='\u{652}' => None,
+        'ة' | 'ۀ' if is_persian => Some('ه'),
+        '\u{660}'..='\u{669}' | '\u{6f0}'..='\u{6f9}' => char::from_digit(u32::from(c) % 16, 10),
+        // Soft hyphens, marks of direction and stress, and Arabic's elongation and optional vowels.
+        '\u{ad}' | '\u{200d}'..='\u{200f}' | '\u{301}' | '\u{640}' | '\u{64b}'..='\u{654}' => None,
         _ => Some(c),
     };
     // NFKC would glue "TM" to the word before.
     text.chars().map(|c| if c == '™' { ' ' } else { c }).nfkc().filter_map(unified).collect()
+}
+
+/// A folded word without what its writers often leave out: half-spaces, hamzas and the dots of `ё`.
+pub(super) fn skeleton(word: &str) -> Cow<'_, str> {
+    let plain = |c: char| match c {
+        HALF_SPACE => None,
+        'أ' | 'إ' => Some('ا'),
+        'ؤ' => Some('و'),
+        'ё' => Some('е'),
+        _ => Some(c),
+    };
+    if word.is_ascii() { word.into() } else { word.chars().filter_map(plain).collect() }
 }
 
 /// A word as the tables spell it.

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::clean;
 use crate::error::wrong_call;
 use crate::web;
 
@@ -37,6 +38,18 @@ pub(crate) fn entries(text: &str) -> impl Iterator<Item = (usize, &str)> {
             .trim();
         (!entry.is_empty()).then_some((index + 1, entry))
     })
+}
+
+/// A list of words or phrases: one on each line, or several with commas between them.
+pub(crate) fn words(path: &Path) -> Result<Vec<String>> {
+    let text = read(path, "word list")?;
+    let cells = entries(&text).flat_map(|(_, line)| line.split([',', ';', '\t']));
+    let words: Vec<String> =
+        cells.map(|cell| clean(cell.trim().trim_matches('"'))).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() {
+        return Err(wrong_call(format!("{} lists no word; put one on each line", path.display())));
+    }
+    Ok(words)
 }
 
 #[cfg(test)]

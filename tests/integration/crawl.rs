@@ -125,6 +125,17 @@ fn only_what_got_no_final_answer_is_tried_again() {
 }
 
 #[test]
+fn failing_urls_do_not_use_up_every_run() {
+    let site = Site::new([("/", page("Start.", &["/a", "/b", "/good"]))]);
+    ["/a", "/b"].into_iter().for_each(|path| site.set(path, Answer::status(500)));
+    let workspace = Workspace::new();
+    for limit in ["3", "1", "1", "1"] {
+        workspace.crawl(&site.url("/"), &["--max-pages", limit]);
+    }
+    assert_eq!(site.paths(), ["/", "/a", "/b", "/good", "/a", "/b"]);
+}
+
+#[test]
 fn other_hosts_are_fetched_only_in_a_wider_scope() {
     let other = chain(1);
     let site = Site::new([("/", page("Start.", &[&other.url_at_localhost("/0")]))]);

@@ -35,6 +35,29 @@ fn a_citation_network_is_a_corpus() {
 }
 
 #[test]
+fn the_last_page_with_a_url_stands_however_often_it_is_imported() {
+    let workspace = Workspace::new();
+    let versions = [json!({"id": "a", "text": "Old."}), json!({"id": "a", "text": "New."})];
+    workspace.import(&versions).says("in place of an earlier page with the same URL");
+    workspace.import(&versions).says("Imported 0 pages");
+    workspace.import(&versions[..1]).says("Imported 1 page");
+    workspace.ok(&["extract"]);
+    assert_eq!(workspace.sql("SELECT text FROM documents"), ["Old."]);
+}
+
+#[test]
+fn markdown_is_read_as_its_html_and_a_folder_link_finds_its_index() {
+    let workspace = Workspace::new();
+    workspace.write("site/notes.md", "# Tides\n\nThe moon moves the sea, as [the guide](guide/) says.\n");
+    workspace.write("site/guide/index.html", "<title>Guide</title><p>Read the tide table first.</p>");
+    workspace.ok(&["import", "site"]);
+    workspace.ok(&["extract"]);
+    let query = "SELECT a.title, anchor, b.title FROM links \
+        JOIN documents a ON a.url = source_url JOIN documents b ON b.url = target_url";
+    assert_eq!(workspace.sql(query), ["Tides the guide Guide"]);
+}
+
+#[test]
 fn a_bad_line_costs_only_itself() {
     let workspace = Workspace::new();
     let lines = ["{\"url\": \"a\", \"text\": \"One.\"}", "{\"url\": ", "", "{\"text\": \"Two.\"}", "{\"url\": \"b\"}"];

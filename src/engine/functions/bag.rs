@@ -1,100 +1,152 @@
-//! A bag is a sparse vector over word ids, with two counts for each word.
+//! A bag is a sparse vector: whole numbers, each for one word in one of six channels.
 //!
-//! It is a binary value, and not a list, because a join then copies a 16-byte view of it instead of
-//! its items. Items are sorted by id, and each is three little-endian `u32`: id, pages, links.
+//! It is a binary value, and not a list, because a join then copies a 16-byte view of it instead of its
+//! items. An item is a little-endian `u32` for word and channel, and a `u64`. Items are sorted.
 
-use datafusion::common::{Result, exec_datafusion_err, exec_err};
+use datafusion::common::{Result, exec_datafusion_err};
 
 const ITEM_BYTES: usize = 12;
+const CHANNEL_BITS: u32 = 3;
 /// Bounds the scratch array, which has a slot for every id.
 const MAX_WORD_ID: u32 = 1 << 26;
 
+/// Evidence is counted in whole numbers, so that its sums do not depend on their order. This stands for 1.
+pub(super) const FULL_EVIDENCE: f64 = 256.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Item {
-    pub(super) word: u32,
-    pub(super) pages: u32,
-    pub(super) links: u32,
+pub(super) enum Channel {
+    Pages,
+    Links,
+    Passages,
+    PageEvidence,
+    LinkEvidence,
+    PassageEvidence,
 }
 
-impl Item {
-    #[inline]
-    fn decode(bytes: &[u8; ITEM_BYTES]) -> Self {
-        let field = |at: usize| u32::from_le_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]]);
-        Self { word: field(0), pages: field(4), links: field(8) }
+pub(super) const CHANNELS: usize = 6;
+pub(super) type Amounts = [u64; CHANNELS];
+
+impl Channel {
+    pub(super) const NAMES: [&str; CHANNELS] =
+        ["pages", "links", "passages", "page_evidence", "link_evidence", "passage_evidence"];
+    /// The channels before this one are exact counts.
+    pub(super) const FIRST_EVIDENCE: usize = Self::PageEvidence as usize;
+}
+
+/// Word and channel, in the order of a bag's items.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Slot(u32);
+
+impl Slot {
+    pub(super) fn new(word: i64, channel: usize) -> Result<Self> {
+        let id = u32::try_from(word).ok().filter(|id| *id < MAX_WORD_ID).ok_or_else(|| {
+            exec_datafusion_err!("a bag holds word ids from 0 to {MAX_WORD_ID}, and got {word}; raise --min-pages")
+        })?;
+        Ok(Self(id << CHANNEL_BITS | channel as u32))
     }
 
-    fn encode(self, bag: &mut Vec<u8>) {
-        for field in [self.word, self.pages, self.links] {
-            bag.extend_from_slice(&field.to_le_bytes());
-        }
+    pub(super) fn word(self) -> i64 {
+        (self.0 >> CHANNEL_BITS).into()
+    }
+
+    pub(super) fn channel(self) -> usize {
+        // Bytes that are no bag give nonsense, but no panic.
+        ((self.0 % (1 << CHANNEL_BITS)) as usize).min(CHANNELS - 1)
     }
 }
 
-pub(super) fn items(bag: &[u8]) -> impl ExactSizeIterator<Item = Item> {
-    bag.as_chunks().0.iter().map(Item::decode)
+#[inline]
+fn decode(bytes: &[u8; ITEM_BYTES]) -> (Slot, u64) {
+    let [a, b, c, d, amount @ ..] = *bytes;
+    (Slot(u32::from_le_bytes([a, b, c, d])), u64::from_le_bytes(amount))
 }
 
-/// Where the items with an id above `word` start, in bytes.
-pub(super) fn offset_above(bag: &[u8], word: i64) -> usize {
-    bag.as_chunks().0.partition_point(|item| i64::from(Item::decode(item).word) <= word) * ITEM_BYTES
+/// Items must come in order. An amount of 0 is left out.
+#[inline]
+pub(super) fn push(bag: &mut Vec<u8>, slot: Slot, amount: u64) {
+    if amount > 0 {
+        bag.extend_from_slice(&slot.0.to_le_bytes());
+        bag.extend_from_slice(&amount.to_le_bytes());
+    }
+}
+
+pub(super) fn items(bag: &[u8]) -> impl ExactSizeIterator<Item = (Slot, u64)> {
+    bag.as_chunks().0.iter().map(decode)
+}
+
+/// Each word with its amounts.
+pub(super) fn words(bag: &[u8]) -> impl Iterator<Item = (i64, Amounts)> {
+    bag.as_chunks().0.chunk_by(|a, b| decode(a).0.word() == decode(b).0.word()).map(|run| {
+        let mut amounts = Amounts::default();
+        run.iter().map(decode).for_each(|(slot, amount)| amounts[slot.channel()] = amount);
+        (decode(&run[0]).0.word(), amounts)
+    })
+}
+
+/// The part of a bag from this word on.
+pub(super) fn from_word(bag: &[u8], word: i64) -> &[u8] {
+    &bag[bag.as_chunks().0.partition_point(|item| decode(item).0.word() < word) * ITEM_BYTES..]
+}
+
+/// What a word with these amounts multiplies each channel of its bag by. Links start at a page's own words.
+pub(super) fn factors(own: &Amounts) -> Amounts {
+    use Channel::*;
+    let mut factors = *own;
+    factors[Links as usize] = own[Pages as usize];
+    factors[LinkEvidence as usize] = own[PageEvidence as usize];
+    factors
 }
 
 /// Adds bags in a dense array, as Gustavson's sparse product does.
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
-    counts: Vec<[u64; 2]>,
+    amounts: Vec<Amounts>,
     /// One bit for each id in use, so that reading the sum out does not visit every slot.
     used: Vec<u64>,
 }
 
 impl Scratch {
-    #[inline]
-    pub(super) fn add(&mut self, item: Item) -> Result<()> {
-        let word = item.word as usize;
-        if word >= self.counts.len() {
-            self.grow(item.word)?;
+    pub(super) const AS_IT_IS: Amounts = [1; CHANNELS];
+
+    pub(super) fn add(&mut self, bag: &[u8], factors: &Amounts) -> Result<()> {
+        for (slot, amount) in items(bag) {
+            let (word, channel) = (slot.word() as usize, slot.channel());
+            if word >= self.amounts.len() {
+                self.grow(slot.word())?;
+            }
+            let sum = &mut self.amounts[word][channel];
+            *sum = sum.wrapping_add(amount.wrapping_mul(factors[channel]));
+            self.used[word / 64] |= 1 << (word % 64);
         }
-        let [pages, links] = &mut self.counts[word];
-        *pages += u64::from(item.pages);
-        *links += u64::from(item.links);
-        self.used[word / 64] |= 1 << (word % 64);
         Ok(())
     }
 
-    pub(super) fn add_bag(&mut self, bag: &[u8]) -> Result<()> {
-        items(bag).try_for_each(|item| self.add(item))
-    }
-
     #[cold]
-    fn grow(&mut self, word: u32) -> Result<()> {
-        if word >= MAX_WORD_ID {
-            return exec_err!("a bag holds word ids below {MAX_WORD_ID}, and got {word}; raise --min-pages");
-        }
-        let slots = (word as usize + 1).next_power_of_two().max(64);
-        self.counts.resize(slots, [0; 2]);
+    fn grow(&mut self, word: i64) -> Result<()> {
+        let slots = (Slot::new(word, 0)?.word() as usize + 1).next_power_of_two().max(64);
+        self.amounts.resize(slots, Amounts::default());
         self.used.resize(slots / 64, 0);
         Ok(())
     }
 
     /// Returns the sum, and is empty again.
-    pub(super) fn take(&mut self) -> Result<Vec<u8>> {
-        let size: u32 = self.used.iter().map(|bits| bits.count_ones()).sum();
-        let mut bag = Vec::with_capacity(size as usize * ITEM_BYTES);
-        let narrow =
-            |count: u64| u32::try_from(count).map_err(|_| exec_datafusion_err!("a count in a bag passed {}", u32::MAX));
+    pub(super) fn take(&mut self) -> Vec<u8> {
+        let words: u32 = self.used.iter().map(|bits| bits.count_ones()).sum();
+        let mut bag = Vec::with_capacity(words as usize * 2 * ITEM_BYTES);
         for (block, bits) in self.used.iter_mut().enumerate() {
             while *bits != 0 {
                 let word = block * 64 + bits.trailing_zeros() as usize;
                 *bits &= *bits - 1;
-                let [pages, links] = std::mem::take(&mut self.counts[word]);
-                Item { word: word as u32, pages: narrow(pages)?, links: narrow(links)? }.encode(&mut bag);
+                for (channel, amount) in (0..).zip(std::mem::take(&mut self.amounts[word])) {
+                    push(&mut bag, Slot((word as u32) << CHANNEL_BITS | channel), amount);
+                }
             }
         }
-        Ok(bag)
+        bag
     }
 
     pub(super) fn size(&self) -> usize {
-        size_of_val(self.counts.as_slice()) + size_of_val(self.used.as_slice())
+        size_of_val(self.amounts.as_slice()) + size_of_val(self.used.as_slice())
     }
 }
 
@@ -102,25 +154,27 @@ impl Scratch {
 mod tests {
     use super::*;
 
-    fn item(word: u32, pages: u32, links: u32) -> Item {
-        Item { word, pages, links }
+    fn bag(items: &[(i64, Channel, u64)]) -> Vec<u8> {
+        let mut bag = Vec::new();
+        items
+            .iter()
+            .for_each(|&(word, channel, amount)| push(&mut bag, Slot::new(word, channel as usize).unwrap(), amount));
+        bag
     }
 
     #[test]
     fn sums_come_out_sorted_and_can_be_cut() {
         let mut scratch = Scratch::default();
-        [item(900, 1, 0), item(3, 0, 2), item(900, 1, 5)].into_iter().for_each(|item| scratch.add(item).unwrap());
-        let bag = scratch.take().unwrap();
-        assert_eq!(items(&bag).collect::<Vec<_>>(), [item(3, 0, 2), item(900, 2, 5)]);
-        assert_eq!(items(&bag[offset_above(&bag, 3)..]).collect::<Vec<_>>(), [item(900, 2, 5)]);
-        assert!(scratch.take().unwrap().is_empty());
+        scratch.add(&bag(&[(900, Channel::Pages, 1)]), &Scratch::AS_IT_IS).unwrap();
+        scratch.add(&bag(&[(3, Channel::Links, 2), (900, Channel::Links, 5)]), &factors(&[3, 0, 0, 0, 0, 0])).unwrap();
+        let sum = scratch.take();
+        assert_eq!(words(&sum).collect::<Vec<_>>(), [(3, [0, 6, 0, 0, 0, 0]), (900, [1, 15, 0, 0, 0, 0])]);
+        assert_eq!(words(from_word(&sum, 4)).count(), 1);
+        assert!(scratch.take().is_empty());
     }
 
     #[test]
-    fn overflow_is_an_error_and_not_a_wrong_count() {
-        let mut scratch = Scratch::default();
-        [item(1, 0, u32::MAX), item(1, 0, 1)].into_iter().for_each(|item| scratch.add(item).unwrap());
-        assert!(scratch.take().is_err());
-        assert!(scratch.add(item(u32::MAX, 1, 1)).is_err());
+    fn bytes_that_are_no_bag_cannot_take_all_memory() {
+        assert!(Scratch::default().add(&[0xff; ITEM_BYTES], &Scratch::AS_IT_IS).is_err());
     }
 }

@@ -1,210 +1,144 @@
-//! Bags in SQL: make them, cut them, add them up and open them.
+//! Bags in SQL: make them and open them.
 
 use std::sync::Arc;
 
-use arrow::array::{
-    Array, ArrayRef, AsArray, BinaryViewArray, BinaryViewBuilder, BooleanArray, Int64Array, ListArray, StructArray,
-};
+use arrow::array::{ArrayRef, AsArray, BinaryViewBuilder, Float64Array, Int64Array, ListArray, StructArray};
 use arrow::buffer::OffsetBuffer;
-use arrow::datatypes::DataType::{self, BinaryView, Int64};
-use arrow::datatypes::{Field, FieldRef, Int64Type};
-use datafusion::common::{Result, ScalarValue, exec_datafusion_err};
-use datafusion::logical_expr::function::{AccumulatorArgs, StateFieldsArgs};
-use datafusion::logical_expr::{
-    Accumulator, AggregateUDF, AggregateUDFImpl, EmitTo, GroupsAccumulator, Signature, Volatility,
-};
+use arrow::datatypes::DataType::{self, BinaryView, Float64, Int64, Utf8};
+use arrow::datatypes::{Field, Float64Type, Int64Type};
+use datafusion::common::{Result, exec_datafusion_err};
 
-use super::bag::{self, Item, Scratch};
-use super::{Function, fields, list_of};
+use super::bag::{self, Amounts, CHANNELS, Channel, FULL_EVIDENCE, Slot};
+use super::{Function, bags, ids_at, ids_type, list_of, text_at};
 
 pub(super) fn all() -> Vec<Function> {
     vec![
-        Function::new("make_bag", vec![DataType::new_list(Int64, true), Int64, Int64], BinaryView, make_bag),
-        Function::new("bag_above", vec![BinaryView, Int64], BinaryView, bag_above),
+        Function::new("make_bag", vec![ids_type(), Float64, Utf8], BinaryView, make_bag).with_settings(1),
         Function::new("bag_size", vec![BinaryView], Int64, bag_size),
-        Function::new("bag_items", vec![BinaryView], list_of(item_fields()), bag_items),
+        Function::new("bag_members", vec![BinaryView], ids_type(), bag_members),
+        Function::new("bag_squares", vec![BinaryView], BinaryView, bag_squares),
+        Function::new("bag_margins", vec![BinaryView], BinaryView, bag_margins),
+        Function::new("without_evidence", vec![BinaryView, ids_type()], BinaryView, without_evidence),
+        Function::new("bag_items", vec![BinaryView, Int64], list_of(item_fields()), bag_items).with_settings(1),
     ]
 }
 
 fn item_fields() -> Vec<Field> {
-    fields([("word", Int64), ("pages", Int64), ("links", Int64)])
+    let kind = |channel: usize| if channel < Channel::FIRST_EVIDENCE { Int64 } else { Float64 };
+    let channels = Channel::NAMES.iter().enumerate().map(|(channel, name)| Field::new(*name, kind(channel), true));
+    std::iter::once(Field::new("word", Int64, true)).chain(channels).collect()
 }
 
-/// A null bag counts as an empty one.
-fn bags(column: &ArrayRef) -> impl Iterator<Item = &[u8]> {
-    column.as_binary_view().iter().map(Option::unwrap_or_default)
+/// A column of bags, each filled by `fill` from its row.
+fn build(rows: usize, mut fill: impl FnMut(usize, &mut Vec<u8>) -> Result<()>) -> Result<ArrayRef> {
+    let (mut column, mut bag) = (BinaryViewBuilder::with_capacity(rows), Vec::new());
+    for row in 0..rows {
+        bag.clear();
+        fill(row, &mut bag)?;
+        column.append_value(&bag);
+    }
+    Ok(Arc::new(column.finish()))
 }
 
+/// Each distinct word, with one amount in one channel.
 fn make_bag(arguments: &[ArrayRef]) -> Result<ArrayRef> {
-    let narrow =
-        |value: i64| u32::try_from(value).map_err(|_| exec_datafusion_err!("a bag cannot hold the number {value}"));
-    let count = |argument: usize, row: usize| narrow(arguments[argument].as_primitive::<Int64Type>().value(row));
-    let (mut scratch, mut made) = (Scratch::default(), BinaryViewBuilder::new());
-    for (row, words) in arguments[0].as_list::<i32>().iter().enumerate() {
-        let (pages, links) = (count(1, row)?, count(2, row)?);
-        for word in words.iter().flat_map(|words| words.as_primitive::<Int64Type>().iter().flatten()) {
-            scratch.add(Item { word: narrow(word)?, pages, links })?;
-        }
-        made.append_value(scratch.take()?);
-    }
-    Ok(Arc::new(made.finish()))
-}
-
-/// The result points into the argument's buffers, so no item is copied.
-fn bag_above(arguments: &[ArrayRef]) -> Result<ArrayRef> {
-    let (whole, words) = (arguments[0].as_binary_view(), arguments[1].as_primitive::<Int64Type>());
-    let mut cut = BinaryViewBuilder::with_capacity(whole.len());
-    for buffer in whole.data_buffers().iter() {
-        cut.append_block(buffer.clone());
-    }
-    for (row, bag) in bags(&arguments[0]).enumerate() {
-        let skipped = bag::offset_above(bag, words.value(row));
-        let rest = &bag[skipped..];
-        // Short values live in the view itself, and have no buffer to point into.
-        if rest.len() <= arrow::array::MAX_INLINE_VIEW_LEN as usize {
-            cut.append_value(rest);
-        } else {
-            let view = arrow::array::ByteView::from(whole.views()[row]);
-            cut.try_append_view(view.buffer_index, view.offset + skipped as u32, rest.len() as u32)?;
-        }
-    }
-    Ok(Arc::new(cut.finish()))
+    let name = text_at(&arguments[2], 0).unwrap_or(Channel::NAMES[0]);
+    let channel = Channel::NAMES.iter().position(|own| *own == name);
+    let channel = channel.ok_or_else(|| exec_datafusion_err!("a bag's channels are {}", Channel::NAMES.join(", ")))?;
+    let scale = if channel < Channel::FIRST_EVIDENCE { 1.0 } else { FULL_EVIDENCE };
+    build(arguments[0].len(), |row, bag| {
+        let amount = (arguments[1].as_primitive::<Float64Type>().value(row) * scale).round() as u64;
+        let mut words = ids_at(&arguments[0], row).to_vec();
+        words.sort_unstable();
+        words.dedup();
+        words.into_iter().try_for_each(|word| Slot::new(word, channel).map(|slot| bag::push(bag, slot, amount)))
+    })
 }
 
 fn bag_size(arguments: &[ArrayRef]) -> Result<ArrayRef> {
     Ok(Arc::new(Int64Array::from_iter_values(bags(&arguments[0]).map(|bag| bag::items(bag).len() as i64))))
 }
 
-fn bag_items(arguments: &[ArrayRef]) -> Result<ArrayRef> {
-    let sizes = || bags(&arguments[0]).map(|bag| bag::items(bag).len());
-    let total: usize = sizes().sum();
-    i32::try_from(total).map_err(|_| exec_datafusion_err!("too many bag items in one batch"))?;
-    let column = |field: fn(Item) -> u32| -> ArrayRef {
-        let mut values = Vec::with_capacity(total);
-        bags(&arguments[0]).for_each(|bag| values.extend(bag::items(bag).map(|item| i64::from(field(item)))));
-        Arc::new(Int64Array::from(values))
+/// The words that get something from a product with this bag: not those that a page has only by its links.
+fn bag_members(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let members = |bag| {
+        let own = bag::words(bag).filter(|(_, amounts)| bag::factors(amounts) != Amounts::default());
+        Some(own.map(|(word, _)| Some(word)))
     };
-    let columns = vec![column(|item| item.word), column(|item| item.pages), column(|item| item.links)];
-    let items = StructArray::try_new(item_fields().into(), columns, None)?;
-    let item = Arc::new(Field::new_list_field(items.data_type().clone(), true));
-    Ok(Arc::new(ListArray::try_new(item, OffsetBuffer::from_lengths(sizes()), Arc::new(items), None)?))
+    Ok(Arc::new(ListArray::from_iter_primitive::<Int64Type, _, _>(bags(&arguments[0]).map(members))))
 }
 
-pub(super) fn sum_bags() -> AggregateUDF {
-    AggregateUDF::from(SumBags(Signature::exact(vec![BinaryView], Volatility::Immutable)))
+/// For each word, its product with itself.
+fn bag_squares(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let wholes: Vec<&[u8]> = bags(&arguments[0]).collect();
+    build(wholes.len(), |row, squares| {
+        bag::items(wholes[row]).for_each(|(slot, amount)| bag::push(squares, slot, amount.saturating_mul(amount)));
+        Ok(())
+    })
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
-struct SumBags(Signature);
-
-impl AggregateUDFImpl for SumBags {
-    fn name(&self) -> &str {
-        "sum_bags"
-    }
-
-    fn signature(&self) -> &Signature {
-        &self.0
-    }
-
-    fn return_type(&self, _: &[DataType]) -> Result<DataType> {
-        Ok(BinaryView)
-    }
-
-    fn state_fields(&self, arguments: StateFieldsArgs) -> Result<Vec<FieldRef>> {
-        Ok(vec![Arc::new(Field::new(format!("{}[sum]", arguments.name), BinaryView, true))])
-    }
-
-    fn accumulator(&self, _: AccumulatorArgs) -> Result<Box<dyn Accumulator>> {
-        Ok(Box::new(Scratch::default()))
-    }
-
-    fn groups_accumulator_supported(&self, _: AccumulatorArgs) -> bool {
-        true
-    }
-
-    fn create_groups_accumulator(&self, _: AccumulatorArgs) -> Result<Box<dyn GroupsAccumulator>> {
-        Ok(Box::new(GroupSums::default()))
-    }
-}
-
-impl Accumulator for Scratch {
-    fn update_batch(&mut self, values: &[ArrayRef]) -> Result<()> {
-        bags(&values[0]).try_for_each(|bag| self.add_bag(bag))
-    }
-
-    fn merge_batch(&mut self, states: &[ArrayRef]) -> Result<()> {
-        self.update_batch(states)
-    }
-
-    fn evaluate(&mut self) -> Result<ScalarValue> {
-        // A window asks again after each row, so the sum has to stay.
-        let sum = self.take()?;
-        self.add_bag(&sum)?;
-        Ok(ScalarValue::BinaryView(Some(sum)))
-    }
-
-    fn state(&mut self) -> Result<Vec<ScalarValue>> {
-        Ok(vec![self.evaluate()?])
-    }
-
-    fn size(&self) -> usize {
-        Scratch::size(self)
-    }
-}
-
-/// Each group's sum so far. A batch adds a group's old sum again, so input sorted by group is fastest.
-#[derive(Default)]
-struct GroupSums {
-    sums: Vec<Vec<u8>>,
-    bytes: usize,
-    scratch: Scratch,
-}
-
-impl GroupsAccumulator for GroupSums {
-    fn update_batch(
-        &mut self,
-        values: &[ArrayRef],
-        groups: &[usize],
-        filter: Option<&BooleanArray>,
-        total: usize,
-    ) -> Result<()> {
-        self.sums.resize(total, Vec::new());
-        let passes = |row: usize| filter.is_none_or(|filter| filter.is_valid(row) && filter.value(row));
-        let rows = groups.iter().copied().zip(bags(&values[0])).enumerate();
-        let mut rows: Vec<(usize, &[u8])> = rows.filter(|(row, _)| passes(*row)).map(|(_, row)| row).collect();
-        rows.sort_by_key(|(group, _)| *group);
-        for same_group in rows.chunk_by(|a, b| a.0 == b.0) {
-            let sum = &mut self.sums[same_group[0].0];
-            self.scratch.add_bag(sum)?;
-            same_group.iter().try_for_each(|(_, bag)| self.scratch.add_bag(bag))?;
-            self.bytes -= sum.len();
-            *sum = self.scratch.take()?;
-            self.bytes += sum.len();
+/// For each word, the total of its products with all other words.
+fn bag_margins(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let wholes: Vec<&[u8]> = bags(&arguments[0]).collect();
+    build(wholes.len(), |row, margins| {
+        let mut totals = Amounts::default();
+        for (slot, amount) in bag::items(wholes[row]) {
+            totals[slot.channel()] = totals[slot.channel()].saturating_add(amount);
+        }
+        for (word, own) in bag::words(wholes[row]) {
+            for (channel, factor) in bag::factors(&own).into_iter().enumerate() {
+                bag::push(margins, Slot::new(word, channel)?, factor.saturating_mul(totals[channel] - own[channel]));
+            }
         }
         Ok(())
-    }
+    })
+}
 
-    fn merge_batch(&mut self, states: &[ArrayRef], groups: &[usize], total: usize) -> Result<()> {
-        self.update_batch(states, groups, None, total)
-    }
+/// The same bag, in which these words have only their exact counts.
+fn without_evidence(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let wholes: Vec<&[u8]> = bags(&arguments[0]).collect();
+    build(wholes.len(), |row, kept| {
+        let mut words = ids_at(&arguments[1], row).to_vec();
+        if words.is_empty() {
+            kept.extend_from_slice(wholes[row]);
+            return Ok(());
+        }
+        words.sort_unstable();
+        let stays = |slot: Slot| slot.channel() < Channel::FIRST_EVIDENCE || words.binary_search(&slot.word()).is_err();
+        bag::items(wholes[row])
+            .filter(|(slot, _)| stays(*slot))
+            .for_each(|(slot, amount)| bag::push(kept, slot, amount));
+        Ok(())
+    })
+}
 
-    fn evaluate(&mut self, emit_to: EmitTo) -> Result<ArrayRef> {
-        let sums = emit_to.take_needed(&mut self.sums);
-        self.bytes -= sums.iter().map(Vec::len).sum::<usize>();
-        Ok(Arc::new(BinaryViewArray::from_iter_values(sums)))
+/// The words of a sum of products whose exact counts add up to the second argument, or more.
+fn bag_items(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let least = arguments[1].as_primitive::<Int64Type>().iter().flatten().next().unwrap_or(0).max(0) as u64;
+    let (mut words, mut lengths) = (Vec::new(), Vec::new());
+    let mut channels: [Vec<u64>; CHANNELS] = Default::default();
+    for bag in bags(&arguments[0]) {
+        let before = words.len();
+        for (word, amounts) in bag::words(bag) {
+            if amounts[..Channel::FIRST_EVIDENCE].iter().fold(0, |sum, count| count.saturating_add(sum)) >= least {
+                words.push(word);
+                channels.iter_mut().zip(amounts).for_each(|(channel, amount)| channel.push(amount));
+            }
+        }
+        lengths.push(words.len() - before);
     }
-
-    fn state(&mut self, emit_to: EmitTo) -> Result<Vec<ArrayRef>> {
-        Ok(vec![self.evaluate(emit_to)?])
-    }
-
-    fn convert_to_state(&self, values: &[ArrayRef], filter: Option<&BooleanArray>) -> Result<Vec<ArrayRef>> {
-        let Some(filter) = filter else { return Ok(values.to_vec()) };
-        let left_out: BooleanArray = filter.iter().map(|passes| Some(passes != Some(true))).collect();
-        Ok(vec![arrow::compute::nullif(&values[0], &left_out)?])
-    }
-
-    fn size(&self) -> usize {
-        self.bytes + size_of_val(self.sums.as_slice()) + self.scratch.size()
-    }
+    i32::try_from(words.len()).map_err(|_| exec_datafusion_err!("too many bag items in one batch"))?;
+    let column = |(channel, amounts): (usize, Vec<u64>)| -> ArrayRef {
+        if channel < Channel::FIRST_EVIDENCE {
+            Arc::new(Int64Array::from(amounts.into_iter().map(|count| count as i64).collect::<Vec<_>>()))
+        } else {
+            let evidence = amounts.into_iter().map(|amount| amount as f64 / (FULL_EVIDENCE * FULL_EVIDENCE));
+            Arc::new(Float64Array::from(evidence.collect::<Vec<_>>()))
+        }
+    };
+    let mut columns: Vec<ArrayRef> = vec![Arc::new(Int64Array::from(words))];
+    columns.extend(channels.into_iter().enumerate().map(column));
+    let items = StructArray::try_new(item_fields().into(), columns, None)?;
+    let item = Arc::new(Field::new_list_field(DataType::Struct(item_fields().into()), true));
+    Ok(Arc::new(ListArray::try_new(item, OffsetBuffer::from_lengths(lengths), Arc::new(items), None)?))
 }

@@ -2,22 +2,32 @@
 
 mod bag;
 mod bag_functions;
+mod bag_sums;
+mod best;
+mod blocks;
 mod page_functions;
+mod passage_bags;
+mod scoring;
+mod word_functions;
 
 use std::sync::Arc;
 
-use arrow::array::ArrayRef;
+use arrow::array::{Array, ArrayRef, AsArray, BooleanArray, new_null_array};
 use arrow::compute::cast;
-use arrow::datatypes::{DataType, Field};
-use datafusion::common::Result;
-use datafusion::logical_expr::{ColumnarValue, ScalarFunctionArgs, ScalarUDF, ScalarUDFImpl, Signature, Volatility};
+use arrow::datatypes::{DataType, Field, Int64Type};
+use datafusion::common::{Result, exec_err};
+use datafusion::logical_expr::{
+    ColumnarValue, ScalarFunctionArgs, ScalarUDF, ScalarUDFImpl, Signature, TypeSignature, Volatility,
+};
 use datafusion::prelude::SessionContext;
+use rayon::prelude::*;
+use serde::Serialize;
 
 pub(super) fn register(context: &SessionContext) {
-    for function in page_functions::all().into_iter().chain(bag_functions::all()) {
-        context.register_udf(ScalarUDF::from(function));
-    }
-    context.register_udaf(bag_functions::sum_bags());
+    let families =
+        [page_functions::all, blocks::all, word_functions::all, bag_functions::all, passage_bags::all, scoring::all];
+    families.iter().flat_map(|all| all()).for_each(|function| context.register_udf(ScalarUDF::from(function)));
+    bag_sums::all().into_iter().chain([best::best()]).for_each(|function| context.register_udaf(function));
 }
 
 /// A scalar function over whole columns, which arrive with the types that it names.
@@ -25,6 +35,8 @@ pub(super) fn register(context: &SessionContext) {
 struct Function {
     name: &'static str,
     arguments: Vec<DataType>,
+    /// How many of the last arguments are settings.
+    settings: usize,
     result: DataType,
     signature: Signature,
     body: fn(&[ArrayRef]) -> Result<ArrayRef>,
@@ -38,7 +50,14 @@ impl Function {
         body: fn(&[ArrayRef]) -> Result<ArrayRef>,
     ) -> Self {
         let signature = Signature::any(arguments.len(), Volatility::Immutable);
-        Self { name, arguments, result, signature, body }
+        Self { name, arguments, settings: 0, result, signature, body }
+    }
+
+    /// A setting is the same for every row, and arrives as a column of one. The last may be left out, and is then null.
+    fn with_settings(mut self, settings: usize) -> Self {
+        let counts = [self.arguments.len() - 1, self.arguments.len()];
+        self.signature.type_signature = TypeSignature::OneOf(counts.map(TypeSignature::Any).into());
+        Self { settings, ..self }
     }
 
     /// The optimiser copies an immutable call into each expression that uses its result.
@@ -76,12 +95,61 @@ impl ScalarUDFImpl for Function {
     }
 
     fn invoke_with_args(&self, call: ScalarFunctionArgs) -> Result<ColumnarValue> {
-        let column = |(value, kind): (&ColumnarValue, &DataType)| -> Result<ArrayRef> {
-            Ok(cast(&value.to_array(call.number_rows)?, kind)?)
+        let column = |(place, kind): (usize, &DataType)| -> Result<ArrayRef> {
+            let is_setting = place + self.settings >= self.arguments.len();
+            let given = match call.args.get(place) {
+                None => new_null_array(kind, 1),
+                Some(ColumnarValue::Scalar(value)) if is_setting => value.to_array()?,
+                Some(_) if is_setting => {
+                    return exec_err!("argument {} of {} must be a constant", place + 1, self.name);
+                }
+                Some(value) => value.to_array(call.number_rows)?,
+            };
+            Ok(cast(&given, kind)?)
         };
-        let columns = call.args.iter().zip(&self.arguments).map(column).collect::<Result<Vec<_>>>()?;
+        let columns = self.arguments.iter().enumerate().map(column).collect::<Result<Vec<_>>>()?;
         (self.body)(&columns).map(ColumnarValue::Array)
     }
+}
+
+/// Shares rows out among the cores, since one file of pages is often one partition.
+fn each_row<T: Send>(column: &ArrayRef, work: impl Fn(usize) -> T + Send + Sync) -> Vec<T> {
+    (0..column.len()).into_par_iter().with_max_len(1).map(work).collect()
+}
+
+fn text_at(column: &ArrayRef, row: usize) -> Option<&str> {
+    column.is_valid(row).then(|| column.as_string::<i32>().value(row))
+}
+
+fn ids_type() -> DataType {
+    DataType::new_list(DataType::Int64, true)
+}
+
+/// A null list counts as an empty one.
+fn ids_at(column: &ArrayRef, row: usize) -> &[i64] {
+    let lists = column.as_list::<i32>();
+    let (ids, offsets) = (lists.values().as_primitive::<Int64Type>().values(), lists.value_offsets());
+    if lists.is_valid(row) { &ids[offsets[row] as usize..offsets[row + 1] as usize] } else { &[] }
+}
+
+/// A null bag or packed vector counts as an empty one.
+fn bags(column: &ArrayRef) -> impl Iterator<Item = &[u8]> {
+    column.as_binary_view().iter().map(Option::unwrap_or_default)
+}
+
+/// Whether an aggregate's `FILTER` lets this row in.
+fn passes(filter: Option<&BooleanArray>, row: usize) -> bool {
+    filter.is_none_or(|filter| filter.is_valid(row) && filter.value(row))
+}
+
+/// A column of lists of structs with these fields.
+fn lists_from_rows<L: Serialize>(item: Vec<Field>, rows: impl IntoIterator<Item = Option<L>>) -> Result<ArrayRef> {
+    #[derive(Serialize)]
+    struct Row<L> {
+        list: Option<L>,
+    }
+    let rows: Vec<Row<L>> = rows.into_iter().map(|list| Row { list }).collect();
+    Ok(Arc::clone(super::from_rows(fields([("list", list_of(item))]), &rows)?.column(0)))
 }
 
 fn fields<const N: usize>(columns: [(&str, DataType); N]) -> Vec<Field> {

@@ -1,0 +1,29 @@
+-- One row is one of $limit passages that use both words, from the documents that have $keywords of them as keywords.
+-- Each document gives one before any gives two, and those that are most about the words come first.
+WITH ranks AS (
+    SELECT url, count(*) AS keywords, max(rank) AS rank FROM keywords WHERE keyword IN ($source, $target) GROUP BY url
+),
+
+pages AS (
+    SELECT chosen.url, coalesce(keywords, 0) AS keywords, rank, blocks, language
+    FROM ranks RIGHT JOIN chosen ON chosen.url = ranks.url
+    WHERE duplicate_of IS NULL AND coalesce(keywords, 0) >= $keywords
+),
+
+cut AS (
+    SELECT url, keywords, rank, passages(blocks, language, $lexicon, $rules) AS passages FROM pages
+),
+
+items AS (
+    SELECT url, keywords, rank, unnest(passages) AS item FROM cut
+),
+
+found AS (
+    SELECT
+        url, keywords, rank, trim(item['text']) AS passage,
+        row_number() OVER (PARTITION BY url ORDER BY length(item['text']) < 80, item['passage']) AS turn
+    FROM items
+    WHERE array_has(item['words'], 1) AND array_has(item['words'], 2)
+)
+
+SELECT url, passage FROM found ORDER BY turn, keywords DESC, rank, url LIMIT $limit

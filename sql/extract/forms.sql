@@ -1,0 +1,20 @@
+-- One row is a form, with one key: the user's, or else the one that most of its uses have.
+-- A phrase that a record or the user gave has no `first_key`, since it need not prove itself.
+WITH counted AS (
+    SELECT
+        form, key, max(chosen) AS chosen, sum(uses) AS uses, sum(capitals) AS capitals,
+        count(*) FILTER (WHERE counts) AS pages,
+        CASE WHEN count(first_key) = count(*) THEN min(first_key) END AS first_key,
+        CASE WHEN count(last_key) = count(*) THEN min(last_key) END AS last_key
+    FROM function_words RIGHT ANTI JOIN proposed ON proposed.key = function_words.key
+    GROUP BY form, key
+),
+
+ranked AS (
+    SELECT
+        *,
+        row_number() OVER (PARTITION BY form ORDER BY chosen IS NULL, first_key IS NOT NULL, uses DESC, key) AS place
+    FROM counted
+)
+
+SELECT * EXCEPT (place) FROM ranked WHERE place = 1

@@ -1,0 +1,36 @@
+-- One row is an edge with its counts and its score:
+--
+--     similarity + ½ · ln(1 + surprise / 3)
+--
+-- Surprise is the log-likelihood of the pair's evidence, from passages, and a tenth as much from pages and links.
+WITH items AS (
+    SELECT source, unnest(bag_items(without_evidence(bag, others), $min_count)) AS item
+    FROM overlaps RIGHT JOIN sums ON source = overlaps.word
+),
+
+pairs AS (
+    SELECT
+        s.word AS source, t.word AS target,
+        item['pages'] AS page_count, item['links'] AS link_count, item['passages'] AS passage_count,
+        similarity(s.vector, t.vector) AS similarity,
+        log_likelihood(item['passage_evidence'], s.in_passages * t.in_passages) AS from_passages,
+        log_likelihood(item['page_evidence'], s.on_pages * t.on_pages) AS from_pages,
+        log_likelihood(item['link_evidence'], s.on_links * t.on_links) AS from_links
+    FROM nodes t JOIN (nodes s JOIN items ON source = s.id) ON item['word'] = t.id
+),
+
+weighed AS (
+    SELECT
+        *,
+        CASE WHEN $with_passages THEN from_passages ELSE 0.0 END
+            + CASE WHEN $with_pages THEN 0.1 * from_pages ELSE 0.0 END
+            + CASE WHEN $with_links THEN 0.1 * from_links ELSE 0.0 END AS surprise
+    FROM pairs
+)
+
+SELECT
+    source, target, page_count, link_count,
+    page_count + link_count AS weight,
+    passage_count,
+    round(similarity + 0.5 * ln(1 + surprise / 3), 4) AS score
+FROM weighed

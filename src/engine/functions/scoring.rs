@@ -1,0 +1,62 @@
+//! The arithmetic of a score. Packed, a vector passes through a join as a view, and its products are exact.
+
+use std::sync::Arc;
+
+use arrow::array::{ArrayRef, AsArray, BinaryViewArray, Float64Array, ListArray};
+use arrow::datatypes::DataType::{self, BinaryView, Float32, Float64};
+use arrow::datatypes::{Float32Type, Float64Type};
+use datafusion::common::Result;
+
+use super::{Function, bags};
+
+/// Stands for 1. No vector is longer than that, so a sum of products fits in 32 bits.
+const ONE: f32 = 16_384.0;
+
+pub(super) fn all() -> Vec<Function> {
+    let vector = DataType::new_list(Float32, true);
+    vec![
+        Function::new("log_likelihood", vec![Float64, Float64], Float64, log_likelihood),
+        Function::new("scale_vector", vec![vector.clone(), Float32], vector.clone(), scale_vector),
+        Function::new("pack_vector", vec![vector], BinaryView, pack_vector),
+        Function::new("similarity", vec![BinaryView, BinaryView], Float64, similarity),
+    ]
+}
+
+fn pack_vector(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let pack = |vector: ArrayRef| -> Vec<u8> {
+        let values = vector.as_primitive::<Float32Type>().values().iter();
+        values.flat_map(|value| ((value * ONE).round() as i16).to_le_bytes()).collect()
+    };
+    Ok(Arc::new(arguments[0].as_list::<i32>().iter().map(|vector| vector.map(pack)).collect::<BinaryViewArray>()))
+}
+
+/// The dot product, but never below 0. A word without a vector is similar to nothing.
+fn similarity(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let dot = |(a, b): (&[u8], &[u8])| {
+        let product =
+            |(a, b): (&[u8; 2], &[u8; 2])| i32::from(i16::from_le_bytes(*a)) * i32::from(i16::from_le_bytes(*b));
+        let sum = a.as_chunks().0.iter().zip(b.as_chunks().0).map(product).fold(0, i32::wrapping_add);
+        f64::from(sum.max(0)) / f64::from(ONE * ONE)
+    };
+    Ok(Arc::new(Float64Array::from_iter_values(bags(&arguments[0]).zip(bags(&arguments[1])).map(dot))))
+}
+
+/// Rounded, so that the stored vector is as short in Parquet as it is precise.
+fn scale_vector(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let scale = |(vector, factor): (Option<ArrayRef>, Option<f32>)| {
+        let (values, factor) = (vector?.as_primitive::<Float32Type>().values().to_vec(), factor?);
+        Some(values.into_iter().map(move |value| Some((value * factor * ONE).round() / ONE)))
+    };
+    let rows = arguments[0].as_list::<i32>().iter().zip(arguments[1].as_primitive::<Float32Type>());
+    Ok(Arc::new(ListArray::from_iter_primitive::<Float32Type, _, _>(rows.map(scale))))
+}
+
+/// How surprising a count is where chance expects another: c·ln(c/e) − (c − e), or 0 if it is no higher.
+fn log_likelihood(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let surprise = |count: f64, expected: f64| match count > expected && expected > 0.0 {
+        true => count * (count / expected).ln() - (count - expected),
+        false => 0.0,
+    };
+    let [counts, expected] = [0, 1].map(|place| arguments[place].as_primitive::<Float64Type>());
+    Ok(Arc::new(arrow::compute::binary::<_, _, _, Float64Type>(counts, expected, surprise)?))
+}
