@@ -7,7 +7,7 @@ WORDLOOM = scripts/minio.sh with '$(STORE)$(JOB)' cargo run --locked --profile $
 	$(if $(STORE),--store '$(STORE)') $(if $(JOB),--job '$(JOB)')
 FROM_SEEDS = $(foreach seed,$(SEEDS),$(if $(wildcard $(seed)),--seeds) '$(seed)')
 
-.PHONY: crawl graph test test-services minio minio-stop docs
+.PHONY: crawl graph test test-services minio minio-stop docs eval
 
 crawl:
 	@$(WORDLOOM) crawl $(if $(SEEDS)$(JOB),$(FROM_SEEDS),--demo) $(ARGS)
@@ -21,6 +21,13 @@ test:
 
 test-services:
 	PATH="$$(scripts/minio.sh install):$$PATH" cargo test --locked --test integration services::
+
+eval: target/python
+	cargo build --locked --release
+	target/python/bin/python -m eval $(or $(DATA),$(error say where the data sets are: make eval DATA=FOLDER)) $(ARGS)
+
+target/python: eval/requirements.txt
+	python3 -m venv $@ && $@/bin/pip install --quiet --requirement $< && touch $@
 
 minio:
 	@scripts/minio.sh start

@@ -19,11 +19,14 @@ items AS (
 ),
 
 found AS (
-    SELECT
-        url, keywords, rank, trim(item['text']) AS passage,
-        row_number() OVER (PARTITION BY url ORDER BY length(item['text']) < 80, item['passage']) AS turn
+    SELECT url, keywords, rank, trim(item['text']) AS passage, min(item['passage']) AS place
     FROM items
     WHERE array_has(item['words'], 1) AND array_has(item['words'], 2)
+    GROUP BY ALL
+),
+
+ranked AS (
+    SELECT *, row_number() OVER (PARTITION BY url ORDER BY length(passage) < 80, place) AS turn FROM found
 )
 
-SELECT url, passage FROM found ORDER BY turn, keywords DESC, rank, url LIMIT $limit
+SELECT url, passage FROM ranked ORDER BY turn, keywords DESC, rank, url LIMIT $limit

@@ -6,7 +6,7 @@ WITH counted AS (
         count(*) FILTER (WHERE counts) AS pages,
         CASE WHEN count(first_key) = count(*) THEN min(first_key) END AS first_key,
         CASE WHEN count(last_key) = count(*) THEN min(last_key) END AS last_key
-    FROM function_words RIGHT ANTI JOIN proposed ON proposed.key = function_words.key
+    FROM function_words RIGHT ANTI JOIN proposed ON proposed.form = function_words.form
     GROUP BY form, key
 ),
 

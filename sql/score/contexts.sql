@@ -1,7 +1,7 @@
 -- One row is two words, the first from $first to $last, that share passages clearly more often than by chance.
 -- A word's rows are the company that it keeps.
 WITH sums AS (
-    SELECT word, sum_products(bag, word, word + 1) AS bag
+    SELECT word, sum_products(bag, word) AS bag
     FROM units JOIN members ON members.unit = units.unit
     WHERE word BETWEEN $first AND $last AND members.unit < 0
     GROUP BY word

@@ -16,8 +16,8 @@ const MAX_TOKENS: usize = 16_000;
 const SCORE_SCALE: f64 = 1e9;
 /// Prose has far more function words than this, so with fewer the stop list is not the text's.
 const LEAST_FUNCTION_SHARE: f64 = 0.1;
-/// Room for the function words of a language that has no list.
-const UNLISTED_FUNCTION_WORDS: usize = 100;
+/// Without a list, function words take places, and are found by how they are spread over pages.
+const UNLISTED_SPARE: usize = 400;
 
 /// One spelling of a word or phrase on a page.
 #[derive(Debug, Default, Serialize)]
@@ -63,7 +63,7 @@ pub(crate) fn candidates(text: &str, language: Option<&str>, limit: usize, rules
     let lacks_stop_list = language.is_some_and(|language| stop_list(language).is_empty())
         || (functions as f64) < LEAST_FUNCTION_SHARE * tokens.len() as f64;
     // Settling merges some candidates and drops others.
-    let spare = limit / 10 + 5 + if lacks_stop_list { UNLISTED_FUNCTION_WORDS } else { 0 };
+    let spare = limit / 10 + 5 + if lacks_stop_list { UNLISTED_SPARE } else { 0 };
     let mut groups = best(page.word_groups(), limit.saturating_add(spare));
     groups.extend(best(page.phrase_groups(), limit / 2 + 5));
 

@@ -2,11 +2,16 @@
 
 use whatlang::{Lang, Script};
 
-const SAMPLE_BYTES: usize = 2_000;
+use super::script::{is_han_or_kana, is_latin};
+
+const SAMPLE_PIECES: usize = 12;
+const PIECE_BYTES: usize = 250;
 // Trigrams misjudge short and technical English, and Persian in Arabic letters. No other language has these words.
 const ENGLISH_MARKERS: [&str; 12] =
     ["the", "and", "with", "that", "this", "from", "are", "which", "its", "you", "have", "it"];
 const PERSIAN_MARKERS: [&str; 10] = ["از", "در", "را", "است", "که", "كه", "این", "اين", "برای", "براي"];
+/// Fewer words than this do not tell a block's language.
+const FEWEST_WORDS: usize = 12;
 
 /// The text has the last word when it is clear, since templates often declare the wrong language.
 pub(crate) fn detect_language(text: &str, declared: Option<&str>) -> Option<String> {
@@ -15,31 +20,54 @@ pub(crate) fn detect_language(text: &str, declared: Option<&str>) -> Option<Stri
         .map(str::to_ascii_lowercase)
         .filter(|code| isolang::Language::from_639_1(code).is_some());
     let sample = sample(text);
-    let Some(guess) = whatlang::detect(&sample) else { return declared };
-    let is_latin = guess.script() == Script::Latin;
-    if is_latin && has_markers(&sample, &ENGLISH_MARKERS) {
-        Some("en".to_owned())
-    } else if guess.script() == Script::Arabic && has_markers(&sample, &PERSIAN_MARKERS) {
-        Some("fa".to_owned())
-    } else if guess.is_reliable() && (declared.is_none() || !is_latin || sample.len() > SAMPLE_BYTES / 4) {
-        code_of(guess.lang())
-    } else if is_latin {
-        declared
-    } else {
-        declared.filter(|code| code != "en").or_else(|| code_of(guess.lang()))
+    if let Some(own) = in_other_scripts(&sample) {
+        let guess = whatlang::detect(&own)?;
+        return match guess.script() == Script::Arabic && has_markers(&own, &PERSIAN_MARKERS) {
+            true => Some("fa".to_owned()),
+            false => declared.filter(|code| !guess.is_reliable() && code != "en").or_else(|| code_of(guess.lang())),
+        };
     }
+    if has_markers(&sample, &ENGLISH_MARKERS) {
+        return Some("en".to_owned());
+    }
+    let is_clear =
+        |guess: &whatlang::Info| guess.is_reliable() && (declared.is_none() || sample.len() > 2 * PIECE_BYTES);
+    whatlang::detect(&sample).filter(is_clear).and_then(|guess| code_of(guess.lang())).or(declared)
+}
+
+/// The language of one block's Latin words, if the block shows it. Half-translated pages are common.
+pub(super) fn latin_language(block: &str) -> Option<&'static str> {
+    let head = &block[..block.floor_char_boundary(2 * PIECE_BYTES)];
+    if has_markers(head, &ENGLISH_MARKERS) {
+        return Some("en");
+    }
+    let is_plain_word = |word: &&str| word.starts_with(|c: char| c.is_lowercase() && is_latin(c));
+    let is_english = |word: &str| ENGLISH_MARKERS.contains(&word) || word == "of";
+    if head.split(' ').filter(is_plain_word).count() < FEWEST_WORDS || head.split(' ').any(is_english) {
+        return None;
+    }
+    let guess = whatlang::detect(head).filter(|guess| guess.is_reliable() && guess.script() == Script::Latin)?;
+    two_letters(guess.lang())
 }
 
 /// Pieces from all over the text, because a page may open with a quotation or a list of names.
 fn sample(text: &str) -> String {
-    if text.len() <= SAMPLE_BYTES {
+    if text.len() <= SAMPLE_PIECES * PIECE_BYTES {
         return text.to_owned();
     }
     let piece = |part: usize| {
-        let start = text.floor_char_boundary(part * text.len() / 4);
-        &text[start..text.floor_char_boundary(start + SAMPLE_BYTES / 4)]
+        let start = text.floor_char_boundary(part * text.len() / SAMPLE_PIECES);
+        &text[start..text.floor_char_boundary(start + PIECE_BYTES)]
     };
-    [0, 1, 2, 3].map(piece).join(" ")
+    (0..SAMPLE_PIECES).map(piece).collect::<Vec<_>>().join(" ")
+}
+
+/// The text without its Latin letters, if a fifth of it is left: commands and names are Latin in every language.
+fn in_other_scripts(text: &str) -> Option<String> {
+    let size = |c: char| if is_han_or_kana(c) { 3 } else { 1 };
+    let letters = || text.chars().filter(|c| c.is_alphabetic());
+    let other: usize = letters().filter(|c| !is_latin(*c)).map(size).sum();
+    (other * 5 > letters().map(size).sum()).then(|| text.replace(|c: char| c.is_alphabetic() && is_latin(c), ""))
 }
 
 fn has_markers(text: &str, markers: &[&str]) -> bool {
@@ -52,13 +80,16 @@ fn has_markers(text: &str, markers: &[&str]) -> bool {
 }
 
 fn code_of(language: Lang) -> Option<String> {
-    let code = match language {
+    two_letters(language).map(str::to_owned)
+}
+
+fn two_letters(language: Lang) -> Option<&'static str> {
+    Some(match language {
         Lang::Cmn => "zh",
         Lang::Pes => "fa",
         Lang::Nob => "no",
         _ => isolang::Language::from_639_3(language.code())?.to_639_1()?,
-    };
-    Some(code.to_owned())
+    })
 }
 
 #[cfg(test)]
@@ -71,6 +102,13 @@ mod tests {
             "Волга впадает в Каспийское море, и это самая длинная река во всей Европе, которая течёт по России.";
         assert_eq!(detect_language(russian, Some("en")).as_deref(), Some("ru"));
         assert_eq!(detect_language("The socket and the port.", Some("de")).as_deref(), Some("en"));
+    }
+
+    #[test]
+    fn latin_words_and_arabic_letters_do_not_hide_a_language() {
+        let persian = "Run apt-get install with the name of the package. اين دستور براي نصب بسته است";
+        assert_eq!(detect_language(persian, Some("en")).as_deref(), Some("fa"));
+        assert_eq!(detect_language("Debian GNU/Linux 是一个自由的操作系统", None).as_deref(), Some("zh"));
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::inflection::key_of;
-use super::script::{is_han_or_kana, is_hiragana, is_unspaced, language_of};
+use super::script::{Languages, is_han_or_kana, is_hiragana, is_unspaced};
 use super::spelling::{skeleton, unify};
 use super::stop_words::{StopList, stop_list};
 use super::tokens::{Gap, for_each_word};
@@ -48,20 +48,32 @@ pub(super) struct Scanner<'a> {
     language: Option<&'a str>,
     rules: &'a Rules,
     stop_lists: Vec<(&'a str, StopList)>,
-    places: FxHashMap<String, usize>,
+    /// The term for each form, by the languages of the block that it is in.
+    plain: Vec<(Languages<'a>, FxHashMap<String, usize>)>,
+    ruled: FxHashMap<String, usize>,
     pub(super) terms: Vec<Term>,
 }
 
 impl<'a> Scanner<'a> {
     pub(super) fn new(language: Option<&'a str>, rules: &'a Rules) -> Self {
-        Self { language, rules, stop_lists: Vec::new(), places: FxHashMap::default(), terms: Vec::new() }
+        Self {
+            language,
+            rules,
+            stop_lists: Vec::new(),
+            plain: Vec::new(),
+            ruled: FxHashMap::default(),
+            terms: Vec::new(),
+        }
     }
 
     /// The block with one spelling for look-alike letters, and its tokens.
     pub(super) fn scan<'t>(&mut self, block: &'t str) -> (std::borrow::Cow<'t, str>, Vec<Token>) {
         let text = unify(block, self.language);
         let (mut tokens, mut lower) = (Vec::new(), String::new());
-        for_each_word(&text, |span, gap| {
+        let languages = Languages::of_page(self.language).of_block(&text);
+        let known = self.plain.iter().position(|(own, _)| *own == languages);
+        let mut places = known.map(|place| self.plain.swap_remove(place).1).unwrap_or_default();
+        for_each_word(&text, languages.han, |span, gap| {
             let word = &text[span.clone()];
             lower.clear();
             if word.is_ascii() {
@@ -70,9 +82,13 @@ impl<'a> Scanner<'a> {
             } else {
                 lower.push_str(&word.to_lowercase());
             }
-            let term = self.places.get(&lower).copied().unwrap_or_else(|| self.add_word(&lower));
+            let term = places.get(&lower).copied().unwrap_or_else(|| {
+                places.insert(lower.clone(), self.terms.len());
+                self.add_word(&lower, languages.of_word(&lower))
+            });
             tokens.push(Token { term, case: case_of(word, &lower), gap, span });
         });
+        self.plain.push((languages, places));
         let tokens = if self.rules.is_empty() { tokens } else { self.apply_rules(&text, &tokens) };
         (text, tokens)
     }
@@ -81,18 +97,18 @@ impl<'a> Scanner<'a> {
     pub(super) fn ruled(&mut self, entry: &str) -> Option<Term> {
         let [token] = &self.scan(entry).1[..] else { return None };
         let term = &self.terms[token.term];
-        (self.places.get(&term.form) != Some(&token.term)).then(|| term.clone())
+        (self.ruled.get(&term.form) == Some(&token.term)).then(|| term.clone())
     }
 
-    fn add_word(&mut self, form: &str) -> usize {
-        let language = language_of(form, self.language);
+    fn add_word(&mut self, form: &str, language: &'a str) -> usize {
         let role = self.role_of(form, language);
         let key = if role == Role::Content { key_of(form, language) } else { form.to_owned() };
-        self.add(form.to_owned(), Term { form: form.to_owned(), key, role, chosen: None })
+        self.terms.push(Term { form: form.to_owned(), key, role, chosen: None });
+        self.terms.len() - 1
     }
 
-    fn add(&mut self, name: String, term: Term) -> usize {
-        *self.places.entry(name).or_insert_with(|| {
+    fn add_ruled(&mut self, term: Term) -> usize {
+        *self.ruled.entry(term.form.clone()).or_insert_with(|| {
             self.terms.push(term);
             self.terms.len() - 1
         })
@@ -134,8 +150,7 @@ impl<'a> Scanner<'a> {
                 None => (first.clone(), 1),
                 Some((term, length)) => {
                     let span = first.span.start..rest[length - 1].span.end;
-                    // No word has a tab in it, so this leaves the plain word its own term.
-                    (Token { term: self.add(format!("\t{}", term.form), term), span, ..first.clone() }, length)
+                    (Token { term: self.add_ruled(term), span, ..first.clone() }, length)
                 }
             };
             ruled.push(token);

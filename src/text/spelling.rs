@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::script::language_of;
+use super::script::Languages;
 
 pub(super) const HALF_SPACE: char = '\u{200c}';
 
@@ -26,7 +26,7 @@ pub(super) fn unify<'a>(text: &'a str, language: Option<&str>) -> Cow<'a, str> {
     if text.is_ascii() {
         return text.into();
     }
-    let is_persian = language_of("ی", language) == "fa";
+    let is_persian = Languages::of_page(language).arabic == "fa";
     let unified = |c: char| match c {
         '\u{2018}' | '\u{2019}' | '\u{2bc}' => Some('\''),
         '\u{2010}' | '\u{2011}' => Some('-'),

@@ -5,14 +5,18 @@ use std::sync::LazyLock;
 
 use icu_segmenter::options::WordBreakInvariantOptions;
 use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
+use jieba_rs::Jieba;
 use unicode_normalization::char::is_combining_mark;
 
-use super::script::is_unspaced;
+use super::script::{is_han_or_kana, is_unspaced};
 use super::spelling::HALF_SPACE;
 
 /// Anything longer is a hash or an identifier.
 const MAX_WORD_CHARS: usize = 40;
 
+const TRADITIONAL_MARKERS: [char; 12] = ['這', '個', '們', '為', '來', '說', '會', '時', '對', '與', '於', '體'];
+
+static JIEBA: LazyLock<Jieba> = LazyLock::new(Jieba::new);
 static SEGMENTER: LazyLock<WordSegmenterBorrowed<'static>> =
     LazyLock::new(|| WordSegmenter::new_dictionary(WordBreakInvariantOptions::default()));
 
@@ -25,16 +29,23 @@ pub(super) enum Gap {
 }
 
 /// Calls `visit` with each word's place in the text. The first word starts a sentence.
-pub(super) fn for_each_word(text: &str, mut visit: impl FnMut(Range<usize>, Gap)) {
+/// `han` is the language of its Chinese characters.
+pub(super) fn for_each_word(text: &str, han: &str, mut visit: impl FnMut(Range<usize>, Gap)) {
     let (mut at, mut carried) = (0, Gap::SentenceEnd);
     let mut previous = "";
+    // Jieba knows the vocabulary of simplified Chinese far better than ICU does.
+    let is_simplified = han == "zh" && !text.is_ascii() && !text.contains(TRADITIONAL_MARKERS);
     while let Some(skipped) = text[at..].find(char::is_alphanumeric) {
         let gap = gap_of(previous, &text[at..at + skipped]).max(std::mem::replace(&mut carried, Gap::Space));
         let start = at + skipped;
         if text[start..].starts_with(is_unspaced) {
             let run = text[start..].split(|c: char| !is_unspaced(c) || !is_letter(c)).next().unwrap_or("");
             let mut word_start = 0;
-            for end in SEGMENTER.segment_str(run).skip(1) {
+            let ends: Vec<usize> = match is_simplified && run.starts_with(is_han_or_kana) {
+                true => JIEBA.cut(run, true).iter().map(|word| word.byte_end).collect(),
+                false => SEGMENTER.segment_str(run).skip(1).collect(),
+            };
+            for end in ends {
                 visit(start + word_start..start + end, if word_start == 0 { gap } else { Gap::Space });
                 word_start = end;
             }
@@ -43,7 +54,11 @@ pub(super) fn for_each_word(text: &str, mut visit: impl FnMut(Range<usize>, Gap)
         }
         at = start + word_length(&text[start..]);
         previous = &text[start..at];
-        if previous.len() > MAX_WORD_CHARS && previous.chars().nth(MAX_WORD_CHARS).is_some() {
+        if let Some(length) =
+            address_length(&text[at - previous.len() - skipped..start], &text[start..], previous.len())
+        {
+            (at, carried) = (start + length, gap.max(Gap::Pause));
+        } else if previous.len() > MAX_WORD_CHARS && previous.chars().nth(MAX_WORD_CHARS).is_some() {
             carried = gap.max(Gap::Pause);
         } else if let Some(stem) = without_clitic(previous) {
             visit(start + stem.start..start + stem.end, gap);
@@ -52,6 +67,20 @@ pub(super) fn for_each_word(text: &str, mut visit: impl FnMut(Range<usize>, Gap)
             carried = gap.max(Gap::Pause);
         }
     }
+}
+
+/// The length of a URL, an e-mail address or a path that starts with this word. Their pieces are no words.
+fn address_length(before: &str, text: &str, word_length: usize) -> Option<usize> {
+    let (word, after) = text.split_at(word_length);
+    let is_address = match after.as_bytes() {
+        [b':', b'/', b'/', ..] => true,
+        [b'@', next, ..] => next.is_ascii_alphanumeric(),
+        [b'.', next, ..] => word == "www" && next.is_ascii_alphanumeric(),
+        [b'/', ..] => before.ends_with('/') && before.len() > 1,
+        _ => false,
+    };
+    let address = is_address.then(|| text.split(|c: char| !c.is_ascii_graphic()).next())??;
+    Some(address.trim_end_matches(|c: char| !c.is_ascii_alphanumeric()).len().max(word_length))
 }
 
 fn gap_of(previous: &str, between: &str) -> Gap {
@@ -74,13 +103,13 @@ fn is_letter(c: char) -> bool {
     c.is_alphanumeric() || (!c.is_ascii() && is_combining_mark(c))
 }
 
-/// A word may have single hyphens, underscores, apostrophes and Persian half-spaces inside it.
+/// A word may have single hyphens, underscores, apostrophes, Catalan dots and Persian half-spaces inside it.
 fn word_length(text: &str) -> usize {
     let mut end = 0;
     for (at, c) in text.char_indices() {
         if c.is_ascii_alphanumeric() || (!c.is_ascii() && is_letter(c) && !is_unspaced(c)) {
             end = at + c.len_utf8();
-        } else if at != end || !matches!(c, '-' | '_' | '\'' | HALF_SPACE) {
+        } else if at != end || !matches!(c, '-' | '_' | '\'' | '·' | HALF_SPACE) {
             break;
         }
     }
@@ -115,7 +144,9 @@ mod tests {
 
     fn marked(text: &str) -> String {
         let mut words = String::new();
-        for_each_word(text, |word, gap| words.extend([[" ", ",", "."][gap as usize], &text[word]]));
+        for_each_word(text, if text.contains('を') { "ja" } else { "zh" }, |word, gap| {
+            words.extend([[" ", ",", "."][gap as usize], &text[word]])
+        });
         words
     }
 
@@ -128,6 +159,12 @@ mod tests {
     }
 
     #[test]
+    fn addresses_are_no_words() {
+        let text = "See https://a.org/b?c=1. Mail me@a.org, or read /usr/share/doc on TCP/IP/UDP";
+        assert_eq!(marked(text), ".See.Mail,or read,on TCP,IP,UDP");
+    }
+
+    #[test]
     fn chinese_and_japanese_are_segmented() {
         assert_eq!(marked("我们安装Debian系统。网络"), ".我们 安装 Debian 系统.网络");
         assert_eq!(marked("東京でサーバを管理する"), ".東京 で サーバ を 管理 する");
@@ -136,9 +173,9 @@ mod tests {
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() })]
         #[test]
-        fn words_are_never_empty_and_follow_each_other(text in "[aCsl'#+._ 中の・ー๏ก\u{301}\u{200c}-]{0,20}") {
+        fn words_are_never_empty_and_follow_each_other(text in "[aCsl'#+._ /@:中の・ー๏ก\u{301}\u{200c}-]{0,20}") {
             let mut end = 0;
-            for_each_word(&text, |word, _| {
+            for_each_word(&text, "zh", |word, _| {
                 assert!(word.start >= end && !text[word.clone()].is_empty());
                 end = word.end;
             });

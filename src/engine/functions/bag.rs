@@ -88,6 +88,11 @@ pub(super) fn from_word(bag: &[u8], word: i64) -> &[u8] {
     &bag[bag.as_chunks().0.partition_point(|item| decode(item).0.word() < word) * ITEM_BYTES..]
 }
 
+pub(super) fn after_first_word(bag: &[u8]) -> &[u8] {
+    let first = items(bag).next().map(|(slot, _)| slot.word());
+    &bag[items(bag).take_while(|(slot, _)| Some(slot.word()) == first).count() * ITEM_BYTES..]
+}
+
 /// What a word with these amounts multiplies each channel of its bag by. Links start at a page's own words.
 pub(super) fn factors(own: &Amounts) -> Amounts {
     use Channel::*;

@@ -14,11 +14,11 @@ use datafusion::logical_expr::{
 use super::bag::{self, Amounts, Scratch};
 use super::{bags, passes};
 
-/// `sum_bags(bag)` is the plain sum. `sum_products(bag, word, first)` multiplies each bag by that word's
-/// own amounts in it, and takes only the words from `first` on: one row of a sparse matrix product.
+/// `sum_bags(bag)` is the plain sum. `sum_products(bag, word)` multiplies each bag by that word's own
+/// amounts in it, and takes only the later words: one row of a symmetric sparse product, past its diagonal.
 pub(super) fn all() -> Vec<AggregateUDF> {
     let sum = |name, arguments| Sum { name, signature: Signature::exact(arguments, Volatility::Immutable) };
-    vec![sum("sum_bags", vec![BinaryView]).into(), sum("sum_products", vec![BinaryView, Int64, Int64]).into()]
+    vec![sum("sum_bags", vec![BinaryView]).into(), sum("sum_products", vec![BinaryView, Int64]).into()]
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -60,12 +60,22 @@ impl AggregateUDFImpl for Sum {
 /// What one row adds: a bag and its factors. A partial sum comes without a word, as `sum_bags`' rows do.
 fn term(arguments: &[ArrayRef], row: usize) -> (&[u8], Amounts) {
     let whole = if arguments[0].is_valid(row) { arguments[0].as_binary_view().value(row) } else { &[] };
-    let [_, word, first] = arguments else { return (whole, Scratch::AS_IT_IS) };
-    let [word, first] = [word, first].map(|column| column.as_primitive::<Int64Type>().value(row));
-    match bag::words(bag::from_word(whole, word)).next() {
-        Some((found, own)) if found == word => (bag::from_word(whole, first), bag::factors(&own)),
+    let [_, words] = arguments else { return (whole, Scratch::AS_IT_IS) };
+    let word = words.as_primitive::<Int64Type>().value(row);
+    let rest = bag::from_word(whole, word);
+    match bag::words(rest).next() {
+        Some((found, own)) if found == word => (bag::after_first_word(rest), bag::factors(&own)),
         _ => (&[], Amounts::default()),
     }
+}
+
+/// Bags lie all over memory. Touched together, their cache misses overlap; searched one by one, they do not.
+fn warm(bags: &ArrayRef, rows: &[usize]) {
+    const CACHE_LINE: usize = 64;
+    const LINES: usize = 10;
+    let bags = bags.as_binary_view();
+    let starts = rows.iter().flat_map(|&row| bags.value(row).iter().step_by(CACHE_LINE).take(LINES));
+    std::hint::black_box(starts.fold(0, |all, byte| all ^ byte));
 }
 
 impl Accumulator for Scratch {
@@ -115,6 +125,7 @@ impl GroupsAccumulator for GroupSums {
         for same_group in rows.chunk_by(|&a, &b| groups[a] == groups[b]) {
             let sum = &mut self.sums[groups[same_group[0]]];
             self.scratch.add(sum, &Scratch::AS_IT_IS)?;
+            warm(&values[0], same_group);
             for (bag, factors) in same_group.iter().map(|&row| term(values, row)) {
                 self.scratch.add(bag, &factors)?;
             }

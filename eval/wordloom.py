@@ -1,0 +1,31 @@
+"""Runs the wordloom binary on a store in a scratch folder."""
+
+import json
+import resource
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+
+@dataclass
+class Wordloom:
+    binary: Path
+    scratch: Path
+
+    def run(self, *arguments: str, stdin: str = "") -> str:
+        command = [str(self.binary), "--store", str(self.scratch / "store"), *arguments]
+        done = subprocess.run(command, input=stdin, capture_output=True, text=True, check=False)
+        if done.returncode != 0:
+            sys.exit(f"`wordloom {arguments[0]}` failed:\n{done.stderr}")
+        return done.stdout
+
+    def rows(self, *arguments: str, stdin: str = "") -> list[dict[str, Any]]:
+        return list(json.loads(self.run(*arguments, "--format", "json", stdin=stdin)))
+
+    def cpu_seconds(self, *arguments: str) -> float:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        self.run(*arguments)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
