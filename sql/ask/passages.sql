@@ -19,14 +19,16 @@ items AS (
 ),
 
 found AS (
-    SELECT url, keywords, rank, trim(item['text']) AS passage, min(item['passage']) AS place
+    SELECT
+        url, keywords, rank, trim(item['text']) AS passage,
+        min(item['passage']) AS place, bool_or(length(item['text']) < 80) AS is_short
     FROM items
     WHERE array_has(item['words'], 1) AND array_has(item['words'], 2)
     GROUP BY ALL
 ),
 
 ranked AS (
-    SELECT *, row_number() OVER (PARTITION BY url ORDER BY length(passage) < 80, place) AS turn FROM found
+    SELECT *, row_number() OVER (PARTITION BY url ORDER BY is_short, place) AS turn FROM found
 )
 
 SELECT url, passage FROM ranked ORDER BY turn, keywords DESC, rank, url LIMIT $limit

@@ -4,7 +4,7 @@
 --
 -- Surprise is the log-likelihood of the pair's evidence, from passages, and a tenth as much from pages and links.
 WITH items AS (
-    SELECT source, unnest(bag_items(without_evidence(bag, others), $min_count)) AS item
+    SELECT source, unnest(bag_items(without_evidence(bag, others), $min_count, $min_together)) AS item
     FROM overlaps RIGHT JOIN sums ON source = overlaps.word
 ),
 

@@ -11,6 +11,7 @@ use crate::engine::{self, Catalog, Engine, Table, sql_file};
 use crate::error::wrong_call;
 use crate::output::Output;
 use crate::report;
+use crate::settings::Pruning;
 use crate::store::Store;
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -55,11 +56,11 @@ pub(crate) async fn run(
     }
     let edge: Edge = engine::only_row(lookup.pairs([&pair].into()).await?).await?;
     if !edge.is_edge {
-        let least = lookup.snapshot.pruning.min_count;
-        let reason = if least > 1 {
-            format!("they meet fewer than {least} times (--min-count)")
-        } else {
-            "they never meet".into()
+        let Pruning { min_count, must_meet, .. } = lookup.snapshot.pruning;
+        let reason = match min_count {
+            1 => "they never meet".to_owned(),
+            _ if must_meet => format!("they meet fewer than {min_count} times, or only over links (--min-count)"),
+            _ => format!("they meet fewer than {min_count} times (--min-count)"),
         };
         report::say(format!("`{}` and `{}` have no edge: {reason}.", pair[0], pair[1]));
     }

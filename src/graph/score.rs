@@ -13,13 +13,18 @@ use crate::text::WordRules;
 /// From this size on, two words must share two passages to be each other's context.
 const MANY_DOCUMENTS: u64 = 1_000;
 
+/// With fewer passages to a document, as in a citation network, links are much of the evidence.
+const PASSAGES_OF_PROSE: u64 = 5;
+
 impl Build {
     pub(super) async fn score(&mut self, rules: &WordRules) -> Result<()> {
-        self.weigh(rules).await?;
+        let passages = self.weigh(rules).await?;
+        self.snapshot.pruning.must_meet &= passages >= PASSAGES_OF_PROSE * self.snapshot.documents;
         let ranges = self.plan().await?;
         self.add_vectors(&ranges).await?;
         self.engine.add_step(sql_file!("score/nodes"), &[]).await?;
-        self.write_edges(&ranges, sql_file!("score/scored"), self.switches()).await?;
+        let together = vec![("min_together", i64::from(self.snapshot.pruning.must_meet).into())];
+        self.write_edges(&ranges, sql_file!("score/scored"), [self.switches(), together].concat()).await?;
         self.engine.forget(&["units", "members", "passages", "nodes"])?;
 
         self.keep(sql_file!("score/related"), &[("limit", i64::from(RELATED_PER_WORD).into())]).await?;
@@ -34,8 +39,8 @@ impl Build {
         <Ingredient as clap::ValueEnum>::value_variants().iter().map(switch).collect()
     }
 
-    /// Leaves `vocabulary`, `units` and their `margins` in the engine.
-    async fn weigh(&self, rules: &WordRules) -> Result<()> {
+    /// Leaves `vocabulary`, `units` and their `margins` in the engine. Returns the number of passages.
+    async fn weigh(&self, rules: &WordRules) -> Result<u64> {
         let (engine, switches, pruning) = (&self.engine, self.switches(), self.snapshot.pruning);
         let reader = engine.fork(Engine::page_config()).await?;
         let settings =
@@ -45,7 +50,7 @@ impl Build {
 
         engine.add_step(sql_file!("score/page_weights"), &switches).await?;
         engine.add_step(sql_file!("score/stale"), &switches).await?;
-        engine.add_step(sql_file!("score/passages"), &switches).await?;
+        let passages = engine.add_step(sql_file!("score/passages"), &switches).await?;
         let limits = [
             ("min_pages", i64::from(pruning.min_pages).into()),
             ("or_passages", pruning.or_passages.map(i64::from).into()),
@@ -57,7 +62,8 @@ impl Build {
         engine.add_step(sql_file!("score/units"), &[]).await?;
         engine.add_step(sql_file!("score/margins"), &[]).await?;
         engine.add_step(sql_file!("score/overlaps"), &[]).await?;
-        engine.forget(&["sentences", "page_evidence"])
+        engine.forget(&["sentences", "page_evidence"])?;
+        Ok(passages)
     }
 
     async fn add_vectors(&mut self, ranges: &Ranges) -> Result<()> {

@@ -26,6 +26,9 @@ pub(super) fn print(store: &Store, snapshot: &Snapshot, started: Instant) {
             count(pruning.min_count.into(), "time"),
         ));
     }
+    if pruning.must_meet {
+        report::say("  dropped pairs that share no page and no passage; a --min-count keeps them");
+    }
     report::say(format!("  in {}", store.address(&layout::graph(&snapshot.id))));
     if rows(Table::Edges) == Some(0) {
         report::warn("the graph has no edges. Lower --min-pages and --min-count, or collect more pages");

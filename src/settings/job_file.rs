@@ -71,6 +71,6 @@ mod tests {
         assert_eq!(crawl.seeds.len(), 27);
         assert_eq!(ExtractOptions::default().over(job.extract).unwrap().keywords, 100);
         let graph = GraphOptions::default().over(job.graph).unwrap();
-        assert_eq!(graph.pruning(10_000), Pruning { min_pages: 1, or_passages: None, min_count: 1 });
+        assert_eq!(graph.pruning(10_000), Pruning { min_pages: 1, or_passages: None, min_count: 1, must_meet: false });
     }
 }

@@ -74,6 +74,8 @@ pub(crate) struct Pruning {
     /// A keyword of fewer pages stays if this many passages use it. Only by default, and only in a scored graph.
     pub(crate) or_passages: Option<u32>,
     pub(crate) min_count: u32,
+    /// Pairs that only links join are dropped. Only by default, and only among many documents that have prose.
+    pub(crate) must_meet: bool,
 }
 
 impl GraphSettings {
@@ -88,6 +90,7 @@ impl GraphSettings {
             min_pages: self.min_pages.unwrap_or(floor),
             or_passages: or_passages.filter(|_| self.min_pages.is_none() && !self.counts_only),
             min_count: self.min_count.unwrap_or(floor),
+            must_meet: documents >= 1_000 && self.min_count.is_none() && !self.counts_only,
         }
     }
 }

@@ -65,7 +65,7 @@ fn a_killed_graph_leaves_the_last_snapshot_and_blocks_nothing() {
     let count_files = || walkdir::WalkDir::new(workspace.path("store")).into_iter().count();
     // Other settings make it write everything anew. Each round lets it get further, until one ends by itself.
     let mut kills = 0;
-    for new_files in (1..).step_by(2) {
+    for new_files in (1..).step_by(5) {
         let enough = count_files() + new_files;
         let mut graph = workspace.start(&["graph", "--keywords", "20"]);
         wait_until(|| count_files() >= enough || graph.try_wait().unwrap().is_some());

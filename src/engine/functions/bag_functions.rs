@@ -19,7 +19,7 @@ pub(super) fn all() -> Vec<Function> {
         Function::new("bag_squares", vec![BinaryView], BinaryView, bag_squares),
         Function::new("bag_margins", vec![BinaryView], BinaryView, bag_margins),
         Function::new("without_evidence", vec![BinaryView, ids_type()], BinaryView, without_evidence),
-        Function::new("bag_items", vec![BinaryView, Int64], list_of(item_fields()), bag_items).with_settings(1),
+        Function::new("bag_items", vec![BinaryView, Int64, Int64], list_of(item_fields()), bag_items).with_settings(2),
     ]
 }
 
@@ -112,15 +112,17 @@ fn without_evidence(arguments: &[ArrayRef]) -> Result<ArrayRef> {
     })
 }
 
-/// The words of a sum of products whose exact counts add up to the second argument, or more.
+/// The words of a sum of products whose exact counts add up to the second argument, and without links to the third.
 fn bag_items(arguments: &[ArrayRef]) -> Result<ArrayRef> {
-    let least = arguments[1].as_primitive::<Int64Type>().iter().flatten().next().unwrap_or(0).max(0) as u64;
+    let [least, least_together] = [1, 2]
+        .map(|place| arguments[place].as_primitive::<Int64Type>().iter().flatten().next().unwrap_or(0).max(0) as u64);
     let (mut words, mut lengths) = (Vec::new(), Vec::new());
     let mut channels: [Vec<u64>; CHANNELS] = Default::default();
     for bag in bags(&arguments[0]) {
         let before = words.len();
         for (word, amounts) in bag::words(bag) {
-            if amounts[..Channel::FIRST_EVIDENCE].iter().fold(0, |sum, count| count.saturating_add(sum)) >= least {
+            let together = amounts[Channel::Pages as usize].saturating_add(amounts[Channel::Passages as usize]);
+            if together >= least_together && together.saturating_add(amounts[Channel::Links as usize]) >= least {
                 words.push(word);
                 channels.iter_mut().zip(amounts).for_each(|(channel, amount)| channel.push(amount));
             }

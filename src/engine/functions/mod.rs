@@ -53,10 +53,10 @@ impl Function {
         Self { name, arguments, settings: 0, result, signature, body }
     }
 
-    /// A setting is the same for every row, and arrives as a column of one. The last may be left out, and is then null.
+    /// A setting is the same for every row, and arrives as a column of one. One that is left out is null.
     fn with_settings(mut self, settings: usize) -> Self {
-        let counts = [self.arguments.len() - 1, self.arguments.len()];
-        self.signature.type_signature = TypeSignature::OneOf(counts.map(TypeSignature::Any).into());
+        let counts = self.arguments.len() - settings..=self.arguments.len();
+        self.signature.type_signature = TypeSignature::OneOf(counts.map(TypeSignature::Any).collect());
         Self { settings, ..self }
     }
 
