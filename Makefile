@@ -14,7 +14,7 @@ crawl:
 
 graph:
 	@$(WORDLOOM) graph $(ARGS)
-	@$(subst cargo run,cargo run --quiet,$(WORDLOOM)) related -n 5
+	@$(if $(findstring --name,$(ARGS)),,$(subst cargo run,cargo run --quiet,$(WORDLOOM)) related -n 5)
 
 test:
 	cargo test --locked -- --skip services::

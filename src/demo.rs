@@ -10,6 +10,8 @@ use include_dir::{Dir, include_dir};
 use tokio::task::JoinHandle;
 use url::Url;
 
+use crate::web::HostPattern;
+
 static SITE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/data/demo");
 /// `.test` is reserved, so these names are nobody's.
 const DOMAIN: &str = ".demo.test";
@@ -44,8 +46,8 @@ impl Server {
     }
 
     /// The port changes from run to run, and the URLs do not, so a second crawl finds its pages stored.
-    pub(crate) fn addresses(&self) -> Vec<(String, SocketAddr)> {
-        topics().map(|topic| (format!("{topic}{DOMAIN}"), self.address)).collect()
+    pub(crate) fn addresses(&self) -> Vec<(HostPattern, SocketAddr)> {
+        topics().map(|topic| (HostPattern::Name(format!("{topic}{DOMAIN}")), self.address)).collect()
     }
 }
 

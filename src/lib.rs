@@ -8,6 +8,7 @@ mod crawl;
 mod demo;
 mod engine;
 mod error;
+mod export;
 mod extract;
 mod graph;
 mod import;
@@ -19,6 +20,8 @@ mod report;
 mod settings;
 mod store;
 mod text;
+mod tidy;
+mod warc;
 mod web;
 
 pub use cli::run;

@@ -1,4 +1,5 @@
 -- One row is an asked pair. Without an edge its score is its similarity alone, and a word with itself scores 1.
+-- Its counts are $no_edge: 0, or null if it may have been pruned.
 WITH compared AS (
     SELECT
         source, target,
@@ -12,9 +13,9 @@ WITH compared AS (
 
 SELECT
     compared.source, compared.target,
-    coalesce(page_count, 0) AS page_count,
-    coalesce(link_count, 0) AS link_count,
-    CASE WHEN score IS NULL THEN 0 ELSE passage_count END AS passage_count,
+    coalesce(page_count, $no_edge) AS page_count,
+    coalesce(link_count, $no_edge) AS link_count,
+    CASE WHEN score IS NULL THEN $no_edge ELSE passage_count END AS passage_count,
     similarity,
     coalesce(score, similarity) AS score,
     score IS NOT NULL AS is_edge

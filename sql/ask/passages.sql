@@ -5,8 +5,8 @@ WITH ranks AS (
 ),
 
 pages AS (
-    SELECT chosen.url, coalesce(keywords, 0) AS keywords, rank, blocks, language
-    FROM ranks RIGHT JOIN chosen ON chosen.url = ranks.url
+    SELECT selected.url, coalesce(keywords, 0) AS keywords, rank, blocks, language
+    FROM ranks RIGHT JOIN selected ON selected.url = ranks.url
     WHERE duplicate_of IS NULL AND coalesce(keywords, 0) >= $keywords
 ),
 

@@ -3,6 +3,6 @@ SELECT
     standing.url, standing.problem, duplicate_of, title, language, published, links, readings.blocks,
     without_blocks(readings.blocks, repeats.blocks) AS kept_blocks
 FROM standing
-JOIN readings ON readings.crawl = standing.crawl AND readings.fetch_time = standing.fetch_time
-LEFT JOIN repeats ON repeats.crawl = standing.crawl AND repeats.fetch_time = standing.fetch_time
+JOIN readings ON readings.fetch_id = standing.fetch_id
+LEFT JOIN repeats ON repeats.fetch_id = standing.fetch_id
 WHERE standing.key = $key AND readings.key = $key

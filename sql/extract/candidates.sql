@@ -1,18 +1,18 @@
 -- One row is a form of a word or phrase that may be a keyword of a reading.
 WITH scored AS (
     SELECT
-        crawl, fetch_time, variant, language,
+        fetch_id, variant, language,
         yake(CASE WHEN given_keywords IS NULL THEN prose(blocks) END, language, $keywords, $rules) AS found,
         as_keywords(given_keywords, language, $rules) AS given
     FROM wanted
 ),
 
 items AS (
-    SELECT crawl, fetch_time, variant, language, unnest(coalesce(given, found)) AS item FROM scored
+    SELECT fetch_id, variant, language, unnest(coalesce(given, found)) AS item FROM scored
 )
 
 SELECT
-    crawl, fetch_time, variant, language,
+    fetch_id, variant, language,
     item['form'] AS form, item['key'] AS key, item['chosen'] AS chosen,
     item['place'] AS place, item['score'] AS score,
     item['uses'] AS uses, item['capitals'] AS capitals,

@@ -3,10 +3,11 @@
 WITH counted AS (
     SELECT
         form, key, max(chosen) AS chosen, sum(uses) AS uses, sum(capitals) AS capitals,
-        count(*) FILTER (WHERE counts) AS pages,
+        count(*) FILTER (WHERE is_original) AS pages,
+        bool_or(place IS NOT NULL AND score IS NULL) AS is_given,
         CASE WHEN count(first_key) = count(*) THEN min(first_key) END AS first_key,
         CASE WHEN count(last_key) = count(*) THEN min(last_key) END AS last_key
-    FROM function_words RIGHT ANTI JOIN proposed ON proposed.form = function_words.form
+    FROM usable
     GROUP BY form, key
 ),
 

@@ -12,7 +12,7 @@ bound AS (
     SELECT forms.key
     FROM in_names JOIN forms ON forms.key = in_names.key
     GROUP BY forms.key
-    HAVING max(in_names.uses) >= 0.9 * sum(forms.uses) AND count(chosen) = 0
+    HAVING max(in_names.uses) >= 0.9 * sum(forms.uses) AND count(chosen) = 0 AND NOT bool_or(is_given)
 ),
 
 kept AS (

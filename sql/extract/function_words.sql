@@ -4,7 +4,7 @@
 WITH uses AS (
     SELECT coalesce(language, '') AS code, url, form, uses, capitals, lacks_stop_list
     FROM proposed
-    WHERE coalesce(language, '') <> 'en' AND counts AND first_key IS NULL AND chosen IS NULL
+    WHERE coalesce(language, '') <> 'en' AND is_original AND first_key IS NULL AND chosen IS NULL
 ),
 
 pages AS (
@@ -44,4 +44,4 @@ ranked AS (
     FROM words
 )
 
-SELECT DISTINCT form FROM ranked WHERE pages >= 0.3 * documents AND evenness >= 0.5 AND is_common AND place <= vocabulary / 10
+SELECT code, form FROM ranked WHERE pages >= 0.3 * documents AND evenness >= 0.5 AND is_common AND place <= vocabulary / 10

@@ -1,7 +1,7 @@
 -- One row is one of a document's best $keywords keywords.
 WITH spelt AS (
     SELECT url, word, min(place) AS place, min(score) AS score
-    FROM forms_of_words JOIN proposed ON proposed.form = forms_of_words.form
+    FROM forms_of_words JOIN usable ON usable.form = forms_of_words.form
     WHERE place IS NOT NULL
     GROUP BY url, word
 ),

@@ -2,7 +2,7 @@
 -- Of the documents that agree on a band of their signatures, each is compared with the first alone.
 WITH originals AS (
     SELECT copies.url, precedence, signature
-    FROM copies JOIN newest ON newest.url = copies.url
+    FROM copies JOIN signatures ON signatures.url = copies.url
     WHERE copies.url = kept_url AND signature IS NOT NULL
 ),
 

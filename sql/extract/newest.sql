@@ -1,10 +1,24 @@
--- One row is a URL, with the reading that stands for it: the newest, but a whole body before a cut one.
-WITH ranked AS (
+-- One row is a URL, with the reading that stands for it: the newest, but a whole page before a later one that was cut.
+WITH marked AS (
     SELECT
-        url, key, crawl, fetch_time, problem, redirect_to, redirect_key, canonical_key, published, text_digest,
-        signature,
-        row_number() OVER (PARTITION BY key ORDER BY complete DESC, fetch_time DESC, crawl DESC) AS place
+        url, key, fetch_id, fetch_time, complete, problem, redirect_to, redirect_key, canonical_key, published,
+        text_digest, signature, coalesce(problem IN ('redirects', 'not found'), false) AS is_gone
     FROM readings
+),
+
+dated AS (
+    SELECT *, max(CASE WHEN is_gone THEN fetch_time END) OVER (PARTITION BY key) AS last_gone FROM marked
+),
+
+-- An archive may have several fetches in one second.
+ranked AS (
+    SELECT
+        *,
+        row_number() OVER (
+            PARTITION BY key ORDER BY complete AND NOT is_gone DESC, fetch_time DESC, text_digest, url, fetch_id
+        ) AS place
+    FROM dated
+    WHERE last_gone IS NULL OR fetch_time >= last_gone
 )
 
-SELECT * EXCEPT (place) FROM ranked WHERE place = 1
+SELECT * EXCEPT (place, complete, is_gone, last_gone) FROM ranked WHERE place = 1

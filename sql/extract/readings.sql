@@ -1,15 +1,14 @@
 -- One row is an answer of the file $file, read by itself: nothing here depends on any other fetch.
--- `problem` says why it is no document. `crawl` and `fetch_time` together identify it.
+-- `problem` says why it is no document.
 WITH parsed AS (
     SELECT
-        url, key, host, crawl, fetch_time, complete, status, redirect_to,
+        url, key, host, fetch_id, fetch_time, complete, status, redirect_to,
         read_page(url, headers, CASE WHEN status < 300 AND redirect_to IS NULL THEN body END) AS page
     FROM answers
 )
 
 SELECT
-    url, key, host, crawl, fetch_time, complete, redirect_to,
-    $file AS file,
+    url, key, host, fetch_id, fetch_time, complete, redirect_to,
     url_key(redirect_to) AS redirect_key,
     CASE
         WHEN redirect_to IS NOT NULL THEN 'redirects'
@@ -26,5 +25,6 @@ SELECT
     page['blocks'] AS blocks,
     block_keys(page['blocks']) AS block_keys,
     page['links'] AS links,
-    page['given_keywords'] AS given_keywords
+    page['given_keywords'] AS given_keywords,
+    $file AS file
 FROM parsed

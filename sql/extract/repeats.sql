@@ -3,24 +3,24 @@
 -- in a list, so it has to be on 30% of them. Either has to be on three.
 WITH pages AS (
     SELECT
-        file, readings.crawl, readings.fetch_time, coalesce(host, '') AS site, block_keys,
-        standing.url IS NOT NULL AND duplicate_of IS NULL AS counts
-    FROM standing RIGHT JOIN readings ON readings.crawl = standing.crawl AND readings.fetch_time = standing.fetch_time
+        file, readings.fetch_id, coalesce(host, '') AS site, block_keys,
+        standing.url IS NOT NULL AND duplicate_of IS NULL AS is_original
+    FROM standing RIGHT JOIN readings ON readings.fetch_id = standing.fetch_id
     WHERE readings.problem IS NULL
 ),
 
 sites AS (
-    SELECT site, count(*) AS documents FROM pages WHERE counts GROUP BY site
+    SELECT site, count(*) AS documents FROM pages WHERE is_original GROUP BY site
 ),
 
 items AS (
-    SELECT file, crawl, fetch_time, site, counts, unnest(block_keys) AS item FROM pages
+    SELECT file, fetch_id, site, is_original, unnest(block_keys) AS item FROM pages
 ),
 
 common AS (
     SELECT site, item['key'] AS block, bool_or(item['is_long']) AS is_long, count(*) AS pages
     FROM items
-    WHERE counts
+    WHERE is_original
     GROUP BY site, item['key']
     HAVING count(*) >= 3
 ),
@@ -31,6 +31,6 @@ repeated AS (
     WHERE pages >= CASE WHEN is_long THEN least(10, 0.2 * documents) ELSE 0.3 * documents END
 )
 
-SELECT file, crawl, fetch_time, array_sort(array_agg(block)) AS blocks
+SELECT file, fetch_id, array_sort(array_agg(block)) AS blocks
 FROM repeated JOIN items ON items.site = repeated.site AND item['key'] = block
-GROUP BY file, crawl, fetch_time
+GROUP BY file, fetch_id

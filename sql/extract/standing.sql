@@ -18,7 +18,7 @@ originals AS (
     SELECT a.url, a.like_url FROM eight_steps a LEFT ANTI JOIN near_copies b ON b.url = a.like_url
 )
 
-SELECT newest.url, key, crawl, fetch_time, problem, nullif(coalesce(like_url, kept_url), newest.url) AS duplicate_of
+SELECT newest.url, key, fetch_id, problem, nullif(coalesce(like_url, kept_url), newest.url) AS duplicate_of
 FROM newest
 LEFT JOIN copies ON copies.url = newest.url
 LEFT JOIN originals ON originals.url = kept_url

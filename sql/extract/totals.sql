@@ -1,9 +1,9 @@
 -- The one row is the size of an extraction.
-SELECT *
+SELECT * EXCEPT (with_keywords), documents - with_keywords AS without_keywords
 FROM (SELECT count(*) AS documents, count(duplicate_of) AS duplicates FROM documents)
-CROSS JOIN (SELECT count(*) AS keywords FROM keywords)
+CROSS JOIN (SELECT count(*) AS keywords, count(*) FILTER (WHERE rank = 1) AS with_keywords FROM keywords)
 CROSS JOIN (SELECT count(*) AS links FROM links)
 CROSS JOIN (
     SELECT coalesce(sum(cardinality(blocks)), 0) AS repeated_blocks
-    FROM standing JOIN repeats ON repeats.crawl = standing.crawl AND repeats.fetch_time = standing.fetch_time
+    FROM standing JOIN repeats ON repeats.fetch_id = standing.fetch_id
 )

@@ -2,4 +2,4 @@
 SELECT earlier.*
 FROM wanted
 RIGHT SEMI JOIN earlier
-    ON earlier.crawl = wanted.crawl AND earlier.fetch_time = wanted.fetch_time AND earlier.variant = wanted.variant
+    ON earlier.fetch_id = wanted.fetch_id AND earlier.variant = wanted.variant

@@ -1,7 +1,7 @@
 -- One row is a reading that needs candidates. `variant` names the repeated blocks that they leave out.
 SELECT
-    readings.crawl, readings.fetch_time, language, given_keywords,
+    readings.fetch_id, language, given_keywords,
     coalesce(array_to_string(repeats.blocks, ' '), '') AS variant,
     without_blocks(readings.blocks, repeats.blocks) AS blocks
-FROM repeats RIGHT JOIN readings ON readings.crawl = repeats.crawl AND readings.fetch_time = repeats.fetch_time
+FROM repeats RIGHT JOIN readings ON readings.fetch_id = repeats.fetch_id
 WHERE problem IS NULL

@@ -1,11 +1,11 @@
 -- One row is a page with its bag of evidence: its keywords, but for those that it only has in stale sentences,
--- and its neighbours' keywords. A link counts 1 / √(degree · degree), so a hub's links count for little.
+-- and those of linked pages. A link counts 1 / √(degree · degree), so a hub's links count for little.
 WITH stale_words AS (
     SELECT stale.page, stale_words(sentences, stale) AS words FROM stale JOIN sentences ON sentences.page = stale.page
 ),
 
 degrees AS (
-    SELECT page, CASE WHEN $with_hub_damping THEN count(*) ELSE 1 END AS degree FROM neighbours GROUP BY page
+    SELECT page, CASE WHEN $with_hub_damping THEN count(*) ELSE 1 END AS degree FROM link_ends GROUP BY page
 ),
 
 fresh AS (
@@ -24,7 +24,7 @@ parts AS (
     SELECT page, make_bag(words, amount, 'page_evidence') AS bag FROM fresh
     UNION ALL
     SELECT own.page, make_bag(words, amount / sqrt(own.degree * fresh.degree), 'link_evidence')
-    FROM fresh JOIN (degrees own JOIN neighbours ON neighbours.page = own.page) ON neighbours.other = fresh.page
+    FROM fresh JOIN (degrees own JOIN link_ends ON link_ends.page = own.page) ON link_ends.other = fresh.page
 )
 
 SELECT CAST(page AS BIGINT) AS unit, sum_bags(bag) AS bag FROM parts GROUP BY page

@@ -2,7 +2,7 @@
 WITH items AS (
     SELECT readings.url AS source_url, unnest(readings.links) AS item
     FROM standing
-    JOIN readings ON readings.crawl = standing.crawl AND readings.fetch_time = standing.fetch_time
+    JOIN readings ON readings.fetch_id = standing.fetch_id
 ),
 
 resolved AS (

@@ -5,12 +5,12 @@ use arrow::record_batch::RecordBatch;
 use serde::Deserialize;
 use url::Url;
 
-use crate::crawl::Rules;
 use crate::engine::{self, Catalog, Engine, SqlFile, Table, sql_file, strings};
 use crate::output::Output;
 use crate::store::Store;
 use crate::text::did_you_mean;
-use crate::web::url_key;
+use crate::web::robots::Rules;
+use crate::web::{PRODUCT_TOKEN, url_key};
 
 #[derive(Deserialize)]
 struct Fetched {
@@ -79,8 +79,10 @@ pub(crate) async fn run(store: &Store, snapshot: Option<&str>, asked: &str, outp
         catalog.add_sources().await?;
         readings = by_key(&engine, sql_file!("ask/reading"), &key).await?;
     }
+    let is_answer =
+        |fetch: &&Fetched| matches!(fetch.status, Some(200..300 | 404 | 410)) || fetch.redirect_to.is_some();
     let is_answered =
-        fetches.iter().any(|fetch| matches!(fetch.status, Some(200..300 | 404 | 410)) || fetch.redirect_to.is_some());
+        fetches.iter().filter(is_answer).any(|fetch| fetch.error.as_deref() != Some(crate::pages::CHALLENGE));
     match readings.pop() {
         Some(reading) => {
             catalog.add(Table::Keywords).await?;
@@ -160,13 +162,16 @@ async fn why_unfetched(engine: &Engine, asked: &str) -> Result<String> {
     {
         let query = engine.query(sql_file!("ask/robots_file"), &[("url", robots_url.as_str().into())]).await?;
         let file = engine::rows::<RobotsFile>(query).await?.pop();
-        if file.and_then(|file| Rules::parse(&hex::decode(file.body).ok()?)).is_some_and(|rules| !rules.allow(&url)) {
+        if file
+            .and_then(|file| Some(Rules::parse(&hex::decode(file.body).ok()?, PRODUCT_TOKEN)))
+            .is_some_and(|rules| !rules.allow(&url))
+        {
             return Ok(format!("{robots_url} disallows it."));
         }
     }
     if let Some(referrer) = by_key::<Stored>(engine, sql_file!("ask/referrers"), &url_key(asked)).await?.first() {
         return Ok(format!(
-            "{} points to it, so it was out of scope, past a limit or not a page. Crawl it as a seed to fetch it.",
+            "{} points to it, so it was out of scope, past a limit, in a trap or not a page. Crawl it as a seed to fetch it.",
             referrer.url
         ));
     }

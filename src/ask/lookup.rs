@@ -1,12 +1,13 @@
 //! Finds the graph's word for what somebody typed.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Result, bail};
-use datafusion::prelude::{col, lit};
+use arrow::array::RecordBatch;
+use datafusion::prelude::{DataFrame, col, lit};
 use serde::Deserialize;
 
-use crate::engine::{self, Catalog, Engine, Table, sql_file};
+use crate::engine::{self, Catalog, Engine, Table, sql_file, strings};
 use crate::report;
 use crate::store::Snapshot;
 use crate::text::{did_you_mean, fold, form_and_key};
@@ -36,9 +37,9 @@ impl<'a> Lookup<'a> {
         let language = self.snapshot.language.clone();
         let spellings = |typed: &&str| {
             let ((form, key), (_, usual_key)) = (form_and_key(typed, language.as_deref()), form_and_key(typed, None));
-            [fold(typed, language.as_deref()), form, key, usual_key]
+            [typed.trim().to_owned(), fold(typed, language.as_deref()), form, key, usual_key]
         };
-        let tried: Vec<[String; 4]> = typed.iter().map(spellings).collect();
+        let tried: Vec<[String; 5]> = typed.iter().map(spellings).collect();
         self.add_rows(Table::Spellings, "spelling", tried.iter().flatten(), "found").await?;
         let found: Vec<Spelling> = engine::rows(self.engine.context().table("found").await?).await?;
         let words: HashMap<String, String> = found.into_iter().map(|row| (row.spelling, row.word)).collect();
@@ -54,9 +55,20 @@ impl<'a> Lookup<'a> {
         name: &str,
     ) -> Result<()> {
         self.catalog.add(table).await?;
-        let values = values.collect::<std::collections::BTreeSet<_>>().into_iter().map(lit).collect();
+        let values = values.collect::<BTreeSet<_>>().into_iter().map(lit).collect();
         let rows = self.engine.context().table(table.name()).await?.filter(col(column).in_list(values, false))?;
         self.engine.add(name, rows.into_view())
+    }
+
+    /// The counts and the score of each pair, whether or not it is an edge. Each pair is `in_order`.
+    pub(super) async fn pairs(&mut self, pairs: BTreeSet<&[String; 2]>) -> Result<DataFrame> {
+        let end = |end: usize| pairs.iter().map(move |pair| &pair[end]);
+        let asked = RecordBatch::try_from_iter([("source", strings(end(0))), ("target", strings(end(1)))])?;
+        self.engine.add_batch("asked", asked)?;
+        self.add_rows(Table::Edges, "source", end(0), "their_edges").await?;
+        self.add_rows(Table::Vectors, "word", end(0).chain(end(1)), "their_vectors").await?;
+        let no_edge = (self.snapshot.pruning.min_count == 1).then_some(0_i64);
+        self.engine.query(sql_file!("ask/pairs"), &[("no_edge", no_edge.into())]).await
     }
 
     /// Warns of words that the graph lacks.

@@ -8,7 +8,7 @@ use arrow::array::{ArrayRef, Float64Array, RecordBatch};
 use serde::Deserialize;
 
 use super::lookup::Lookup;
-use crate::engine::{self, Engine, Table, sql_file, strings};
+use crate::engine::{self, Engine, strings};
 use crate::output::Output;
 use crate::store::Store;
 use crate::text::pair_file::PairFile;
@@ -50,16 +50,4 @@ struct Edge {
 
 async fn edges(lookup: &mut Lookup<'_>, pairs: BTreeSet<&[String; 2]>) -> Result<Vec<Edge>> {
     engine::rows(lookup.pairs(pairs).await?).await
-}
-
-impl Lookup<'_> {
-    /// The counts and the score of each pair, whether or not it is an edge. Each pair is `in_order`.
-    pub(super) async fn pairs(&mut self, pairs: BTreeSet<&[String; 2]>) -> Result<datafusion::prelude::DataFrame> {
-        let end = |end: usize| pairs.iter().map(move |pair| &pair[end]);
-        let asked = RecordBatch::try_from_iter([("source", strings(end(0))), ("target", strings(end(1)))])?;
-        self.engine.add_batch("asked", asked)?;
-        self.add_rows(Table::Edges, "source", end(0), "their_edges").await?;
-        self.add_rows(Table::Vectors, "word", end(0).chain(end(1)), "their_vectors").await?;
-        self.engine.query(sql_file!("ask/pairs"), &[]).await
-    }
 }

@@ -41,7 +41,14 @@ impl Session<'_> {
         }
         let mut has_written = false;
         for statement in statements {
+            let was_mixed = self.catalog.mixes_states().is_some();
             self.add_tables(&statement).await?;
+            if let Some(id) = self.catalog.mixes_states().filter(|_| !was_mixed) {
+                report::warn(format!(
+                    "the documents are newer than the graph, so a join of the two may miss words. \
+                     Run `wordloom graph`, or pass --snapshot {id}"
+                ));
+            }
             let context = self.engine.context();
             let plan = context.state().statement_to_plan(statement).await.map_err(engine::explain)?;
             let drops_ours = matches!(&plan, LogicalPlan::Ddl(DdlStatement::DropTable(drop))

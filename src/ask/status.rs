@@ -8,6 +8,7 @@ use serde::Serialize;
 use crate::engine::{self, Catalog, Engine, Table};
 use crate::output::Output;
 use crate::report;
+use crate::settings::ExtractSettings;
 use crate::store::{HOW_TO_COLLECT, Snapshot, Store, layout};
 
 #[derive(Serialize)]
@@ -24,12 +25,14 @@ struct Row {
 pub(crate) async fn run(store: &Store, output: &Output) -> Result<()> {
     let engine = Engine::new(store)?;
     let mut rows = Vec::new();
-    for (table, folder) in [(Table::Pages, layout::pages()), (Table::Robots, layout::robots())] {
+    for (table, folder) in
+        [(Table::Pages, layout::pages()), (Table::Robots, layout::robots()), (Table::Sitemaps, layout::sitemaps())]
+    {
         Catalog::new(&engine, None).add(table).await?;
         let count = engine.context().table(table.name()).await?.count().await?;
         rows.push(describe(store, table, &folder, count as u64).await?);
     }
-    let (page_count, page_files) = (rows[0].rows, rows[0].files);
+    let (page_count, page_files) = (rows[0].rows, store.fetch_file_names(&layout::pages()).await?);
 
     let extraction = store.newest_extraction().await?;
     if let Some(extraction) = &extraction {
@@ -44,18 +47,20 @@ pub(crate) async fn run(store: &Store, output: &Output) -> Result<()> {
                 _ => (layout::readings(extraction.version), "a view over "),
             };
             let row = describe(store, table, &folder, count).await?;
-            let settings = Some(format!("keywords={}", extraction.settings.keywords));
+            let settings = Some(word_settings(&extraction.settings));
             rows.push(Row { settings, location: format!("{kind}{}", row.location), ..row });
         }
     }
     let snapshots = store.snapshots().await?;
     for snapshot in &snapshots {
+        let words = store.extraction(&snapshot.extraction).await.map(|own| word_settings(&own.settings));
+        let settings = format!("{} {}", words.unwrap_or_default(), settings_of(snapshot));
         for (table, count) in
             Table::ALL.into_iter().filter_map(|table| Some((table, *snapshot.rows.get(table.name())?)))
         {
             let row = describe(store, table, &snapshot.table(table.name()), count).await?;
             let name = snapshot.name.clone().unwrap_or_else(|| snapshot.id.clone());
-            rows.push(Row { snapshot: Some(name), settings: Some(settings_of(snapshot)), ..row });
+            rows.push(Row { snapshot: Some(name), settings: Some(settings.clone()), ..row });
         }
     }
 
@@ -73,9 +78,8 @@ pub(crate) async fn run(store: &Store, output: &Output) -> Result<()> {
         .print(&engine::from_rows(columns.map(|(name, kind)| Field::new(name, kind.clone(), true)).to_vec(), &rows)?)?;
 
     let newest = snapshots.iter().find(|snapshot| snapshot.name.is_none());
-    let is_current = extraction
-        .zip(newest)
-        .is_some_and(|(read, graph)| read.files.len() == page_files && graph.extraction == read.id);
+    let is_current =
+        extraction.zip(newest).is_some_and(|(read, graph)| read.files == page_files && graph.extraction == read.id);
     if page_count == 0 {
         report::say(format!("The store holds no pages. {HOW_TO_COLLECT}"));
     } else if !is_current {
@@ -97,8 +101,17 @@ async fn describe(store: &Store, table: Table, folder: &Path, rows: u64) -> Resu
     })
 }
 
+/// With the size of each list that is in use.
+fn word_settings(ExtractSettings { keywords, words }: &ExtractSettings) -> String {
+    let lists = [("stop_words", words.stop.len()), ("keep_words", words.keep.len()), ("aliases", words.aliases.len())];
+    let lists = lists.into_iter().filter(|(_, size)| *size > 0);
+    lists.fold(format!("keywords={keywords}"), |text, (name, size)| format!("{text} {name}={size}"))
+}
+
 fn settings_of(snapshot: &Snapshot) -> String {
     let mut settings = format!("min_pages={} min_count={}", snapshot.pruning.min_pages, snapshot.pruning.min_count);
+    settings.extend(snapshot.pruning.or_passages.map(|passages| format!(" or_passages={passages}")));
+    settings.extend(snapshot.pruning.must_meet.then_some(" must_meet"));
     if snapshot.counts_only {
         settings.push_str(" counts_only");
     }

@@ -18,8 +18,8 @@ use crate::store::Store;
 struct Edge {
     source: String,
     target: String,
-    page_count: i64,
-    link_count: i64,
+    page_count: Option<i64>,
+    link_count: Option<i64>,
     passage_count: Option<i64>,
     similarity: f64,
     score: f64,
@@ -100,7 +100,7 @@ async fn passages(lookup: &mut Lookup<'_>, edge: &Edge, limit: u32) -> Result<Ve
     for table in [Table::Documents, Table::Keywords] {
         catalog.add(table).await?;
     }
-    engine.add_chosen(lookup.snapshot.filter.as_deref()).await?;
+    engine.add_selected(lookup.snapshot.filter.as_deref()).await?;
 
     let words = [("source", edge.source.as_str().into()), ("target", edge.target.as_str().into())];
     let Lexicon { text } = engine::only_row(lookup.engine.query(sql_file!("ask/lexicon_text"), &words).await?).await?;

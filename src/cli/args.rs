@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use crate::output::Format;
-use crate::settings::{CrawlOptions, ExtractOptions, GraphOptions, ImportOptions};
+use crate::settings::{CrawlOptions, ExtractOptions, GraphOptions, ImportOptions, PruneOptions};
+use crate::web::HostPattern;
 
 /// Crawls sites into Parquet, and joins their keywords and links into a graph of related words
 #[derive(Parser)]
@@ -29,10 +30,16 @@ pub(super) struct Cli {
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Fetch sites into `pages`; run it again to resume
-    Crawl(CrawlOptions),
-    /// Add HTML, text or JSON Lines files to `pages`
+    Crawl {
+        /// Also print the summary as rows, in this format
+        #[arg(long)]
+        format: Option<Format>,
+        #[command(flatten)]
+        options: Box<CrawlOptions>,
+    },
+    /// Add WARC, WET, HTML, text or JSON Lines files to `pages`
     Import {
-        /// Files or folders
+        /// Files, folders, lists of archives, or s3:// and https:// addresses
         #[arg(value_name = "PATH", required = true)]
         paths: Vec<PathBuf>,
         #[command(flatten)]
@@ -95,6 +102,29 @@ pub(super) enum Command {
     },
     /// List the graph's communities of words
     Communities(View),
+    /// Write `pages` out as WARC
+    Export {
+        /// A .warc.gz or .warc file
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+    },
+    /// Remove old fetches and snapshots, but no current fetch and no named snapshot
+    Prune {
+        #[command(flatten)]
+        options: PruneOptions,
+        /// Only say what would be removed
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Remove a site's fetches and documents
+    Forget {
+        /// A host, with or without `www.`, or *.domain for all of its hosts
+        #[arg(long = "host", value_name = "HOST", required = true)]
+        hosts: Vec<HostPattern>,
+        /// Only say what would be removed
+        #[arg(long)]
+        dry_run: bool,
+    },
     /// Show what the store holds, and where each table's files are
     Status {
         /// How to print the result [default: table]

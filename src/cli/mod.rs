@@ -15,7 +15,7 @@ use crate::output::Output;
 use crate::settings::{DEFAULT_STORE, JobFile};
 use crate::store::{Location, Store};
 use crate::text::{pair_file, user_file};
-use crate::{ask, crawl, extract, graph, import, report};
+use crate::{ask, crawl, export, extract, graph, import, report, tidy};
 use args::{Cli, Command};
 
 /// Query plans recurse, and unoptimised code has large frames.
@@ -70,11 +70,17 @@ async fn dispatch(cli: Cli) -> Result<()> {
 
 async fn execute(command: Command, job: JobFile, location: Location) -> Result<()> {
     match command {
-        Command::Crawl(options) => crawl::run(location, &options.over(job.crawl)?).await,
-        Command::Import { paths, options } => import::run(location, &paths, &options.over(job.import)?).await,
-        Command::Extract(options) => {
-            extract::run(&Store::open(location).await?, &options.over(job.extract)?).await.map(drop)
+        Command::Crawl { format, options } => {
+            let output = format.map(|format| Output::new(Some(format), None)).transpose()?;
+            crawl::run(location, &options.over(job.crawl)?, output.as_ref()).await
         }
+        Command::Export { output } => export::run(&Store::open(location).await?, &output).await,
+        Command::Prune { options, dry_run } => {
+            tidy::prune::run(&Store::open(location).await?, options.over(job.prune), dry_run).await
+        }
+        Command::Forget { hosts, dry_run } => tidy::forget::run(&Store::open(location).await?, &hosts, dry_run).await,
+        Command::Import { paths, options } => import::run(location, &paths, &options.over(job.import, job.s3)?).await,
+        Command::Extract(options) => extract::run(&Store::open(location).await?, &options.over(job.extract)?).await,
         Command::Graph { options, extract } => {
             let settings = options.over(job.graph)?;
             graph::run(&Store::open(location).await?, &extract.over(job.extract)?, &settings).await

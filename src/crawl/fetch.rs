@@ -1,100 +1,191 @@
 //! One HTTP request, as one row. It follows no redirect and never fails: a failure is a row too.
 
 use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
-use reqwest::header::{ACCEPT, ACCEPT_ENCODING};
-use reqwest::{Client, Response, redirect};
+use hyper_util::client::proxy::matcher::Matcher;
+use reqwest::header::{ACCEPT, ACCEPT_ENCODING, IF_MODIFIED_SINCE, IF_NONE_MATCH};
+use reqwest::{Client, ClientBuilder, Response, redirect};
+use tokio::sync::Semaphore;
+use tokio::time::Instant;
 use url::Url;
 
-use super::decompress::{self, decompress};
-use crate::pages::Fetch;
+use super::planner::{Request, Task};
+use super::secrets::Secrets;
+use crate::error::wrong_call;
+use crate::pages::{CUT_CONNECTION, Fetch, Kind, SLOW_BODY};
+use crate::read::{self, Shortcoming};
 use crate::settings::CrawlSettings;
-use crate::web::{self, PRODUCT_TOKEN};
+use crate::web::guard::{Guard, PRIVATE_ADDRESS};
+use crate::web::robots::{self, Rules};
+use crate::web::{self, HostPattern, PRODUCT_TOKEN, USER_AGENT, decompress, host_name, sitemap};
 
 const PAGES_FIRST: &str = "text/html,application/xhtml+xml,text/plain;q=0.9,*/*;q=0.1";
+/// What is kept of a picture, a film or the like: enough to tell what it is.
+const MAX_MEDIA_BYTES: usize = 64 << 10;
+/// Idle connections stay open for a few seconds each, and a wide crawl has thousands.
+const WANTED_OPEN_FILES: u64 = 65_536;
 
-pub(super) struct Fetcher(Client);
+pub(super) struct Reply {
+    pub(super) row: Fetch,
+    /// When the last byte came, which is when the host's pause starts.
+    pub(super) ended: Instant,
+    pub(super) shortcoming: Shortcoming,
+}
+
+pub(super) struct Fetcher {
+    guard: Guard,
+    direct: Client,
+    /// The proxy's own address may be private, so this client has no guard.
+    proxied: Option<(Matcher, Client)>,
+    secrets: Secrets,
+    timeout: Duration,
+    max_body: usize,
+    /// Bodies swell when they are decompressed and parsed, so only a few are at once.
+    cores: Semaphore,
+}
 
 impl Fetcher {
-    /// With `own_hosts`, those names go to the given addresses and no proxy is used.
-    pub(super) fn new(settings: &CrawlSettings, own_hosts: Option<Vec<(String, SocketAddr)>>) -> Result<Self> {
+    /// With `own_hosts`, those names go to the given addresses.
+    pub(super) fn new(
+        settings: &CrawlSettings,
+        seeds: &[Url],
+        own_hosts: Option<Vec<(HostPattern, SocketAddr)>>,
+    ) -> Result<Self> {
+        let allowed = seeds.iter().filter_map(HostPattern::of).chain(settings.allowed_hosts.iter().cloned());
+        let guard = Guard::new(allowed.collect(), own_hosts.unwrap_or_else(|| settings.fixed_addresses.clone()));
+        let open_files = rlimit::increase_nofile_limit(WANTED_OPEN_FILES).unwrap_or(0);
         let contact = settings.contact.as_ref().map(|contact| format!(" (+{contact})")).unwrap_or_default();
-        let mut builder = Client::builder()
-            .user_agent(format!("{PRODUCT_TOKEN}/{}{contact}", env!("CARGO_PKG_VERSION")))
-            .redirect(redirect::Policy::none())
-            .timeout(settings.timeout)
-            .pool_max_idle_per_host(1)
-            // Idle connections to thousands of hosts would use up the open files.
-            .pool_idle_timeout(std::time::Duration::from_secs(4));
-        for (host, address) in own_hosts.into_iter().flatten() {
-            builder = builder.no_proxy().resolve(&host, address);
-        }
-        Ok(Self(
-            builder.build().context("cannot set up HTTP; check the proxy variables and the system's certificates")?,
-        ))
+        let build = |builder: ClientBuilder| {
+            let builder = builder.user_agent(format!("{USER_AGENT}{contact}")).redirect(redirect::Policy::none());
+            let keeps_connections = open_files >= 16 * settings.concurrency as u64;
+            let builder =
+                builder.pool_max_idle_per_host(keeps_connections.into()).pool_idle_timeout(Duration::from_secs(4));
+            let client = builder.timeout(settings.timeout).build();
+            client.context("cannot set up HTTP; check the proxy variables and the system's certificates")
+        };
+        let proxied = match proxies()?.filter(|_| !settings.demo) {
+            Some(matcher) => Some((matcher, build(Client::builder())?)),
+            None => None,
+        };
+        Ok(Self {
+            direct: build(Client::builder().no_proxy().dns_resolver(Arc::new(guard.clone())))?,
+            guard,
+            proxied,
+            secrets: Secrets::new(&settings.headers, seeds),
+            timeout: settings.timeout,
+            max_body: settings.max_body,
+            cores: Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from)),
+        })
     }
 
-    pub(super) async fn fetch(&self, url: &Url, max_body: usize) -> Fetch {
-        let mut row = Fetch::begin(url.as_str());
-        let request = self.0.get(url.clone()).header(ACCEPT, PAGES_FIRST).header(ACCEPT_ENCODING, decompress::ACCEPTED);
-        match request.send().await {
-            Ok(response) => receive(response, url, max_body, &mut row).await,
-            Err(error) => row.error = Some(cause(&error)),
-        }
-        row
+    pub(super) async fn fetch(self: Arc<Self>, request: &Request) -> Reply {
+        let (kind, depth) = match &request.task {
+            Task::Visit(visit) => (if visit.is_sitemap { Kind::Sitemap } else { Kind::Page }, Some(visit.depth)),
+            _ => (Kind::Robots, None),
+        };
+        let mut row = Fetch { kind, depth, ..Fetch::begin(request.url.as_str()) };
+        let sent = match self.send(request, kind).await {
+            Ok(response) => Some(self.receive(response, &mut row).await),
+            Err(cause) => {
+                row.error = Some(cause);
+                None
+            }
+        };
+        let ended = Instant::now();
+        let Some((sent, limit)) = sent else { return Reply { row, ended, shortcoming: None } };
+        let _core = self.cores.acquire().await;
+        let digest = || {
+            row.set_body(sent, limit);
+            self.secrets.scrub(&request.url, &mut row);
+            add_leads(&request.url, &mut row)
+        };
+        // A usual page takes less time than a change of threads would.
+        let shortcoming = if limit > self.max_body { tokio::task::block_in_place(digest) } else { digest() };
+        Reply { row, ended, shortcoming }
     }
-}
 
-async fn receive(mut response: Response, url: &Url, max_body: usize, row: &mut Fetch) {
-    row.status = Some(response.status().as_u16());
-    row.headers =
-        response.headers().iter().map(|(name, value)| (name.as_str(), header_text(value.as_bytes()))).collect();
-    if matches!(row.status, Some(301..=303 | 307 | 308)) {
-        row.redirect_to = row.headers.get("location").and_then(|target| web::resolve(url, target)).map(String::from);
-        if row.redirect_to.is_none() {
-            row.error = Some("redirect with no http or https target".to_owned());
+    async fn send(&self, request: &Request, kind: Kind) -> Result<Response, String> {
+        let (url, host) = (&request.url, host_name(&request.url));
+        let is_intercepted =
+            |matcher: &Matcher| url.as_str().parse().is_ok_and(|uri| matcher.intercept(&uri).is_some());
+        let proxied = self.proxied.as_ref().filter(|(matcher, _)| is_intercepted(matcher));
+        // Every site is asked for robots.txt first, so behind a proxy its name is judged then.
+        let is_refused = self.guard.refuses_outright(url)
+            || (proxied.is_some()
+                && kind == Kind::Robots
+                && url.domain().is_some()
+                && tokio::time::timeout(self.timeout, self.guard.refuses_by_name(host)).await.unwrap_or(false));
+        if is_refused {
+            return Err(PRIVATE_ADDRESS.to_owned());
         }
-    }
-
-    let mut received = Vec::new();
-    let mut cut = None;
-    while received.len() <= max_body {
-        match response.chunk().await {
-            Ok(Some(chunk)) => received.extend_from_slice(&chunk),
-            Ok(None) => break,
-            Err(error) => {
-                cut = Some(if error.is_timeout() { "timed out in the body" } else { "connection cut in the body" });
-                break;
+        let client = proxied.map_or(&self.direct, |(_, client)| client);
+        let mut builder =
+            client.get(url.clone()).header(ACCEPT, PAGES_FIRST).header(ACCEPT_ENCODING, decompress::ACCEPTED);
+        for (name, value) in [IF_NONE_MATCH, IF_MODIFIED_SINCE].into_iter().zip(&request.validators) {
+            if let Some(value) = value {
+                builder = builder.header(name, value.as_bytes());
             }
         }
+        builder.headers(self.secrets.headers_for(url)).send().await.map_err(|error| web::cause_of(&error))
     }
-    let is_capped = received.len() > max_body;
-    let decoded = decompress(received, row.headers.get("content-encoding").unwrap_or(""), max_body);
-    let damage = (decoded.damaged && !is_capped).then_some("compressed body is damaged");
-    row.truncated = is_capped || decoded.over_cap || cut.or(damage).is_some();
-    row.error = row.error.take().or(cut.or(damage).map(str::to_owned));
-    row.body = Some(decoded.bytes);
+
+    /// The body as it was sent, and the most that is to be kept of it.
+    async fn receive(&self, mut response: Response, row: &mut Fetch) -> (Vec<u8>, usize) {
+        let headers =
+            response.headers().iter().map(|(name, value)| (name.as_str(), web::header_text(value.as_bytes())));
+        row.set_head(response.status().as_u16(), headers.collect());
+        let media_type = row.headers.media_type().unwrap_or_default();
+        let is_media = ["image/", "audio/", "video/", "font/", "application/pdf", "application/zip"]
+            .iter()
+            .any(|kind| media_type.starts_with(kind));
+        let limit = match row.kind {
+            Kind::Robots => robots::MAX_BYTES,
+            Kind::Page if is_media => MAX_MEDIA_BYTES.min(self.max_body),
+            Kind::Page => self.max_body,
+            _ => sitemap::MAX_BYTES,
+        };
+        let mut sent = Vec::new();
+        while sent.len() <= limit {
+            match response.chunk().await {
+                Ok(Some(chunk)) => sent.extend_from_slice(&chunk),
+                Ok(None) => break,
+                Err(error) => {
+                    row.truncated = true;
+                    row.error
+                        .get_or_insert_with(|| if error.is_timeout() { SLOW_BODY } else { CUT_CONNECTION }.to_owned());
+                    break;
+                }
+            }
+        }
+        (sent, limit)
+    }
 }
 
-/// Header bytes are UTF-8 in practice, or else Latin-1 by the standard.
-fn header_text(bytes: &[u8]) -> String {
-    String::from_utf8(bytes.to_vec()).unwrap_or_else(|_| bytes.iter().map(|&byte| char::from(byte)).collect())
+fn add_leads(url: &Url, row: &mut Fetch) -> Shortcoming {
+    let body = row.body.as_deref().filter(|_| row.succeeded())?;
+    let entries = match row.kind {
+        Kind::Robots => Rules::parse(body, PRODUCT_TOKEN).sitemaps,
+        Kind::Page if row.depth != Some(0) || !sitemap::is_one(body) => return read::add_leads(row),
+        _ => {
+            let found = sitemap::parse(body);
+            row.kind = if found.is_index { Kind::SitemapIndex } else { Kind::Sitemap };
+            found.entries
+        }
+    };
+    row.outlinks = entries.iter().filter_map(|entry| web::resolve(url, entry)).map(String::from).collect();
+    None
 }
 
-/// A short cause with no URL in it, so that equal failures count together and no proxy password is kept.
-fn cause(error: &reqwest::Error) -> String {
-    let chain = std::iter::successors(std::error::Error::source(error), |cause| cause.source());
-    let causes: Vec<String> = chain.map(|cause| cause.to_string().to_lowercase()).collect();
-    let innermost =
-        causes.last().map_or("the request could not be made", |text| text.split(" (os error").next().unwrap_or(text));
-    if error.is_timeout() {
-        "timed out".to_owned()
-    } else if causes.iter().any(|text| text.contains("dns error")) {
-        "host name not found".to_owned()
-    } else if innermost.contains("corrupt message") {
-        "the server does not speak TLS; try http://".to_owned()
-    } else {
-        innermost.to_owned()
+/// `None` if the environment names no proxy.
+fn proxies() -> Result<Option<Matcher>> {
+    let set = web::guard::proxy_variables();
+    if let Some((_, name)) = set.iter().find(|(value, _)| value.starts_with("socks")) {
+        return Err(wrong_call(format!(
+            "{name} names a SOCKS proxy, and the crawler needs an HTTP one; change or unset it"
+        )));
     }
+    Ok((!set.is_empty()).then(Matcher::from_env))
 }

@@ -1,206 +1,300 @@
-//! What is left to fetch: a queue for each host, and the hashes of every URL seen.
+//! What is left to fetch: queues for each site, and the hashes of every URL seen.
+//!
+//! A *site* is a scheme, host and port, which is what a robots.txt speaks for.
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
-use url::Url;
+use tokio::time::Instant;
+use url::{Position, Url};
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::scope::Scope;
+use super::queue::Queue;
+use super::scope::{Scope, Verdict};
+use super::traps::Traps;
+use crate::pages::{Fetch, Kind};
 use crate::report::Tally;
-use crate::web;
+use crate::web::url_hash;
 
 /// `sql/extract/targets.sql` resolves as many.
 const MAX_REDIRECTS: u8 = 8;
-const MAX_URL_BYTES: usize = 2_048;
+/// The protocol allows no index of indexes, and sites have them all the same.
+const MAX_SITEMAP_NESTING: u32 = 4;
+const RECENT_LINKS: usize = 1 << 18;
 
-#[rustfmt::skip]
-const NEVER_PAGES: &[&str] = &[
-    "7z", "apk", "avi", "avif", "bmp", "bz2", "css", "deb", "dmg", "docx", "epub", "exe", "flac", "gif", "gz", "ico",
-    "iso", "jar", "jpeg", "jpg", "mkv", "mov", "mp3", "mp4", "msi", "ogg", "pdf", "png", "pptx", "rar", "rpm", "svg",
-    "tar", "tgz", "tiff", "ttf", "wav", "webm", "webp", "whl", "woff", "woff2", "xlsx", "xz", "zip",
-];
+pub(super) type SiteId = usize;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Visit {
     pub(super) url: Url,
+    /// For a sitemap, the indexes above it.
     pub(super) depth: u32,
-    redirects: u8,
+    pub(super) is_sitemap: bool,
+    /// In this run.
+    pub(super) failures: u8,
 }
 
-impl Visit {
-    pub(super) fn host(&self) -> &str {
-        self.url.host_str().unwrap_or("")
-    }
+/// Where a stored row comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Source {
+    ThisRun,
+    EarlierRun,
+    OtherShard,
 }
 
+/// A URL that an earlier run fetched, and that this one is to fetch again.
 #[derive(Default)]
-struct HostQueue {
-    visits: VecDeque<Visit>,
-    /// By the time of their last failure. They come last, or failing URLs would use up every run.
-    retries: BTreeMap<(i64, u64), Visit>,
-    /// In `ready`, or handed out.
-    is_active: bool,
+pub(super) struct Earlier {
+    pub(super) last_time: i64,
+    /// `If-None-Match` and `If-Modified-Since`.
+    pub(super) validators: [Option<Box<str>>; 2],
+    pub(super) has_answer: bool,
+}
+
+struct Site {
+    root: Url,
+    /// Redirects, and visits that were taken and not made.
+    first: VecDeque<Visit>,
+    fresh: Queue,
+    /// Sitemaps, and what was fetched before. They come last, or they would use up every run.
+    last: Queue,
+    retries: BTreeMap<(Instant, u64), Visit>,
 }
 
 pub(super) struct Frontier {
-    scope: Scope,
-    max_depth: u32,
+    pub(super) scope: Scope,
+    traps: Traps,
     seen: HashSet<u64>,
-    /// Kept apart from `seen`, since a shorter way to such a URL may still turn up.
-    too_deep: HashSet<u64>,
-    /// When each URL that has no final answer was last tried.
-    failed: HashMap<u64, i64>,
-    queues: HashMap<String, HostQueue>,
-    ready: VecDeque<String>,
-    /// Origins left for the next run, and why.
-    held: HashMap<url::Origin, String>,
+    /// Kept apart from `seen`, since a shorter or a sounder way to such a URL may still turn up.
+    put_off: HashSet<u64>,
+    /// Links as they were written. Most of a page's were on the last one too, and need no parsing.
+    recent: Vec<u64>,
+    /// The redirects that led to a URL.
+    hops: HashMap<u64, u8>,
+    pub(super) earlier: HashMap<u64, Earlier>,
+    /// Visits to URLs of `earlier`, until `queue_earlier` sorts them.
+    unsorted: Vec<(i64, SiteId, Box<str>, u64)>,
+    sites: Vec<Site>,
+    ids: HashMap<Box<str>, SiteId>,
+    news: Vec<SiteId>,
     waiting: u64,
     pub(super) skipped: Tally,
 }
 
-fn hash(key: &str) -> u64 {
-    xxhash_rust::xxh3::xxh3_64(key.as_bytes())
-}
-
-fn hash_of(url: &Url) -> u64 {
-    hash(&web::url_key(url.as_str()))
-}
-
 impl Frontier {
-    pub(super) fn new(scope: Scope, max_depth: u32) -> Self {
+    pub(super) fn new(scope: Scope, cuts_traps: bool) -> Self {
         Self {
             scope,
-            max_depth,
+            traps: Traps::new(cuts_traps),
             seen: HashSet::new(),
-            too_deep: HashSet::new(),
-            failed: HashMap::new(),
-            queues: HashMap::new(),
-            ready: VecDeque::new(),
-            held: HashMap::new(),
+            put_off: HashSet::new(),
+            recent: vec![0; RECENT_LINKS],
+            hops: HashMap::new(),
+            earlier: HashMap::new(),
+            unsorted: Vec::new(),
+            sites: Vec::new(),
+            ids: HashMap::new(),
+            news: Vec::new(),
             waiting: 0,
             skipped: Tally::default(),
         }
     }
 
-    pub(super) fn mark_answered(&mut self, key: &str) {
-        self.seen.insert(hash(key));
+    pub(super) fn mark_done(&mut self, hash: u64) {
+        self.seen.insert(hash);
     }
 
-    /// Call this after `mark_answered`.
-    pub(super) fn mark_tried(&mut self, key: &str, time: i64) {
-        if !self.seen.contains(&hash(key)) {
-            self.failed.insert(hash(key), time);
+    /// Queues what a fetch points to. Stored rows go through here as live ones do, so a run resumes where one ended.
+    pub(super) fn follow(&mut self, row: &Fetch, source: Source, is_first_answer: bool) {
+        let Ok(url) = Url::parse(&row.url) else { return };
+        if row.kind == Kind::Robots && self.scope.reads_sitemaps_of(&url) {
+            row.outlinks.iter().for_each(|sitemap| self.offer(sitemap, 0, true));
         }
-    }
-
-    pub(super) fn covers(&self, url: &Url) -> bool {
-        self.scope.contains(url)
-    }
-
-    pub(super) fn is_seen(&self, url: &Url) -> bool {
-        self.seen.contains(&hash_of(url))
-    }
-
-    pub(super) fn offer(&mut self, url: Url, depth: u32) {
-        let hash = hash_of(&url);
-        if depth > self.max_depth && self.scope.contains(&url) {
-            if !self.seen.contains(&hash) && self.too_deep.insert(hash) {
-                self.skipped.add("beyond --max-depth", url.as_str());
+        // Imported pages have no depth, and their links are not followed.
+        let Some(depth) = row.depth else { return };
+        if let Some(target) = &row.redirect_to {
+            return self.offer_redirect(row, target, depth, source);
+        }
+        let suspicion = self.traps.observe(&url, row, is_first_answer && source != Source::OtherShard);
+        for link in &row.outlinks {
+            match (row.kind, suspicion.cuts(&url, link)) {
+                (Kind::SitemapIndex, _) if depth >= MAX_SITEMAP_NESTING => {
+                    self.put_off(link, "sitemaps nested too deeply")
+                }
+                (Kind::SitemapIndex, _) => self.offer(link, depth + 1, true),
+                (Kind::Sitemap, _) => self.offer(link, 1, false),
+                (_, Some(trap)) => self.put_off(link, trap),
+                (_, None) => self.offer(link, depth.saturating_add(1), false),
             }
-        } else if self.seen.insert(hash) {
-            self.admit(Visit { url, depth, redirects: 0 });
         }
     }
 
-    pub(super) fn offer_redirect(&mut self, from: &Visit, url: Url) {
-        let hash = hash_of(&url);
-        // Another spelling of the same page counts as seen, and is still the only way to get it.
-        if !self.seen.insert(hash) && hash != hash_of(&from.url) {
+    pub(super) fn offer(&mut self, link: &str, depth: u32, is_sitemap: bool) {
+        let written = xxh3_64(link.as_bytes());
+        let slot = &mut self.recent[written as usize % RECENT_LINKS];
+        if *slot == written {
             return;
         }
-        if from.redirects >= MAX_REDIRECTS {
-            self.skipped.add("too many redirects", url.as_str());
+        if depth > self.scope.max_depth && !is_sitemap {
+            return self.put_off(link, "beyond --max-depth");
+        }
+        *slot = written;
+        let Some(url) = Url::parse(link).ok().filter(|url| self.scope.is_own(url)) else { return };
+        let hash = url_hash(link);
+        if self.seen.insert(hash) {
+            self.admit(Visit { url, depth, is_sitemap, failures: 0 }, hash, false);
+        }
+    }
+
+    fn put_off(&mut self, link: &str, reason: &str) {
+        let hash = url_hash(link);
+        let is_wanted = |url: Url| self.scope.is_own(&url) && self.scope.contains(&url);
+        if !self.seen.contains(&hash) && Url::parse(link).is_ok_and(is_wanted) && self.put_off.insert(hash) {
+            self.skipped.add(reason, link);
+        }
+    }
+
+    fn offer_redirect(&mut self, from: &Fetch, target: &str, depth: u32, source: Source) {
+        let (from_hash, hash) = (url_hash(&from.url), url_hash(target));
+        // Another spelling of the same page counts as seen, and is still the only way to get it.
+        let is_respelt = hash == from_hash && source == Source::ThisRun && target != from.url;
+        if (hash == from_hash || self.seen.contains(&hash)) && !is_respelt {
+            return;
+        }
+        let hops = self.hops.remove(&from_hash).unwrap_or(0).saturating_add(1);
+        self.hops.insert(hash, hops);
+        let Some(url) = Url::parse(target).ok().filter(|url| self.scope.is_own(url)) else { return };
+        self.seen.insert(hash);
+        if hops > MAX_REDIRECTS {
+            self.skipped.add("too many redirects", target);
         } else if !self.scope.contains(&url) {
-            self.skipped.add("redirects out of scope", url.as_str());
+            self.skipped.add("redirects out of scope", target);
         } else {
-            self.admit(Visit { url, depth: from.depth, redirects: from.redirects + 1 });
+            self.admit(
+                Visit { url, depth, is_sitemap: from.kind != Kind::Page, failures: 0 },
+                hash,
+                source == Source::ThisRun,
+            );
         }
     }
 
-    fn admit(&mut self, visit: Visit) {
-        let url = &visit.url;
-        let name = url.path().rsplit('/').next().unwrap_or("");
-        // A wiki's `File:Map.png` is a page about a picture.
-        let extension = name.rsplit_once('.').filter(|_| !name.contains(':')).map(|(_, end)| end.to_ascii_lowercase());
-        let refusal = if !self.scope.contains(url) {
-            Some("out of scope")
-        } else if url.as_str().len() > MAX_URL_BYTES {
-            Some("URL too long")
-        } else if visit.depth > 0 && extension.is_some_and(|end| NEVER_PAGES.contains(&end.as_str())) {
-            Some("not a page, by its extension")
-        } else {
-            self.held.get(&url.origin()).map(String::as_str)
-        };
-        match refusal {
-            Some(reason) => self.skipped.add(reason, url.as_str()),
-            None => self.enqueue(visit),
+    fn admit(&mut self, visit: Visit, hash: u64, is_urgent: bool) {
+        let verdict = self.scope.judge(&visit);
+        match (verdict, self.traps.in_url(&visit.url).filter(|_| visit.depth > 0)) {
+            (Verdict::Ignore, _) => return,
+            (Verdict::Skip(reason), _) | (_, Some(reason)) => return self.skipped.add(reason, visit.url.as_str()),
+            (Verdict::Fetch, None) => {}
         }
+        let site = self.site_of(&visit.url);
+        let (path, label) =
+            (&visit.url[Position::BeforePath..], u64::from(visit.depth) << 1 | u64::from(visit.is_sitemap));
+        match self.earlier.get(&hash) {
+            _ if is_urgent => self.sites[site].first.push_back(visit),
+            Some(earlier) => self.unsorted.push((earlier.last_time, site, path.into(), label)),
+            None if visit.is_sitemap => self.sites[site].last.push(path, label),
+            None => self.sites[site].fresh.push(path, label),
+        }
+        self.note_added(site);
     }
 
-    fn enqueue(&mut self, visit: Visit) {
-        let queue = self.queues.entry(visit.host().to_owned()).or_default();
-        if !queue.is_active {
-            queue.is_active = true;
-            self.ready.push_back(visit.host().to_owned());
-        }
+    fn note_added(&mut self, site: SiteId) {
         self.waiting += 1;
-        let hash = hash_of(&visit.url);
-        match self.failed.remove(&hash) {
-            Some(time) => drop(queue.retries.insert((time, hash), visit)),
-            None if visit.redirects > 0 => queue.visits.push_front(visit),
-            None => queue.visits.push_back(visit),
+        if self.news.last() != Some(&site) {
+            self.news.push(site);
+        }
+        // While a store is read, nobody takes the news.
+        if self.news.len() > 2 * self.sites.len() + 1_000 {
+            self.news.sort_unstable();
+            self.news.dedup();
         }
     }
 
-    /// A visit to a host that has none under way. The host gets no other until `finish` or `put_back`.
-    pub(super) fn next(&mut self) -> Option<Visit> {
-        let host = self.ready.pop_front()?;
-        let queue = self.queues.get_mut(&host)?;
-        queue.visits.pop_front().or_else(|| Some(queue.retries.pop_first()?.1))
-    }
-
-    pub(super) fn finish(&mut self, visit: &Visit) {
-        self.waiting -= 1;
-        if self.queues.get(visit.host()).is_some_and(|queue| !queue.visits.is_empty() || !queue.retries.is_empty()) {
-            self.ready.push_back(visit.host().to_owned());
-        } else {
-            self.queues.remove(visit.host());
+    /// The longest unchecked first, so that runs which are cut short take turns.
+    fn queue_earlier(&mut self) {
+        self.unsorted.sort_unstable();
+        for (_, site, path, label) in std::mem::take(&mut self.unsorted) {
+            self.sites[site].last.push(&path, label);
         }
     }
 
-    pub(super) fn put_back(&mut self, visit: Visit) {
-        self.ready.push_back(visit.host().to_owned());
-        self.queues.entry(visit.host().to_owned()).or_default().visits.push_front(visit);
-    }
-
-    /// Leaves the rest of this visit's origin for the next run.
-    pub(super) fn hold(&mut self, visit: &Visit, reason: &str) {
-        let (origin, reason) = (visit.url.origin(), format!("left for the next run, as {reason}"));
-        if let Some(queue) = self.queues.get_mut(visit.host()) {
-            let mut stays = |other: &Visit| {
-                let is_held = other.url.origin() == origin;
-                if is_held {
-                    self.waiting -= 1;
-                    self.skipped.add(&reason, other.url.as_str());
-                }
-                !is_held
-            };
-            queue.visits.retain(&mut stays);
-            queue.retries.retain(|_, other| stays(other));
+    pub(super) fn site_of(&mut self, url: &Url) -> SiteId {
+        let origin = &url[..Position::BeforePath];
+        if let Some(site) = self.ids.get(origin) {
+            return *site;
         }
-        self.held.insert(origin, reason);
+        let root = url.join("/").unwrap_or_else(|_| url.clone());
+        let (first, fresh, last, retries) = Default::default();
+        self.sites.push(Site { root, first, fresh, last, retries });
+        self.ids.insert(origin.into(), self.sites.len() - 1);
+        self.sites.len() - 1
     }
 
-    /// Visits that are queued or under way.
+    pub(super) fn sites(&self) -> usize {
+        self.sites.len()
+    }
+
+    pub(super) fn root(&self, site: SiteId) -> &Url {
+        &self.sites[site].root
+    }
+
+    pub(super) fn has_news(&self) -> bool {
+        !self.news.is_empty()
+    }
+
+    /// The sites that got URLs since this was last called.
+    pub(super) fn take_news(&mut self) -> Vec<SiteId> {
+        self.queue_earlier();
+        std::mem::take(&mut self.news)
+    }
+
+    /// When the site next has something to fetch.
+    pub(super) fn ready_at(&self, site: SiteId, now: Instant) -> Option<Instant> {
+        let retries = &self.sites[site].retries;
+        if self.waiting_at(site) > retries.len() as u64 { Some(now) } else { retries.keys().next().map(|key| key.0) }
+    }
+
+    pub(super) fn take(&mut self, id: SiteId, now: Instant) -> Option<Visit> {
+        loop {
+            let site = &mut self.sites[id];
+            let retry = || site.retries.first_entry().filter(|retry| retry.key().0 <= now).map(|retry| retry.remove());
+            let visit = site.first.pop_front().or_else(retry).or_else(|| {
+                let (path, label) = site.fresh.pop().or_else(|| site.last.pop())?;
+                let url = Url::parse(&format!("{}{path}", &site.root[..Position::BeforePath])).ok()?;
+                Some(Visit { url, depth: (label >> 1) as u32, is_sitemap: label & 1 == 1, failures: 0 })
+            })?;
+            self.waiting -= 1;
+            match self.traps.in_sessions(&visit.url).filter(|_| visit.depth > 0) {
+                Some(trap) => self.skipped.add(trap, visit.url.as_str()),
+                None => return Some(visit),
+            }
+        }
+    }
+
+    pub(super) fn put_back(&mut self, site: SiteId, visit: Visit) {
+        self.sites[site].first.push_front(visit);
+        self.waiting += 1;
+    }
+
+    pub(super) fn retry(&mut self, site: SiteId, visit: Visit, at: Instant) {
+        self.sites[site].retries.insert((at, url_hash(visit.url.as_str())), visit);
+        self.note_added(site);
+    }
+
+    /// Counts what the site has left as skipped.
+    pub(super) fn abandon(&mut self, id: SiteId, reason: &str) {
+        let (amount, site) = (self.waiting_at(id), &mut self.sites[id]);
+        if amount > 0 {
+            let example = site.first.front().map_or(&site.root, |visit| &visit.url);
+            self.skipped.add_many(reason, example.as_str(), amount);
+            (site.first, site.fresh, site.last, site.retries) = Default::default();
+            self.waiting -= amount;
+        }
+    }
+
+    fn waiting_at(&self, site: SiteId) -> u64 {
+        let Site { first, fresh, last, retries, .. } = &self.sites[site];
+        fresh.len() + last.len() + (first.len() + retries.len()) as u64
+    }
+
     pub(super) fn waiting(&self) -> u64 {
         self.waiting
     }
@@ -209,66 +303,52 @@ impl Frontier {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::settings::ScopeKind;
+    use crate::settings::CrawlOptions;
 
-    fn frontier(urls: &[&str]) -> Frontier {
-        let mut frontier = Frontier::new(Scope::new(ScopeKind::Web, &["http://a/".parse().unwrap()]), 2);
-        urls.iter().for_each(|url| frontier.offer(url.parse().unwrap(), 1));
-        frontier
+    fn frontier() -> Frontier {
+        let mut settings = CrawlOptions::default().over(CrawlOptions::default()).unwrap();
+        settings.max_depth = 2;
+        Frontier::new(Scope::new(&settings, &["http://a/".parse().unwrap()]), true)
     }
 
     fn drain(frontier: &mut Frontier) -> Vec<String> {
-        std::iter::from_fn(|| frontier.next().inspect(|visit| frontier.finish(visit)))
-            .map(|visit| visit.url.into())
-            .collect()
-    }
-
-    #[test]
-    fn a_host_has_one_visit_under_way_at_most() {
-        let mut frontier = frontier(&["http://a/1", "http://a:81/2", "http://b/1"]);
-        let (first, second) = (frontier.next().unwrap(), frontier.next().unwrap());
-        assert_eq!((first.host(), second.host()), ("a", "b"));
-        assert!(frontier.next().is_none());
-        frontier.finish(&first);
-        assert_eq!(frontier.next().unwrap().url.path(), "/2");
+        std::iter::from_fn(|| frontier.take(0, Instant::now())).map(|visit| visit.url.into()).collect()
     }
 
     #[test]
     fn a_page_is_visited_once_and_as_first_written() {
-        let mut frontier = frontier(&["http://a/p?utm_source=x", "http://A:80/p", "http://a/map.PNG"]);
-        assert_eq!(drain(&mut frontier), ["http://a/p?utm_source=x"]);
+        let mut frontier = frontier();
+        for link in ["http://a//p?utm_source=x", "http://A:80//p", "http://a/map.PNG"] {
+            frontier.offer(link, 1, false);
+        }
+        assert_eq!(drain(&mut frontier), ["http://a//p?utm_source=x"]);
         assert_eq!((frontier.waiting(), frontier.skipped.total()), (0, 1));
     }
 
     #[test]
     fn a_url_that_was_too_deep_can_come_by_a_shorter_way() {
-        let mut frontier = frontier(&[]);
-        frontier.offer("http://a/x".parse().unwrap(), 3);
+        let mut frontier = frontier();
+        frontier.offer("http://a/x", 3, false);
         assert_eq!(frontier.waiting(), 0);
-        frontier.offer("http://a/x".parse().unwrap(), 2);
+        frontier.offer("http://a/x", 2, false);
         assert_eq!(drain(&mut frontier), ["http://a/x"]);
     }
 
     #[test]
-    fn redirects_to_ever_new_spellings_end() {
-        let mut frontier = frontier(&["http://a/?sessionid=0"]);
-        let mut visits = 0;
-        while let Some(visit) = frontier.next() {
-            visits += 1;
-            frontier.offer_redirect(&visit, format!("http://a/?sessionid={visits}").parse().unwrap());
-            frontier.finish(&visit);
+    fn redirects_to_ever_new_spellings_or_pages_end() {
+        for query in ["sessionid", "page"] {
+            let (mut frontier, mut visits) = (frontier(), 0);
+            frontier.offer(&format!("http://a/?{query}=0"), 1, false);
+            while let Some(visit) = frontier.take(0, Instant::now()) {
+                visits += 1;
+                let redirect_to = Some(format!("http://a/?{query}={visits}"));
+                frontier.follow(
+                    &Fetch { redirect_to, depth: Some(1), ..Fetch::begin(visit.url) },
+                    Source::ThisRun,
+                    true,
+                );
+            }
+            assert_eq!(visits, 1 + MAX_REDIRECTS);
         }
-        assert_eq!(visits, 1 + MAX_REDIRECTS);
-    }
-
-    #[test]
-    fn holding_an_origin_spares_the_hosts_other_ports() {
-        let mut frontier = frontier(&["http://a/1", "http://a/2", "http://a:81/3"]);
-        let visit = frontier.next().unwrap();
-        frontier.hold(&visit, "it is down");
-        frontier.finish(&visit);
-        frontier.offer("http://a/4".parse().unwrap(), 1);
-        assert_eq!(drain(&mut frontier), ["http://a:81/3"]);
-        assert_eq!(frontier.skipped.total(), 2);
     }
 }

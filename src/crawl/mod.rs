@@ -1,163 +1,185 @@
-//! The crawler. This file hands out visits and records what comes back; the others each have one role.
+//! The crawler. This file sends what the planner asks for and stores what comes back; the others each have one role.
 
-mod decompress;
 mod fetch;
 mod frontier;
+mod health;
+mod journal;
+mod planner;
 mod politeness;
+mod queue;
 mod resume;
-mod robots;
 mod scope;
+mod secrets;
 mod seeds;
+mod shards;
 mod summary;
-mod visit;
+mod traps;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 use tokio::task::JoinSet;
-use tokio::time::{Instant, interval_at, sleep};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
-pub(crate) use robots::Rules;
-
-use crate::pages::{Fetch, PageWriter};
+use crate::output::Output;
 use crate::report::{self, Progress};
 use crate::settings::CrawlSettings;
-use crate::store::{Location, Store, layout};
+use crate::store::{Lease, Location, Role, Store};
 use crate::{demo, interrupt};
-use fetch::Fetcher;
-use frontier::{Frontier, Visit};
-use scope::Scope;
+use fetch::{Fetcher, Reply};
+use journal::Journal;
+use planner::{Planner, Request};
+use shards::Peers;
 use summary::{Ending, Summary};
-use visit::{Outcome, Report, Visitor};
 
-/// A slow crawl would take hours to fill a file, and a hard kill loses what is not in one.
-const FLUSH_EVERY: Duration = Duration::from_secs(300);
-/// How long requests in flight get to finish once the crawl is told to stop.
+/// How long requests in flight get to finish once the crawl is told to stop, and then the store to take them.
 const GRACE: Duration = Duration::from_secs(2);
-/// A host is left for the next run after this many requests in a row that it did not serve.
-const MAX_FAILURES_IN_A_ROW: u32 = 10;
+const LAST_FLUSH: Duration = Duration::from_secs(60);
 
-pub(crate) async fn run(location: Location, settings: &CrawlSettings) -> Result<()> {
+/// With an output, the summary is also printed as rows.
+pub(crate) async fn run(location: Location, settings: &CrawlSettings, output: Option<&Output>) -> Result<()> {
     let seeds = if settings.demo { demo::seeds() } else { seeds::gather(settings)? };
-    let interrupted = interrupt::on_signal()?;
-    let store = Store::open_or_create(location).await?;
     let demo_server = if settings.demo { Some(demo::Server::start().await?) } else { None };
-    let fetcher = Fetcher::new(settings, demo_server.as_ref().map(demo::Server::addresses))?;
+    let fetcher = Fetcher::new(settings, &seeds, demo_server.as_ref().map(demo::Server::addresses))?;
+    let store = Store::open_or_create(location).await?;
     if settings.contact.is_none() && !settings.demo && !seeds.iter().all(seeds::is_loopback) {
         report::warn("site owners have no way to reach you. Pass --contact with a URL or an e-mail address");
     }
-
-    let id = layout::new_id();
-    let mut crawl = Crawl {
-        frontier: Frontier::new(Scope::new(settings.scope, &seeds), settings.max_depth),
-        visitor: Arc::new(Visitor::new(fetcher, settings)),
-        pages: PageWriter::new(&store, layout::pages(), &id),
-        robots: PageWriter::new(&store, layout::robots(), &id),
-        summary: Summary::start(),
-        visits: JoinSet::new(),
-    };
-    crawl.summary.had_pages = resume::restore(&store, &mut crawl.frontier, &seeds).await?;
-
-    let ending = crawl.until_done(settings, &interrupted).await;
-    // Whatever ended the crawl, what it fetched is saved first.
-    let saved = crawl.flush().await;
-    let ending = ending?;
-    saved?;
-    crawl.summary.conclude(ending, &crawl.frontier, crawl.pages.bytes_written(), &store)
+    let job =
+        async |lease: &mut Lease| Crawl::resume(&store, lease, settings, &seeds, fetcher).await?.run(output).await;
+    store.leased(Role::Crawl(settings.shard), job).await
 }
 
-struct Crawl {
-    frontier: Frontier,
-    visitor: Arc<Visitor>,
-    pages: PageWriter,
-    robots: PageWriter,
+struct Crawl<'a> {
+    store: &'a Store,
+    lease: &'a mut Lease,
+    settings: &'a CrawlSettings,
+    planner: Planner<'a>,
+    fetcher: Arc<Fetcher>,
+    in_flight: JoinSet<(Request, Reply)>,
+    journal: Journal,
+    peers: Peers,
     summary: Summary,
-    /// At most one for each host.
-    visits: JoinSet<Report>,
+    interrupted: CancellationToken,
 }
 
-impl Crawl {
-    async fn until_done(&mut self, settings: &CrawlSettings, interrupted: &CancellationToken) -> Result<Ending> {
-        let mut progress = Progress::start("crawl", "pages", Some(0));
-        let mut flushes = interval_at(Instant::now() + FLUSH_EVERY, FLUSH_EVERY);
-        let mut out_of_time = std::pin::pin!(sleep(settings.max_time.unwrap_or(Duration::MAX)));
-        let ending = loop {
-            while !self.visitor.has_stopped()
-                && let Some(visit) = self.frontier.next()
-            {
-                let visitor = Arc::clone(&self.visitor);
-                self.visits.spawn(async move { visitor.visit(visit).await });
-            }
-            tokio::select! {
-                biased;
-                () = interrupted.cancelled() => break Ending::Interrupted,
-                () = &mut out_of_time => break Ending::TimeLimit,
-                _ = flushes.tick() => self.flush().await?,
-                report = self.visits.join_next() => match report {
-                    Some(report) => {
-                        let before = self.summary.fetches();
-                        self.record(report?).await?;
-                        progress.set_total(settings.max_pages.min(self.summary.fetches() + self.frontier.waiting()));
-                        progress.advance(self.summary.fetches() - before);
-                    }
-                    None if self.frontier.waiting() > 0 => return Ok(Ending::PageLimit),
-                    None => return Ok(Ending::Finished),
-                },
-            }
-        };
-        self.visitor.stop();
-        let deadline = Instant::now() + GRACE;
-        while let Ok(Some(report)) = tokio::time::timeout_at(deadline, self.visits.join_next()).await {
-            self.record(report?).await?;
-        }
-        Ok(ending)
+impl<'a> Crawl<'a> {
+    async fn resume(
+        store: &'a Store,
+        lease: &'a mut Lease,
+        settings: &'a CrawlSettings,
+        seeds: &[Url],
+        fetcher: Fetcher,
+    ) -> Result<Self> {
+        let mut summary = Summary::start();
+        let restored = resume::restore(store, settings, seeds, lease.follows_a_kill).await?;
+        summary.had_pages = restored.had_pages;
+        Ok(Self {
+            store,
+            settings,
+            planner: Planner::new(settings, restored.frontier, restored.rests),
+            fetcher: Arc::new(fetcher),
+            in_flight: JoinSet::new(),
+            journal: Journal::new(store, lease.id(), settings.patience),
+            peers: Peers::new(settings, restored.files),
+            summary,
+            interrupted: interrupt::on_signal()?,
+            lease,
+        })
     }
 
-    async fn record(&mut self, Report { visit, robots_fetches, outcome }: Report) -> Result<()> {
-        for fetch in robots_fetches {
-            self.robots.add(fetch).await?;
+    async fn run(mut self, output: Option<&Output>) -> Result<()> {
+        let (interrupted, max_time) = (self.interrupted.clone(), self.settings.max_time.unwrap_or(Duration::MAX));
+        let ending = tokio::select! {
+            biased;
+            () = interrupted.cancelled() => Ok(Ending::Interrupted),
+            () = sleep(max_time) => Ok(Ending::TimeLimit),
+            ending = self.work() => ending,
+        };
+        // Whatever ended the crawl, what it fetched is saved first.
+        let saved = self.save_the_rest().await;
+        let ending = ending.and_then(|ending| saved.map(|()| ending))?;
+        if ending != Ending::Interrupted {
+            interrupted.run_until_cancelled(self.journal.tidy(self.lease)).await;
         }
-        match outcome {
-            Outcome::Stopped => self.frontier.put_back(visit),
-            Outcome::Disallowed => {
-                self.frontier.skipped.add("disallowed by robots.txt", visit.url.as_str());
-                self.frontier.finish(&visit);
+        let leftovers = self.planner.conclude();
+        self.summary.conclude(ending, &leftovers, self.journal.bytes_written(), self.store, self.settings, output)
+    }
+
+    /// Safe to cancel at any point.
+    async fn work(&mut self) -> Result<Ending> {
+        let mut progress = Progress::start("crawl", "pages", Some(0));
+        loop {
+            let has_room = self.send_requests();
+            let is_idle = self.in_flight.is_empty() && (self.planner.is_spent() || !self.planner.has_work());
+            if self.journal.is_due() || (is_idle && self.journal.has_unsaved()) {
+                self.flush().await?;
             }
-            Outcome::HostRefuses { reason, row } => {
-                self.summary.count(&row);
-                self.pages.add(*row).await?;
-                self.frontier.hold(&visit, &reason);
-                self.frontier.finish(&visit);
+            if is_idle && self.planner.is_spent() && self.planner.has_work() {
+                return Ok(Ending::PageLimit);
             }
-            Outcome::Fetched { row, links, failures_in_a_row, wants_long_pause } => {
-                self.follow(&visit, &row, links);
-                if wants_long_pause {
-                    self.frontier.hold(&visit, "the host asked for a long pause");
-                } else if failures_in_a_row >= MAX_FAILURES_IN_A_ROW {
-                    self.frontier.hold(&visit, "the host keeps failing");
+            if self.peers.look(self.store, self.lease, &mut self.planner.frontier, is_idle).await? {
+                return Ok(Ending::Finished);
+            }
+            if self.planner.frontier.has_news() && has_room {
+                continue;
+            }
+            let turn = self.planner.next_turn().filter(|_| has_room);
+            let alarm = [turn, self.journal.due(), self.peers.due(is_idle)].into_iter().flatten().min();
+            tokio::select! {
+                biased;
+                Some(done) = self.in_flight.join_next() => {
+                    let before = self.summary.fetches();
+                    self.record(done?)?;
+                    let fetches = self.summary.fetches();
+                    progress.set_total(self.settings.max_pages.min(fetches + self.planner.frontier.waiting()));
+                    progress.advance(fetches - before);
                 }
-                self.frontier.finish(&visit);
-                self.summary.count(&row);
-                self.pages.add(*row).await?;
+                () = sleep_until(alarm.unwrap_or_else(|| Instant::now() + Duration::from_secs(60))) => {}
             }
+        }
+    }
+
+    /// Returns whether more could be sent if more were due.
+    fn send_requests(&mut self) -> bool {
+        while self.in_flight.len() < self.settings.concurrency && !self.planner.is_spent() {
+            let Some(request) = self.planner.next(Instant::now()) else { return true };
+            let fetcher = Arc::clone(&self.fetcher);
+            self.in_flight.spawn(async move {
+                let reply = fetcher.fetch(&request).await;
+                (request, reply)
+            });
+        }
+        false
+    }
+
+    fn record(&mut self, (request, reply): (Request, Reply)) -> Result<()> {
+        let outcome = self.planner.record(request, &reply);
+        self.summary.count(&reply.row, reply.shortcoming, outcome.will_retry);
+        if let Some(row) = &outcome.unreachable {
+            self.summary.count(row, None, false);
+        }
+        [reply.row].into_iter().chain(outcome.unreachable).try_for_each(|row| self.journal.add(row))
+    }
+
+    async fn flush(&mut self) -> Result<()> {
+        self.journal.flush_patiently().await?;
+        self.peers.announce_flush(self.lease).await;
+        if let Ok(Some(other)) = self.lease.successor().await {
+            bail!("another {} took over while the store was out of reach, so this one stops", other.role);
         }
         Ok(())
     }
 
-    fn follow(&mut self, visit: &Visit, row: &Fetch, links: Vec<Url>) {
-        if let Some(target) = row.redirect_to.as_deref().and_then(|target| Url::parse(target).ok()) {
-            self.frontier.offer_redirect(visit, target);
+    async fn save_the_rest(&mut self) -> Result<()> {
+        let deadline = Instant::now() + GRACE;
+        while let Ok(Some(done)) = tokio::time::timeout_at(deadline, self.in_flight.join_next()).await {
+            self.record(done?)?;
         }
-        for link in links {
-            self.frontier.offer(link, visit.depth + 1);
-        }
-    }
-
-    async fn flush(&mut self) -> Result<()> {
-        self.pages.flush().await?;
-        self.robots.flush().await
+        let saved = timeout(LAST_FLUSH, self.journal.flush()).await.context("the store does not answer");
+        saved.and_then(|saved| saved).context(journal::UNSAVED)
     }
 }

@@ -4,8 +4,15 @@ use anyhow::Result;
 use url::{Host, Url};
 
 use crate::error::wrong_call;
+use crate::report;
 use crate::settings::CrawlSettings;
 use crate::text::{shorten, user_file};
+use crate::web::is_http;
+
+const COLUMN_NAMES: [&str; 12] =
+    ["url", "urls", "seed", "seeds", "link", "links", "address", "website", "site", "sites", "domain", "host"];
+/// More lines than this above the first seed are no title.
+const MAX_TITLE_LINES: usize = 3;
 
 pub(super) fn gather(settings: &CrawlSettings) -> Result<Vec<Url>> {
     let mut seeds = Vec::new();
@@ -19,23 +26,89 @@ pub(super) fn gather(settings: &CrawlSettings) -> Result<Vec<Url>> {
         seeds.push(parse(text).map_err(wrong_call)?);
     }
     if let Some(path) = &settings.seeds_file {
-        let list = user_file::read(path, "seed list")?;
-        for (index, (line, text)) in user_file::entries(&list).enumerate() {
-            let is_header = index == 0 && ["url", "urls", "seed", "seeds"].contains(&text.to_lowercase().as_str());
-            if !is_header {
-                seeds.push(
-                    parse(text).map_err(|problem| wrong_call(format!("{}, line {line}: {problem}", path.display())))?,
-                );
-            }
+        let at = |line: usize| format!("{}, line {line}", path.display());
+        let List { seeds: listed, titles } = parse_list(&user_file::read(path, "seed list")?)
+            .map_err(|(line, problem)| wrong_call(format!("{}: {problem}", at(line))))?;
+        if listed.is_empty() {
+            let place = titles.first().map_or_else(|| path.display().to_string(), |line| at(*line));
+            return Err(wrong_call(format!("{place} has no seed; put a URL like https://example.org/ on each line")));
         }
-        if seeds.is_empty() {
-            return Err(wrong_call(format!("{} lists no seed; put one URL on each line", path.display())));
-        }
+        titles.into_iter().for_each(|line| report::warn(format!("{} has no URL, and is taken as a title", at(line))));
+        seeds.extend(listed);
     }
     if seeds.is_empty() {
         return Err(wrong_call("nothing to crawl. Give URLs or --seeds FILE, or try `wordloom crawl --demo`"));
     }
     Ok(seeds)
+}
+
+#[derive(Default)]
+struct List {
+    seeds: Vec<Url>,
+    titles: Vec<usize>,
+}
+
+fn parse_list(text: &str) -> Result<List, (usize, String)> {
+    // A header's separator, and the place of its column of seeds.
+    let (mut list, mut column) = (List::default(), None::<(char, usize)>);
+    for (line, entry) in user_file::lines(text) {
+        let header =
+            ['\t', ';', ',', '|'].into_iter().filter(|mark| entry.contains(*mark)).chain(['\n']).find_map(|mark| {
+                let names = cells(entry, mark);
+                let place = COLUMN_NAMES
+                    .iter()
+                    .find_map(|known| names.iter().position(|name| name.eq_ignore_ascii_case(known)));
+                Some((mark, place?))
+            });
+        let found = match column {
+            _ if header.is_some() && list.seeds.is_empty() && seeds_in(entry).is_err() => {
+                (column, list.titles) = (header.filter(|(mark, _)| *mark != '\n'), Vec::new());
+                continue;
+            }
+            Some((mark, place)) => {
+                parse(cells(entry, mark).get(place).map_or("", String::as_str)).map(|seed| vec![seed])
+            }
+            None => seeds_in(entry),
+        };
+        match found {
+            Ok(seeds) => list.seeds.extend(seeds),
+            Err(_) if list.seeds.is_empty() && list.titles.len() < MAX_TITLE_LINES && !entry.contains(['/', '@']) => {
+                list.titles.push(line)
+            }
+            Err(problem) => return Err((line, problem)),
+        }
+    }
+    Ok(list)
+}
+
+fn cells(line: &str, separator: char) -> Vec<String> {
+    let mut format = csv::ReaderBuilder::new();
+    let mut reader =
+        format.delimiter(separator as u8).has_headers(false).trim(csv::Trim::All).from_reader(line.as_bytes());
+    reader.records().flatten().next().map(|cells| cells.iter().map(str::to_owned).collect()).unwrap_or_default()
+}
+
+/// One URL; or several; or one beside other cells, such as a rank or a name.
+fn seeds_in(line: &str) -> Result<Vec<Url>, String> {
+    let bare = |text: &'_ str| text.trim().trim_matches(['"', '\'', '<', '>', ',', ';']).to_owned();
+    let whole = parse(&bare(line));
+    if whole.is_ok() || line.contains('@') {
+        return whole.map(|seed| vec![seed]);
+    }
+    let mark = ['\t', '|', ';', ','].into_iter().find(|mark| line.contains(*mark)).unwrap_or(' ');
+    let cells: Vec<String> = cells(line, mark).iter().map(|cell| bare(cell)).filter(|cell| !cell.is_empty()).collect();
+    let is_label = |cell: &&String| !cell.contains(char::is_alphabetic);
+    let (seeds, others): (Vec<_>, Vec<_>) =
+        cells.iter().filter(|cell| !is_label(cell)).map(|cell| parse(cell)).partition(Result::is_ok);
+    match (seeds.len(), others.len()) {
+        // After a space, words may be the rest of the URL.
+        (1.., 0) => Ok(seeds.into_iter().flatten().collect()),
+        (1, _) if mark != ' ' => Ok(seeds.into_iter().flatten().collect()),
+        (2.., _) => {
+            Err("this has several URLs among other cells; give the file a header with a `url` column".to_owned())
+        }
+        _ => whole.map(|seed| vec![seed]),
+    }
 }
 
 pub(super) fn is_loopback(url: &Url) -> bool {
@@ -49,29 +122,32 @@ pub(super) fn is_loopback(url: &Url) -> bool {
 
 fn parse(text: &str) -> Result<Url, String> {
     let text = text.trim();
-    if text.contains('@')
-        && Url::parse(text).is_ok_and(|url| url.password().is_some() || (url.has_host() && !url.username().is_empty()))
-    {
+    let authority = text.split_once("://").and_then(|(_, rest)| rest.split(['/', '?']).next());
+    if authority.is_some_and(|authority| authority.contains('@')) {
         return Err(
-            "a seed has a user name or password in it, which would be stored with every page; remove it".to_owned()
+            "a seed has a user name or password in it, which would be stored with every page; use --header".to_owned()
         );
     }
-    let url = if text.contains("://") {
+    let url = if authority.is_some() {
         Url::parse(text).ok()
     } else {
         // Servers on this machine seldom speak TLS.
         let plain = Url::parse(&format!("http://{text}")).ok().filter(is_loopback);
-        let named = |url: &Url| url.host_str().is_some_and(|host| host.contains('.')) && url.username().is_empty();
+        let named = |url: &Url| {
+            url.host_str().is_some_and(|host| host.trim_end_matches('.').contains('.') && text.contains('.'))
+        };
         plain
             .or_else(|| Url::parse(&format!("https://{text}")).ok().filter(named))
             .filter(|_| !text.starts_with(['/', '.']))
     };
-    let is_one_url = !text.contains(char::is_whitespace) && !text.contains(",http") && !text.contains(";http");
-    let is_host = |url: &Url| url.host_str().is_some_and(|host| !host.contains([',', ';', '"']));
-    let mut url =
-        url.filter(|url| is_one_url && is_host(url) && matches!(url.scheme(), "http" | "https")).ok_or_else(|| {
-            format!("`{}` is not one http or https URL; write a seed like https://example.org/", shorten(text, 100))
-        })?;
+    let is_one_url = !text.contains(char::is_whitespace)
+        && ![",http", ";http", "|http", "\""].iter().any(|mark| text.contains(mark));
+    let is_host =
+        |url: &Url| url.host_str().is_some_and(|host| !host.contains([',', ';'])) && url.username().is_empty();
+    let mut url = url.filter(|url| is_one_url && is_host(url) && is_http(url)).ok_or_else(|| {
+        let shown = shorten(text.rsplit('@').next().unwrap_or(text), 100);
+        format!("`{shown}` is not one http or https URL; write a seed like https://example.org/")
+    })?;
     url.set_fragment(None);
     Ok(url)
 }
@@ -88,16 +164,40 @@ mod tests {
 
     #[test]
     fn what_is_no_url_is_refused_without_showing_a_password() {
-        for text in [
+        let texts = [
             "news",
-            "ftp://example.org",
+            "12",
+            "ftp://a.org",
             "a.org b.org",
             "a.org,b.org",
             "./site.d/x",
-            "me@example.org",
+            "me:hunter2@a.org",
             "http://me:hunter2@a.org",
+        ];
+        texts.into_iter().for_each(|text| assert!(!parse(text).unwrap_err().contains("hunter2"), "{text}"));
+    }
+
+    #[test]
+    fn the_same_seeds_come_from_every_way_to_list_them() {
+        for text in [
+            "# mine\n\na.org\n\"https://b.org/x,y\",\n",
+            "My sites\nURL\na.org\nhttps://b.org/x,y",
+            "name;url;referrer\nA;a.org;c.org\nB;https://b.org/x,y;c.org",
+            "sep=,\n1,a.org\n2,\"https://b.org/x,y\"",
+            "a.org\tThe first one\n- https://b.org/x,y",
+            "a.org https://b.org/x,y",
+            "a.org; https://b.org/x,y",
         ] {
-            assert!(!parse(text).unwrap_err().contains("hunter2"), "{text}");
+            let seeds: Vec<String> = parse_list(text).unwrap().seeds.into_iter().map(String::from).collect();
+            assert_eq!(seeds, ["https://a.org/", "https://b.org/x,y"], "{text}");
+        }
+    }
+
+    #[test]
+    fn what_is_ambiguous_is_named_by_its_line() {
+        for text in ["a.org\nnews", "a.org\nhttps://b.org/my page", "a.org\nb.org,B,c.org", "Title\nhtp:/a.org\nb.org"]
+        {
+            assert_eq!(parse_list(text).err().unwrap().0, 2, "{text}");
         }
     }
 }

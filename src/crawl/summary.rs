@@ -4,10 +4,18 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 
-use super::frontier::Frontier;
-use crate::pages::Fetch;
+use super::planner::Leftovers;
+use crate::output::Output;
+use crate::pages::{Fetch, Kind};
+use crate::read::Shortcoming;
 use crate::report::{self, Tally, count};
+use crate::settings::{CrawlSettings, Shard};
 use crate::store::{Store, layout};
+
+const PAGE: &str = "page";
+const REDIRECT: &str = "redirect";
+const UNCHANGED: &str = "unchanged";
+const SITEMAP: &str = "sitemap";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ending {
@@ -19,9 +27,11 @@ pub(super) enum Ending {
 
 pub(super) struct Summary {
     started: Instant,
-    pages: u64,
-    redirects: u64,
-    truncated: u64,
+    fetches: u64,
+    fetched: Tally,
+    /// Pages that are stored, and will give less than a whole document.
+    flawed: Tally,
+    retried: Tally,
     failed: Tally,
     /// Whether the store had a page from these seeds before this run.
     pub(super) had_pages: bool,
@@ -29,78 +39,97 @@ pub(super) struct Summary {
 
 impl Summary {
     pub(super) fn start() -> Self {
-        Self {
-            started: Instant::now(),
-            pages: 0,
-            redirects: 0,
-            truncated: 0,
-            failed: Tally::default(),
-            had_pages: false,
-        }
+        let (fetched, flawed, retried, failed) = Default::default();
+        Self { started: Instant::now(), fetches: 0, fetched, flawed, retried, failed, had_pages: false }
     }
 
-    pub(super) fn count(&mut self, row: &Fetch) {
-        match (row.status, &row.error) {
-            _ if row.redirect_to.is_some() => self.redirects += 1,
-            _ if row.succeeded() => {
-                self.pages += 1;
-                self.truncated += u64::from(row.truncated);
+    pub(super) fn count(&mut self, row: &Fetch, shortcoming: Shortcoming, will_retry: bool) {
+        let problem = || row.error.clone().unwrap_or_else(|| format!("HTTP {}", row.status.unwrap_or_default()));
+        self.fetches += u64::from(row.kind == Kind::Page);
+        match row.kind {
+            Kind::Robots => {}
+            _ if will_retry => self.retried.add(&problem(), &row.url),
+            _ if row.redirect_to.is_some() => self.fetched.add(REDIRECT, &row.url),
+            _ if row.status == Some(304) => self.fetched.add(UNCHANGED, &row.url),
+            _ if !row.succeeded() || !row.is_answer() => self.failed.add(&problem(), &row.url),
+            Kind::Page => {
+                self.fetched.add(PAGE, &row.url);
+                let cut = row.truncated.then(|| row.error.as_deref().unwrap_or("cut at --max-body"));
+                shortcoming.or(cut).inspect(|reason| self.flawed.add(reason, &row.url));
             }
-            (_, Some(error)) => self.failed.add(error, &row.url),
-            (status, None) => self.failed.add(&format!("HTTP {}", status.unwrap_or_default()), &row.url),
+            _ if row.outlinks.is_empty() => self.failed.add("a sitemap that lists nothing", &row.url),
+            _ => self.fetched.add(SITEMAP, &row.url),
         }
     }
 
     pub(super) fn fetches(&self) -> u64 {
-        self.pages + self.redirects + self.failed.total()
+        self.fetches
     }
 
-    pub(super) fn conclude(&self, ending: Ending, frontier: &Frontier, bytes: u64, store: &Store) -> Result<()> {
-        if self.fetches() == 0 && self.had_pages && ending == Ending::Finished {
-            report::say(format!("Nothing new to fetch: {} has every page in reach of these seeds", store.location()));
+    pub(super) fn conclude(
+        &self,
+        ending: Ending,
+        Leftovers { skipped, waiting }: &Leftovers,
+        bytes: u64,
+        store: &Store,
+        settings: &CrawlSettings,
+        output: Option<&Output>,
+    ) -> Result<()> {
+        let pages = self.fetched.of(PAGE);
+        if self.fetches == 0 && self.had_pages && ending == Ending::Finished {
+            report::say(format!("Nothing new to fetch for {}. --refresh asks for its pages again.", store.location()));
         } else {
+            let mut others = vec![count(self.fetched.of(REDIRECT), REDIRECT), count(self.failed.total(), "failure")];
+            others.extend(
+                settings.refresh_after.map(|_| format!("{} {UNCHANGED}", report::number(self.fetched.of(UNCHANGED)))),
+            );
+            others.extend(Some(self.fetched.of(SITEMAP)).filter(|read| *read > 0).map(|read| count(read, SITEMAP)));
             report::say(format!(
-                "Crawled {} in {} ({}, {}): {} in {}",
-                count(self.pages, "page"),
+                "Crawled {} in {} ({}): {} in {}",
+                count(pages, PAGE),
                 report::elapsed(self.started.elapsed()),
-                count(self.redirects, "redirect"),
-                count(self.failed.total(), "failure"),
+                others.join(", "),
                 report::size(bytes),
                 store.address(&layout::pages()),
             ));
         }
-        if self.truncated > 0 {
-            report::say(format!("  truncated {}: cut off, or over --max-body", report::number(self.truncated)));
-        }
-        self.failed.print("failed");
-        frontier.skipped.print("skipped");
-        let cause = match ending {
-            Ending::Finished if self.pages == 0 && !self.had_pages => {
-                bail!("the crawl stored no page: {}", self.diagnose(frontier))
-            }
-            Ending::Finished => return Ok(()),
-            Ending::PageLimit => "Reached --max-pages",
-            Ending::TimeLimit => "Reached --max-time",
-            Ending::Interrupted => "Stopped",
+        let details =
+            [("flawed", &self.flawed), ("retried", &self.retried), ("failed", &self.failed), ("skipped", skipped)];
+        details.iter().for_each(|(outcome, tally)| tally.print(outcome));
+        let mut left = Tally::default();
+        let limit = match ending {
+            Ending::Finished => None,
+            Ending::PageLimit => Some("Reached --max-pages"),
+            Ending::TimeLimit => Some("Reached --max-time"),
+            Ending::Interrupted => Some("Stopped"),
         };
-        report::say(format!(
-            "{cause} with {} waiting. Run the same command to go on.",
-            count(frontier.waiting(), "URL")
-        ));
-        if self.pages == 0 && !self.had_pages && ending != Ending::Interrupted {
-            bail!("the crawl stored no page before its limit. Raise the limit, or see the failures above");
+        if let Some(limit) = limit {
+            report::say(format!("{limit} with {} waiting. Run the same command to go on.", count(*waiting, "URL")));
+            left.add_many(&limit.to_lowercase(), "", *waiting);
         }
-        Ok(())
+        if let Some(output) = output {
+            output
+                .print(&Tally::rows([&[("fetched", &self.fetched)], &details[..], &[("waiting", &left)]].concat())?)?;
+        }
+        // A shard may rightly have no share of the pages.
+        let has_no_share = settings.shard != Shard::WHOLE && self.fetches == 0;
+        match ending {
+            _ if pages > 0 || self.had_pages || has_no_share => Ok(()),
+            Ending::Interrupted => Ok(()),
+            Ending::Finished => bail!("the crawl stored no page: {}", self.diagnose(skipped)),
+            _ => bail!("the crawl stored no page before its limit. Raise the limit, or see the failures above"),
+        }
     }
 
-    fn diagnose(&self, frontier: &Frontier) -> String {
-        let (failures, skips) = (self.failed.reasons(), frontier.skipped.reasons());
-        match (failures.first(), skips.first()) {
+    fn diagnose(&self, skipped: &Tally) -> String {
+        match (self.failed.reasons().first(), skipped.reasons().first()) {
             (Some((reason, _, url)), _) => format!("{url} failed ({reason}). Check the address and that the site is up, then run again"),
             (None, Some((reason, _, url))) if reason.contains("robots") => {
                 format!("{url} is {reason}. Choose other seeds, or ask the site's owner to allow `wordloom`")
             }
-            (None, Some((reason, _, url))) => format!("the seeds lead only to {url} ({reason}). Use that as a seed, or widen --scope"),
+            (None, Some((reason, _, url))) => {
+                format!("the seeds lead only to {url} ({reason}). Use that as a seed, or widen --scope or the patterns")
+            }
             (None, None) => "the seeds redirect in a loop or were not found. `wordloom inspect URL` shows their fetches; choose other seeds".to_owned(),
         }
     }

@@ -16,6 +16,7 @@ use crate::{pages, report};
 pub(crate) enum Table {
     Pages,
     Robots,
+    Sitemaps,
     Documents,
     Keywords,
     Links,
@@ -28,15 +29,16 @@ pub(crate) enum Table {
 }
 
 impl Table {
-    pub(crate) const ALL: [Self; 11] = {
+    pub(crate) const ALL: [Self; 12] = {
         use Table::*;
-        [Pages, Robots, Documents, Keywords, Links, Words, Edges, Related, Communities, Spellings, Vectors]
+        [Pages, Robots, Sitemaps, Documents, Keywords, Links, Words, Edges, Related, Communities, Spellings, Vectors]
     };
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Pages => "pages",
             Self::Robots => "robots",
+            Self::Sitemaps => "sitemaps",
             Self::Documents => "documents",
             Self::Keywords => "keywords",
             Self::Links => "links",
@@ -69,12 +71,12 @@ impl<'a> Catalog<'a> {
 
     pub(crate) async fn add(&mut self, table: Table) -> Result<()> {
         let engine = self.engine;
-        if engine.context.table_exist(table.name())? {
-            return Ok(());
-        }
         let view = match table {
-            Table::Pages => return engine.add_fetches(table.name(), &[layout::pages()]).await,
-            Table::Robots => return engine.add_fetches(table.name(), &[layout::robots()]).await,
+            // These are listed anew each time, since their files come and go.
+            Table::Pages => return engine.add_fetch_table(table.name(), &layout::pages()).await,
+            Table::Robots => return engine.add_fetch_table(table.name(), &layout::robots()).await,
+            Table::Sitemaps => return engine.add_fetch_table(table.name(), &layout::sitemaps()).await,
+            _ if engine.context.table_exist(table.name())? => return Ok(()),
             Table::Words | Table::Edges | Table::Related | Table::Communities | Table::Spellings | Table::Vectors => {
                 return self.add_from_snapshot(table).await;
             }
@@ -127,6 +129,12 @@ impl<'a> Catalog<'a> {
         Ok(self.snapshot.insert(snapshot).clone())
     }
 
+    /// Whether the tables so far come from a snapshot and from a later extraction, whose words may be spelt otherwise.
+    pub(crate) fn mixes_states(&self) -> Option<&str> {
+        let (snapshot, extraction) = self.snapshot.as_ref().zip(self.extraction.as_ref())?;
+        (snapshot.extraction != extraction.id).then_some(&snapshot.id)
+    }
+
     /// The one that the chosen snapshot counted, or else the newest.
     pub(crate) async fn extraction(&mut self) -> Result<Extraction> {
         let store = &self.engine.store;
@@ -138,7 +146,7 @@ impl<'a> Catalog<'a> {
                     let location = store.location();
                     bail!("the store at {location} has no documents yet. Run `wordloom extract` or `wordloom graph`.")
                 };
-                if newest.files != store.file_names(&layout::pages()).await? {
+                if newest.files != store.fetch_file_names(&layout::pages()).await? {
                     report::warn("some pages are not extracted yet. Run `wordloom extract` or `wordloom graph`");
                 }
                 newest
@@ -149,14 +157,20 @@ impl<'a> Catalog<'a> {
 }
 
 impl Engine {
-    /// Adds `chosen`: the documents for which a snapshot's `--where` holds.
-    pub(crate) async fn add_chosen(&self, filter: Option<&str>) -> Result<()> {
-        let mut chosen = self.context.table(Table::Documents.name()).await?;
+    /// Adds `selected`: the documents for which a snapshot's `--where` holds.
+    pub(crate) async fn add_selected(&self, filter: Option<&str>) -> Result<()> {
+        let mut selected = self.context.table(Table::Documents.name()).await?;
         if let Some(filter) = filter {
-            let filtered = chosen.parse_sql_expr(filter).and_then(|condition| chosen.filter(condition));
-            chosen = filtered.map_err(|error| wrong_call(format!("--where: {}", super::explain(error))))?;
+            let filtered = selected.parse_sql_expr(filter).and_then(|condition| selected.filter(condition));
+            selected = filtered.map_err(|error| wrong_call(format!("--where: {}", super::explain(error))))?;
         }
-        self.add("chosen", chosen.into_view())
+        self.add("selected", selected.into_view())
+    }
+
+    /// Adds the files that a folder of fetches has now.
+    pub(crate) async fn add_fetch_table(&self, name: &str, folder: &Path) -> Result<()> {
+        let files: Vec<Path> = self.store.fetch_files(folder).await?.into_iter().map(|file| file.location).collect();
+        self.add_fetches(name, &files).await
     }
 
     /// Adds files with the columns of `pages`.

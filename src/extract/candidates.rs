@@ -12,18 +12,23 @@ use object_store::path::Path;
 use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::readings::NewReadings;
 use crate::engine::{self, Engine, sql_file};
 use crate::report::Progress;
 use crate::store::{Extraction, layout};
 
-pub(super) struct Scored {
+pub(super) struct CandidateFiles {
     pub(super) files: Vec<Path>,
     /// The pages that had candidates, and needed others.
     pub(super) again: u64,
 }
 
 /// Needs `repeats` in the engine.
-pub(super) async fn bring_up_to_date(settled: &Engine, extraction: &Extraction) -> Result<Scored> {
+pub(super) async fn bring_up_to_date(
+    settled: &Engine,
+    extraction: &Extraction,
+    new: &NewReadings,
+) -> Result<CandidateFiles> {
     let store = settled.store();
     let folder = layout::candidates(extraction.version, xxh3_64(&serde_json::to_vec(&extraction.settings)?));
     let stored = store.file_names(&folder).await?;
@@ -35,27 +40,32 @@ pub(super) async fn bring_up_to_date(settled: &Engine, extraction: &Extraction) 
         ("rules", serde_json::to_string(&extraction.settings.words)?.into()),
     ];
 
-    let (mut scored, mut queries, mut total) = (Scored { files: Vec::new(), again: 0 }, Vec::new(), 0);
+    let (mut found, mut queries, mut total) = (CandidateFiles { files: Vec::new(), again: 0 }, Vec::new(), 0);
     for (file, readings) in extraction.files.iter().zip(extraction.readings()) {
-        let stem = format!("{}.", file.trim_end_matches(".parquet"));
-        let name = format!("{stem}{:016x}.parquet", variants.get(file).unwrap_or(&0));
+        let stem = |file: &str| format!("{}.", file.trim_end_matches(".parquet"));
+        let name = format!("{}{:016x}.parquet", stem(file), variants.get(file).unwrap_or(&0));
         let path = folder.clone().join(name.as_str());
-        scored.files.push(path.clone());
+        found.files.push(path.clone());
         if stored.binary_search(&name).is_ok() {
             continue;
         }
         engine.add_files("readings", &[readings], None).await?;
         engine.add_view(sql_file!("extract/wanted"), &[]).await?;
-        let earlier = stored.iter().rfind(|name| name.starts_with(&stem));
+        let stored_for = |file: &String| {
+            Some(folder.clone().join(stored.iter().rfind(|name| name.starts_with(&stem(file)))?.as_str()))
+        };
+        let own = stored_for(file);
+        let inherited = || new.forebears.get(file).into_iter().flatten().filter_map(stored_for).collect();
+        let earlier: Vec<Path> = own.clone().map_or_else(inherited, |own| vec![own]);
         let mut unchanged = None;
-        if let Some(earlier) = earlier {
-            engine.add_files("earlier", &[folder.clone().join(earlier.as_str())], None).await?;
+        if !earlier.is_empty() {
+            engine.add_files("earlier", &earlier, None).await?;
             unchanged = Some(engine.query(sql_file!("extract/unchanged"), &[]).await?);
             engine.add("wanted", engine.query(sql_file!("extract/changed"), &[]).await?.into_view())?;
         }
         let pages = engine.context().table("wanted").await?.count().await? as u64;
         total += pages;
-        scored.again += if earlier.is_some() { pages } else { 0 };
+        found.again += if own.is_some() { pages } else { 0 };
         queries.push((engine.query(sql_file!("extract/candidates"), &settings).await?, unchanged, path));
     }
 
@@ -68,7 +78,7 @@ pub(super) async fn bring_up_to_date(settled: &Engine, extraction: &Extraction) 
         }
         writer.close().await?;
     }
-    Ok(scored)
+    Ok(found)
 }
 
 /// For each file, a digest of its pages' repeated blocks.
@@ -76,12 +86,12 @@ async fn variants(engine: &Engine) -> Result<HashMap<String, u64>> {
     #[derive(Deserialize)]
     struct Repeats {
         file: String,
-        fetch_time: String,
+        fetch_id: i64,
         blocks: Vec<i64>,
     }
     let mut digests = HashMap::new();
-    let add = |Repeats { file, fetch_time, blocks }| {
-        *digests.entry(file).or_default() ^= xxh3_64(format!("{fetch_time}{blocks:?}").as_bytes());
+    let add = |Repeats { file, fetch_id, blocks }| {
+        *digests.entry(file).or_default() ^= xxh3_64(format!("{fetch_id}{blocks:?}").as_bytes());
     };
     engine::for_each_row(engine.context().table("repeats").await?, add).await?;
     Ok(digests)

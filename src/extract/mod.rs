@@ -16,12 +16,32 @@ use crate::engine::{self, Catalog, Engine, Parameters, SqlFile, Table, sql_file}
 use crate::read;
 use crate::report::{self, Tally, count};
 use crate::settings::ExtractSettings;
-use crate::store::{Extraction, HOW_TO_COLLECT, Sizes, Store, layout};
+use crate::store::{Extraction, HOW_TO_COLLECT, Role, Sizes, Store, is_gone, layout};
+use readings::NewReadings;
 
-/// Brings the tables up to date, and returns their state.
-pub(crate) async fn run(store: &Store, settings: &ExtractSettings) -> Result<Extraction> {
+/// A running crawl merges its small files now and then, which may be just as they are read.
+const ATTEMPTS: usize = 5;
+
+pub(crate) async fn run(store: &Store, settings: &ExtractSettings) -> Result<()> {
+    store.leased(Role::Build, async |_| bring_up_to_date(store, settings).await.map(drop)).await
+}
+
+/// Returns the state of the tables. The caller holds a lease.
+pub(crate) async fn bring_up_to_date(store: &Store, settings: &ExtractSettings) -> Result<Extraction> {
+    for _ in 0..ATTEMPTS {
+        match attempt(store, settings).await {
+            Ok(Some(extraction)) => return Ok(extraction),
+            Err(error) if !is_gone(&error) => return Err(error),
+            _ => {}
+        }
+    }
+    bail!("the store's files keep vanishing while they are read. Check what else writes to it, and run again")
+}
+
+/// `None` if a file of pages was replaced meanwhile.
+async fn attempt(store: &Store, settings: &ExtractSettings) -> Result<Option<Extraction>> {
     let started = Instant::now();
-    let files = store.file_names(&layout::pages()).await?;
+    let files = store.fetch_file_names(&layout::pages()).await?;
     if files.is_empty() {
         bail!("the store at {} holds no pages. {HOW_TO_COLLECT}", store.location());
     }
@@ -30,32 +50,44 @@ pub(crate) async fn run(store: &Store, settings: &ExtractSettings) -> Result<Ext
     if let Some(change) = &change {
         report::say(format!("Extracting again: {change}"));
     }
-    let new_pages = readings::read_new_files(store, &files).await?;
+    let new = readings::read_new_files(store, &files, last.as_ref()).await?;
     if let Some(last) = last.filter(|last| change.is_none() && last.files == files) {
         report::say(format!("No new pages to extract: {}", describe(&last.sizes)));
-        return Ok(last);
+        return Ok(Some(last));
+    }
+    // DataFusion reads a file that is gone as an empty one.
+    let present = store.file_names(&layout::pages()).await?;
+    if files.iter().any(|name| present.binary_search(name).is_err()) {
+        return Ok(None);
     }
 
     let (id, settings) = (layout::new_id(), settings.clone());
-    let mut extraction = Extraction { id, version: read::VERSION, settings, files, sizes: Sizes::default() };
-    let scored = match settle(store, &mut extraction).await {
-        Ok(scored) => scored,
+    let (version, candidates, sizes) = (read::VERSION, Vec::new(), Sizes::default());
+    let mut extraction = Extraction { id, version, settings, files, candidates, sizes };
+    let chosen_again = match settle(store, &mut extraction, &new).await {
+        Ok(pages) => pages,
         Err(error) => {
             store.discard(&layout::extract(&extraction.id)).await;
             return Err(error);
         }
     };
-    let left_out = left_out(store, &extraction).await?;
+    let (left_out, sizes) = (left_out(store, &extraction).await?, &extraction.sizes);
     let time = report::elapsed(started.elapsed());
-    report::say(format!("Extracted {} in {time}: {}", count(new_pages, "new page"), describe(&extraction.sizes)));
-    if extraction.sizes.repeated_blocks > 0 {
-        report::say(format!("  left out {} that their sites repeat", count(extraction.sizes.repeated_blocks, "block")));
+    report::say(format!("Extracted {} in {time}: {}", count(new.pages, "new page"), describe(sizes)));
+    if sizes.repeated_blocks > 0 {
+        report::say(format!("  left out {} that their sites repeat", count(sizes.repeated_blocks, "block")));
     }
-    if scored.again > 0 {
-        report::say(format!("  chose the keywords of {} again, for that reason", count(scored.again, "older page")));
+    if chosen_again > 0 {
+        report::say(format!(
+            "  chose the keywords of {} again, as their repeated blocks changed",
+            count(chosen_again, "older page")
+        ));
+    }
+    if sizes.without_keywords > 0 {
+        report::say(format!("  found no keyword in {}", count(sizes.without_keywords, "document")));
     }
     left_out.print("left out");
-    Ok(extraction)
+    Ok(Some(extraction))
 }
 
 /// Why the last extraction's keywords do not hold, if they do not.
@@ -79,7 +111,8 @@ fn describe(sizes: &Sizes) -> String {
     )
 }
 
-async fn settle(store: &Store, extraction: &mut Extraction) -> Result<candidates::Scored> {
+/// Returns the number of older pages whose keywords were chosen again.
+async fn settle(store: &Store, extraction: &mut Extraction, new: &NewReadings) -> Result<u64> {
     let engine = Engine::new(store)?;
     let keep = async |file: SqlFile, parameters: Parameters<'_>| {
         engine.add_stored(file, parameters, extraction.table(file.name())).await
@@ -88,14 +121,21 @@ async fn settle(store: &Store, extraction: &mut Extraction) -> Result<candidates
     engine.add_step(sql_file!("extract/newest"), &[]).await?;
     keep(sql_file!("extract/targets"), &[]).await?;
     engine.add_step(sql_file!("extract/copies"), &[]).await?;
-    engine.add_step(sql_file!("extract/near_copies"), &[]).await?;
+    // Copies must not make their own text look repeated, nor repeated text make pages look like copies.
+    engine.alias("signatures", "newest").await?;
+    let suspects = engine.add_step(sql_file!("extract/near_copies"), &[]).await?;
+    engine.add_step(sql_file!("extract/standing"), &[]).await?;
+    if keep(sql_file!("extract/repeats"), &[]).await? > 0 && suspects > 0 {
+        engine.add_step(sql_file!("extract/signatures"), &[]).await?;
+        engine.add_step(sql_file!("extract/near_copies"), &[]).await?;
+    }
     keep(sql_file!("extract/standing"), &[]).await?;
-    keep(sql_file!("extract/repeats"), &[]).await?;
 
-    let scored = candidates::bring_up_to_date(&engine, extraction).await?;
-    engine.add_files("candidates", &scored.files, None).await?;
+    let candidates = candidates::bring_up_to_date(&engine, extraction, new).await?;
+    engine.add_files("candidates", &candidates.files, None).await?;
     engine.add_view(sql_file!("extract/proposed"), &[]).await?;
     engine.add_step(sql_file!("extract/function_words"), &[]).await?;
+    engine.add_view(sql_file!("extract/usable"), &[]).await?;
     engine.add_step(sql_file!("extract/forms"), &[]).await?;
     engine.add_step(sql_file!("extract/phrases"), &[]).await?;
     keep(sql_file!("extract/forms_of_words"), &[]).await?;
@@ -108,8 +148,9 @@ async fn settle(store: &Store, extraction: &mut Extraction) -> Result<candidates
     }
     catalog.add_sources().await?;
     extraction.sizes = engine::only_row(totals.query(sql_file!("extract/totals"), &[]).await?).await?;
+    extraction.candidates = candidates.files.iter().map(Path::to_string).collect();
     store.publish(layout::extract(&extraction.id), extraction).await?;
-    Ok(scored)
+    Ok(candidates.again)
 }
 
 /// The stored URLs that are no documents, by reason.

@@ -2,6 +2,7 @@
 
 mod communities;
 mod embedding;
+mod loss;
 mod ranges;
 mod score;
 mod summary;
@@ -14,11 +15,15 @@ use serde::Deserialize;
 use crate::engine::{self, Catalog, Engine, Parameters, SqlFile, Table, sql_file};
 use crate::extract;
 use crate::settings::{ExtractSettings, GraphSettings};
-use crate::store::{Access, Extraction, Snapshot, Store, layout};
+use crate::store::{Access, Extraction, Role, Snapshot, Store, layout};
 use ranges::{Product, Ranges};
 
 pub(crate) async fn run(store: &Store, reading: &ExtractSettings, settings: &GraphSettings) -> Result<()> {
-    let extraction = extract::run(store, reading).await?;
+    store.leased(Role::Build, async |_| extract_and_build(store, reading, settings).await).await
+}
+
+async fn extract_and_build(store: &Store, reading: &ExtractSettings, settings: &GraphSettings) -> Result<()> {
+    let extraction = extract::bring_up_to_date(store, reading).await?;
     if extraction.sizes.documents == 0 {
         let left_out = extract::left_out(store, &extraction).await?;
         let reasons: Vec<String> =
@@ -55,13 +60,14 @@ async fn build(store: &Store, extraction: &Extraction, settings: &GraphSettings,
         catalog.add(table).await?;
     }
     engine.add_files("forms_of_words", &[extraction.table("forms_of_words")], None).await?;
-    engine.add_chosen(settings.filter.as_deref()).await?;
+    engine.add_selected(settings.filter.as_deref()).await?;
     let documents = engine.add_step(sql_file!("graph/corpus"), &[]).await?;
     if documents == 0 {
         bail!(
             "--where leaves no document that is not a duplicate. Try the condition with `wordloom sql` on `documents`"
         );
     }
+    loss::check(&engine, settings, documents).await?;
     let Language { language } = engine::only_row(engine.query(sql_file!("graph/language"), &[]).await?).await?;
 
     let snapshot = Snapshot {
@@ -97,9 +103,9 @@ struct Build {
 
 impl Build {
     async fn find_words(&self) -> Result<()> {
-        let pruning = self.snapshot.pruning;
-        let min_pages = if pruning.or_passages.is_some() { 1 } else { pruning.min_pages };
-        self.engine.add_step(sql_file!("graph/neighbours"), &[]).await?;
+        // Passages are read with every word, or a pruned one's uses would count for a word with its stem.
+        let min_pages = if self.snapshot.counts_only { self.snapshot.pruning.min_pages } else { 1 };
+        self.engine.add_step(sql_file!("graph/link_ends"), &[]).await?;
         self.engine.add_step(sql_file!("graph/page_keywords"), &[]).await?;
         self.engine.add_step(sql_file!("graph/numbered"), &[("min_pages", i64::from(min_pages).into())]).await?;
         self.engine.add_step(sql_file!("graph/lexicon"), &[]).await.map(drop)

@@ -41,7 +41,9 @@ type Rows = BoxStream<'static, Result<RecordBatch, DataFusionError>>;
 impl Ranges {
     /// Needs `units` and `members` in the engine.
     pub(super) async fn plan(engine: &Engine) -> Result<Self> {
-        let limits = [("pairs_per_range", PAIRS_PER_RANGE.into())];
+        // Tests set this, to get several ranges from a small corpus.
+        let chosen = std::env::var("WORDLOOM_PAIRS_PER_RANGE").ok().and_then(|text| text.parse().ok());
+        let limits = [("pairs_per_range", chosen.unwrap_or(PAIRS_PER_RANGE).max(1).into())];
         Ok(Self(engine::rows(engine.query(sql_file!("graph/ranges"), &limits).await?).await?))
     }
 

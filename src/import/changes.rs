@@ -21,10 +21,6 @@ pub(super) struct Changes {
     held: BTreeMap<u64, Fetch>,
 }
 
-fn key_of(url: &str) -> u64 {
-    xxh3_64(web::url_key(url).as_bytes())
-}
-
 impl Changes {
     pub(super) async fn against(store: &Store) -> Result<Self> {
         #[derive(Deserialize)]
@@ -34,7 +30,7 @@ impl Changes {
             is_newest: bool,
         }
         let engine = Engine::new(store)?;
-        engine.add_fetches("pages", &[layout::pages()]).await?;
+        engine.add_fetch_table("pages", &layout::pages()).await?;
         engine.add_view(sql_file!("extract/answers"), &[]).await?;
         let mut changes = Self::default();
         let note = |row: Stored| {
@@ -50,12 +46,12 @@ impl Changes {
     }
 
     pub(super) fn was_offered(&self, url: &str) -> bool {
-        self.offered.contains(&key_of(url))
+        self.offered.contains(&web::url_hash(url))
     }
 
     /// Gives the row back if it is to be stored now.
     pub(super) fn offer(&mut self, row: Fetch) -> Option<Fetch> {
-        let (key, body) = (key_of(&row.url), xxh3_64(row.digest().unwrap_or_default().as_bytes()));
+        let (key, body) = (web::url_hash(&row.url), xxh3_64(row.digest().unwrap_or_default().as_bytes()));
         self.offered.insert(key);
         self.held.remove(&key);
         if self.newest.get(&key) == Some(&body) {

@@ -5,21 +5,21 @@ use std::io::{self, BufRead, BufReader, Read};
 use anyhow::Result;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::sources::Source;
+use super::sources::Place;
 use super::{Import, new_row};
 use crate::read::{RECORD_TYPE, Record};
 use crate::web;
 
-pub(super) async fn import(import: &mut Import<'_>, source: &Source) -> Result<()> {
-    let place = |line: u64| format!("{}, line {line}", source.path.display());
-    let mut reader = match source.open() {
+pub(super) async fn import(import: &mut Import<'_>, source: &Place) -> Result<()> {
+    let place = |line: u64| format!("{source}, line {line}");
+    let mut reader = match source.open(&mut import.remote).await {
         Ok(file) => BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file)),
         Err(error) => {
-            import.skipped.add(&format!("cannot be read: {error}"), &place(1));
+            import.fail(&error, source);
             return Ok(());
         }
     };
-    let interrupted = import.interrupted.clone();
+    let interrupted = import.remote.interrupted.clone();
     for number in (1..).take_while(|_| !interrupted.is_cancelled()) {
         let bytes = match next_line(&mut reader, import.settings.max_body) {
             Ok(Line::End) => break,
@@ -29,7 +29,7 @@ pub(super) async fn import(import: &mut Import<'_>, source: &Source) -> Result<(
                 continue;
             }
             Err(error) => {
-                import.skipped.add(&format!("the rest of the file cannot be read: {error}"), &place(number));
+                import.fail(&error.into(), source);
                 break;
             }
         };

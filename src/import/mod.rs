@@ -1,94 +1,131 @@
-//! Files on disk as rows of `pages`.
+//! Files as rows of `pages`.
 
+mod archives;
 mod changes;
 mod json_lines;
+mod lists;
+mod remote;
 mod sources;
 
 use std::io::Read;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use anyhow::{Result, bail};
+use object_store::path::Path;
+
+use crate::error::describe;
 use crate::pages::{Fetch, PageWriter};
 use crate::report::{self, Progress, Tally, count};
 use crate::settings::ImportSettings;
-use crate::store::{Location, Store, layout};
+use crate::store::{Location, Role, Store, layout};
 use crate::{interrupt, read};
-use anyhow::{Result, bail};
 use changes::Changes;
-use sources::{Kind, Source};
-use tokio_util::sync::CancellationToken;
+use remote::Remote;
+use sources::{Kind, Place, Source};
 
 pub(crate) async fn run(location: Location, paths: &[PathBuf], settings: &ImportSettings) -> Result<()> {
     let started = Instant::now();
-    let mut skipped = Tally::default();
-    let sources = sources::find(paths, settings.base_url.as_ref(), &mut skipped)?;
+    let (mut skipped, mut remote) = (Tally::default(), Remote::new(settings.s3.clone(), interrupt::on_signal()?));
+    let sources = sources::find(paths, settings.base_url.as_ref(), &mut remote, &mut skipped).await?;
     if sources.is_empty() {
         skipped.print("skipped");
         bail!("nothing to import. {}", sources::WHAT_IS_READ);
     }
-    let interrupted = interrupt::on_signal()?;
+    let own = (0..).zip(sources).filter(|(place, _)| settings.shard.owns_place(*place));
+    let sources: Vec<Source> = own.map(|(_, source)| source).collect();
+    if sources.is_empty() {
+        report::say(format!("Shard {} has nothing to import, since there are fewer files than shards", settings.shard));
+        return Ok(());
+    }
     let store = Store::open_or_create(location).await?;
-    let mut import = Import {
-        settings,
-        changes: Changes::against(&store).await?,
-        writer: PageWriter::new(&store, layout::pages(), &layout::new_id()),
-        progress: Progress::start("import", "pages", None),
-        interrupted,
-        added: 0,
-        offered: 0,
-        skipped,
-        flawed: Tally::default(),
+    let has = |archives: bool| sources.iter().any(|source| (source.kind == Kind::Archive) == archives);
+    let job = async |_: &mut _| {
+        let mut import = Import {
+            settings,
+            store: &store,
+            remote,
+            changes: if has(false) { Changes::against(&store).await? } else { Changes::default() },
+            known: if has(true) { archives::Known::load(&store).await? } else { Default::default() },
+            writer: PageWriter::new(&store, layout::pages(), &layout::new_id()),
+            marks: Vec::new(),
+            progress: Progress::start("import", "pages", None),
+            added: 0,
+            offered: 0,
+            whole_archives: 0,
+            skipped,
+            flawed: Tally::default(),
+            failed: Tally::default(),
+        };
+        import.read_all(&sources).await?;
+        import.conclude(started)
     };
-    for source in &sources {
-        match source.kind {
-            _ if import.interrupted.is_cancelled() => break,
-            Kind::JsonLines => json_lines::import(&mut import, source).await?,
-            Kind::Page(media_type) => import.add_file(source, media_type).await?,
-        }
-    }
-    if !import.interrupted.is_cancelled() {
-        for row in import.changes.take_held() {
-            import.store(row).await?;
-        }
-    }
-    import.writer.flush().await?;
-    import.conclude(&store, started)
+    store.leased(Role::Import, job).await
 }
 
 struct Import<'a> {
     settings: &'a ImportSettings,
+    store: &'a Store,
+    remote: Remote,
     changes: Changes,
+    known: archives::Known,
     writer: PageWriter,
+    /// For the archives whose last rows are not in the store yet.
+    marks: Vec<(Path, String)>,
     progress: Progress,
-    interrupted: CancellationToken,
     added: u64,
     offered: u64,
+    /// Those that an earlier run imported.
+    whole_archives: u64,
     skipped: Tally,
     /// Pages that are in, but not quite as they were given.
     flawed: Tally,
+    /// Files that another run may be able to read.
+    failed: Tally,
 }
 
 impl Import<'_> {
-    async fn add_file(&mut self, source: &Source, media_type: &str) -> Result<()> {
+    async fn read_all(&mut self, sources: &[Source]) -> Result<()> {
+        for source in sources {
+            match source.kind {
+                _ if self.remote.interrupted.is_cancelled() => return self.flush().await,
+                Kind::JsonLines => json_lines::import(self, &source.place).await?,
+                Kind::Archive | Kind::List => archives::import(self, &source.place).await?,
+                Kind::Page(media_type) => self.add_file(source, media_type).await?,
+            }
+        }
+        for row in self.changes.take_held() {
+            if !self.remote.interrupted.is_cancelled() {
+                self.store(row).await?;
+            }
+        }
+        self.flush().await
+    }
+
+    async fn add_file(&mut self, Source { place, url, .. }: &Source, media_type: &str) -> Result<()> {
         let (max_body, mut body) = (self.settings.max_body, Vec::new());
-        if let Err(error) = source.open().and_then(|file| file.take(max_body as u64 + 1).read_to_end(&mut body)) {
-            self.skipped.add(&format!("cannot be read: {error}"), &source.path.to_string_lossy());
+        let read =
+            async { anyhow::Ok(place.open(&mut self.remote).await?.take(max_body as u64 + 1).read_to_end(&mut body)?) };
+        if let Err(error) = read.await {
+            self.skipped.add(&format!("cannot be read: {error}"), &place.to_string());
             return Ok(());
         }
-        let mut row = new_row(source.url.as_str(), media_type);
-        row.truncated = body.len() > max_body;
+        let mut row = new_row(url, media_type);
+        row.set_body(body, max_body);
         if row.truncated {
-            self.flawed.add("cut at --max-body", &source.path.to_string_lossy());
+            self.flawed.add("cut at --max-body", &place.to_string());
         }
-        body.truncate(max_body);
-        row.outlinks = read::leads(&source.url, &row.headers, &body).links.into_iter().map(String::from).collect();
-        row.body = Some(body);
-        self.add(row, &source.path.to_string_lossy()).await
+        read::add_leads(&mut row);
+        self.add(row, &place.to_string()).await
+    }
+
+    fn count_offer(&mut self) {
+        self.progress.advance(1);
+        self.offered += 1;
     }
 
     async fn add(&mut self, row: Fetch, place: &str) -> Result<()> {
-        self.progress.advance(1);
-        self.offered += 1;
+        self.count_offer();
         if self.changes.was_offered(&row.url) {
             self.flawed.add("in place of an earlier page with the same URL", place);
         }
@@ -100,10 +137,25 @@ impl Import<'_> {
 
     async fn store(&mut self, row: Fetch) -> Result<()> {
         self.added += 1;
-        self.writer.add(row).await
+        self.writer.add(row)?;
+        if self.writer.is_full() { self.flush().await } else { Ok(()) }
     }
 
-    fn conclude(self, store: &Store, started: Instant) -> Result<()> {
+    async fn flush(&mut self) -> Result<()> {
+        self.writer.flush().await?;
+        for (path, place) in std::mem::take(&mut self.marks) {
+            self.store.put(&path, place.into()).await?;
+        }
+        Ok(())
+    }
+
+    fn fail(&mut self, error: &anyhow::Error, place: &Place) {
+        if !self.remote.interrupted.is_cancelled() {
+            self.failed.add(&describe(error), &place.to_string());
+        }
+    }
+
+    fn conclude(self, started: Instant) -> Result<()> {
         drop(self.progress);
         report::say(format!(
             "Imported {} in {} ({} already stored): {} in {}",
@@ -111,13 +163,20 @@ impl Import<'_> {
             report::elapsed(started.elapsed()),
             report::number(self.offered - self.added),
             report::size(self.writer.bytes_written()),
-            store.address(&layout::pages()),
+            self.store.address(&layout::pages()),
         ));
+        if self.whole_archives > 0 {
+            report::say(format!("  passed over {} already stored", count(self.whole_archives, "archive")));
+        }
         self.flawed.print("kept");
         self.skipped.print("skipped");
-        if self.interrupted.is_cancelled() {
+        self.failed.print("failed");
+        if self.remote.interrupted.is_cancelled() {
             report::say("Stopped. Run the same command to go on.");
-        } else if self.offered == 0 {
+        } else if self.failed.total() > 0 {
+            let files = count(self.failed.total(), "file");
+            bail!("{files} could not be read to the end. Check the cause above, and run the same command to go on");
+        } else if self.offered + self.whole_archives == 0 {
             bail!("nothing could be imported. {}", sources::WHAT_IS_READ);
         }
         Ok(())

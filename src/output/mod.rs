@@ -2,14 +2,16 @@
 
 mod cells;
 mod csv;
+mod draft;
 mod table;
 
+pub(crate) use draft::Draft;
+
 use std::collections::HashSet;
-use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use arrow::datatypes::SchemaRef;
 use arrow::json::WriterBuilder;
 use arrow::json::writer::{JsonArray, JsonFormat, LineDelimited};
@@ -93,17 +95,10 @@ impl Output {
     /// Returns the number of rows.
     pub(crate) async fn write(&self, query: DataFrame) -> Result<u64> {
         let Some(path) = &self.file else { return self.stream(query, Box::new(io::stdout())).await };
-        let cannot_write = || format!("cannot write {} (check that its folder exists and is writable)", path.display());
-        // A device or a pipe must not be replaced by a file.
-        if path.exists() && !path.is_file() {
-            return self.stream(query, Box::new(File::create(path).with_context(cannot_write)?)).await;
-        }
         // A query that fails must not destroy the file's last contents.
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let draft =
-            tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).with_context(cannot_write)?;
-        let rows = self.stream(query, Box::new(draft.as_file().try_clone()?)).await?;
-        draft.persist(path).map_err(|failure| failure.error).with_context(cannot_write)?;
+        let draft = Draft::create(path)?;
+        let rows = self.stream(query, Box::new(draft.file()?)).await?;
+        draft.finish()?;
         report::say(format!("Wrote {} to {}", report::count(rows, "row"), path.display()));
         Ok(rows)
     }

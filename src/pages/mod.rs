@@ -1,25 +1,67 @@
-//! The `pages` table: one row for each fetch or imported page.
+//! The tables of fetches: `pages`, `robots` and `sitemaps`. One row is a fetch or an imported page.
 
+mod columns;
+mod reader;
+pub(crate) mod rewrite;
 mod writer;
 
 use std::sync::atomic::{AtomicI64, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
-use anyhow::Result;
-use arrow::array::{
-    ArrayRef, BinaryArray, BooleanArray, Int32Array, ListBuilder, RecordBatch, StringArray, StringBuilder,
-    StructBuilder, TimestampMicrosecondArray,
-};
-use arrow::datatypes::{DataType, Field, Fields, Schema, SchemaRef, TimeUnit};
+use object_store::path::Path;
 use sha2::{Digest, Sha256};
 
+pub(crate) use columns::{SCHEMA, headers_type, timestamp_type};
+pub(crate) use reader::{Detail, Reader};
 pub(crate) use writer::PageWriter;
 
+use crate::store::layout;
 use crate::web::{self, Headers};
+
+/// The `error` of a page that asks for proof of a human. `sql/extract/answers.sql` knows it too.
+pub(crate) const CHALLENGE: &str = "a challenge page";
+pub(crate) const CUT_CONNECTION: &str = "connection cut in the body";
+pub(crate) const SLOW_BODY: &str = "timed out in the body";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Kind {
+    #[default]
+    Page,
+    Robots,
+    Sitemap,
+    SitemapIndex,
+}
+
+impl Kind {
+    const ALL: [Self; 4] = [Self::Page, Self::Robots, Self::Sitemap, Self::SitemapIndex];
+    /// One for each table.
+    pub(crate) const TABLES: [Self; 3] = [Self::Page, Self::Robots, Self::Sitemap];
+
+    fn name(self) -> &'static str {
+        ["page", "robots", "sitemap", "sitemap index"][self as usize]
+    }
+
+    pub(crate) fn folder(self) -> Path {
+        match self {
+            Self::Page => layout::pages(),
+            Self::Robots => layout::robots(),
+            Self::Sitemap | Self::SitemapIndex => layout::sitemaps(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Fingerprint {
+    /// Of the text without numbers and without the words of its own URL.
+    pub(crate) wording: u32,
+    /// Of the text and the links, without what looks like a session id.
+    pub(crate) exact: u32,
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct Fetch {
     pub(crate) url: String,
+    pub(crate) kind: Kind,
     /// Microseconds since 1970.
     pub(crate) time: i64,
     pub(crate) status: Option<u16>,
@@ -30,6 +72,7 @@ pub(crate) struct Fetch {
     pub(crate) truncated: bool,
     pub(crate) depth: Option<u32>,
     pub(crate) outlinks: Vec<String>,
+    pub(crate) fingerprint: Option<Fingerprint>,
 }
 
 impl Fetch {
@@ -42,8 +85,50 @@ impl Fetch {
         Self { url: url.into(), time: later(last.unwrap_or(0)), ..Self::default() }
     }
 
+    /// Takes an answer's status and headers, and the redirect that they make.
+    pub(crate) fn set_head(&mut self, status: u16, headers: Headers) {
+        if matches!(status, 301..=303 | 307 | 308) {
+            let target = headers.get("location").and_then(|target| web::resolve(&self.url.parse().ok()?, target));
+            self.redirect_to = target.map(String::from);
+            self.error = self.redirect_to.is_none().then(|| "redirect with no http or https target".to_owned());
+        }
+        (self.status, self.headers) = (Some(status), headers);
+    }
+
+    /// Takes a body as it was sent, of which more than `max_body` bytes mean that there was more.
+    pub(crate) fn set_body(&mut self, sent: Vec<u8>, max_body: usize) {
+        let is_cut = sent.len() > max_body || self.truncated;
+        let decoded = web::decompress::decompress(sent, self.headers.get("content-encoding").unwrap_or(""), max_body);
+        if decoded.damaged && !is_cut {
+            self.error.get_or_insert_with(|| "compressed body is damaged".to_owned());
+        }
+        (self.truncated, self.body) = (is_cut || decoded.over_cap || decoded.damaged, Some(decoded.bytes));
+    }
+
     pub(crate) fn succeeded(&self) -> bool {
         matches!(self.status, Some(200..300))
+    }
+
+    /// Whether it says what is at its URL, as a row of `sql/extract/answers.sql` does.
+    pub(crate) fn is_answer(&self) -> bool {
+        match &self.redirect_to {
+            Some(target) => web::url_key(target) != web::url_key(&self.url),
+            None => matches!(self.status, Some(200..300 | 404 | 410)) && self.error.as_deref() != Some(CHALLENGE),
+        }
+    }
+
+    pub(crate) fn age(&self) -> Duration {
+        Duration::from_micros(chrono::Utc::now().timestamp_micros().saturating_sub(self.time).max(0) as u64)
+    }
+
+    /// The pause that a busy host asks for, from the time of the fetch.
+    pub(crate) fn retry_after(&self) -> Option<Duration> {
+        let value = self.headers.get("retry-after").filter(|_| self.status >= Some(400))?.trim();
+        let date = |text: &str| Some(chrono::DateTime::parse_from_rfc2822(text).ok()?.timestamp());
+        // By the server's own clock, if it tells that.
+        let now = self.headers.get("date").and_then(date).unwrap_or(self.time / 1_000_000);
+        let seconds = value.parse().ok().or_else(|| u64::try_from(date(value)? - now).ok())?;
+        Some(Duration::from_secs(seconds.min(7 * 86_400)))
     }
 
     pub(crate) fn digest(&self) -> Option<String> {
@@ -52,79 +137,5 @@ impl Fetch {
 }
 
 pub(crate) fn digest(bytes: &[u8]) -> String {
-    let hex: String = Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
-    format!("sha256:{hex}")
-}
-
-pub(crate) fn timestamp_type() -> DataType {
-    DataType::Timestamp(TimeUnit::Microsecond, Some("UTC".into()))
-}
-
-fn header_fields() -> Fields {
-    vec![Field::new("name", DataType::Utf8, true), Field::new("value", DataType::Utf8, true)].into()
-}
-
-pub(crate) fn headers_type() -> DataType {
-    DataType::new_list(DataType::Struct(header_fields()), true)
-}
-
-pub(crate) static SCHEMA: LazyLock<SchemaRef> = LazyLock::new(|| {
-    let columns = [
-        ("url", DataType::Utf8),
-        ("host", DataType::Utf8),
-        ("crawl", DataType::Utf8),
-        ("fetch_time", timestamp_type()),
-        ("status", DataType::Int32),
-        ("error", DataType::Utf8),
-        ("headers", headers_type()),
-        ("content_type", DataType::Utf8),
-        ("body", DataType::Binary),
-        ("content_digest", DataType::Utf8),
-        ("redirect_to", DataType::Utf8),
-        ("truncated", DataType::Boolean),
-        ("depth", DataType::Int32),
-        ("outlinks", DataType::new_list(DataType::Utf8, true)),
-    ];
-    Arc::new(Schema::new(columns.map(|(name, kind)| Field::new(name, kind, true)).to_vec()))
-});
-
-fn to_batch(fetches: &[Fetch], crawl: &str) -> Result<RecordBatch> {
-    let strings = |value: &dyn Fn(&Fetch) -> Option<String>| -> ArrayRef {
-        Arc::new(fetches.iter().map(value).collect::<StringArray>())
-    };
-    let mut headers = ListBuilder::new(StructBuilder::from_fields(header_fields(), 0));
-    let mut outlinks = ListBuilder::new(StringBuilder::new());
-    for fetch in fetches {
-        for (name, value) in fetch.headers.iter() {
-            for (index, text) in [name, value].into_iter().enumerate() {
-                if let Some(column) = headers.values().field_builder::<StringBuilder>(index) {
-                    column.append_value(text);
-                }
-            }
-            headers.values().append(true);
-        }
-        headers.append(true);
-        outlinks.append_value(fetch.outlinks.iter().map(Some));
-    }
-    let columns: Vec<ArrayRef> = vec![
-        strings(&|fetch| Some(fetch.url.clone())),
-        strings(&|fetch| web::host_of(&fetch.url)),
-        strings(&|_| Some(crawl.to_owned())),
-        Arc::new(
-            TimestampMicrosecondArray::from_iter_values(fetches.iter().map(|fetch| fetch.time)).with_timezone("UTC"),
-        ),
-        Arc::new(fetches.iter().map(|fetch| fetch.status.map(i32::from)).collect::<Int32Array>()),
-        strings(&|fetch| fetch.error.clone()),
-        Arc::new(headers.finish()),
-        strings(&|fetch| fetch.headers.get("content-type").map(str::to_owned)),
-        Arc::new(fetches.iter().map(|fetch| fetch.body.as_deref()).collect::<BinaryArray>()),
-        strings(&Fetch::digest),
-        strings(&|fetch| fetch.redirect_to.clone()),
-        Arc::new(fetches.iter().map(|fetch| Some(fetch.truncated)).collect::<BooleanArray>()),
-        Arc::new(
-            fetches.iter().map(|fetch| fetch.depth.and_then(|depth| depth.try_into().ok())).collect::<Int32Array>(),
-        ),
-        Arc::new(outlinks.finish()),
-    ];
-    Ok(RecordBatch::try_new(Arc::clone(&SCHEMA), columns)?)
+    format!("sha256:{}", hex::encode(Sha256::digest(bytes)))
 }

@@ -1,30 +1,69 @@
-//! Gathers fetches into large Parquet files.
+//! Gathers fetches into Parquet files.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use anyhow::Result;
+use arrow::array::RecordBatch;
+use bytes::Bytes;
 use object_store::path::Path;
 use parquet::arrow::ArrowWriter;
 use parquet::basic::{Compression, ZstdLevel};
 use parquet::file::properties::EnabledStatistics;
 
-use super::{Fetch, SCHEMA, to_batch};
+use super::columns::to_batch;
+use super::{Fetch, SCHEMA};
 use crate::store::{Store, parquet_properties};
 
 /// Compressed size at which a file is closed.
-const FILE_BYTES: usize = 64 << 20;
+pub(super) const FILE_BYTES: usize = 64 << 20;
 /// Raw size of a row group: what a reader of one page has to decompress.
 const ROW_GROUP_BYTES: usize = 16 << 20;
+const BATCH_BYTES: usize = 1 << 20;
 const ZSTD_LEVEL: i32 = 3;
+
+/// A file that is built in memory and sent in one request, so that it is never seen in part.
+pub(super) struct Draft {
+    file: ArrowWriter<Vec<u8>>,
+    row_group_bytes: usize,
+}
+
+impl Draft {
+    pub(super) fn new() -> Result<Self> {
+        let properties = parquet_properties()
+            .set_compression(Compression::ZSTD(ZstdLevel::try_new(ZSTD_LEVEL)?))
+            .set_column_dictionary_enabled("body".into(), false)
+            .set_column_statistics_enabled("body".into(), EnabledStatistics::None)
+            .build();
+        Ok(Self { file: ArrowWriter::try_new(Vec::new(), Arc::clone(&SCHEMA), Some(properties))?, row_group_bytes: 0 })
+    }
+
+    pub(super) fn add(&mut self, batch: &RecordBatch) -> Result<()> {
+        self.file.write(batch)?;
+        for column in batch.columns() {
+            self.row_group_bytes += column.to_data().get_slice_memory_size()?;
+        }
+        if self.row_group_bytes >= ROW_GROUP_BYTES {
+            self.row_group_bytes = 0;
+            self.file.flush()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(self) -> Result<Bytes> {
+        Ok(self.file.into_inner()?.into())
+    }
+}
 
 pub(crate) struct PageWriter {
     store: Store,
     folder: Path,
     crawl: String,
-    row_group: Vec<Fetch>,
-    row_group_bytes: usize,
-    /// Held in memory and sent in one request, so that a file is never seen in part.
-    file: Option<ArrowWriter<Vec<u8>>>,
+    batch: Vec<Fetch>,
+    batch_bytes: usize,
+    draft: Option<Draft>,
+    /// Kept until the store has them, so that a flush that fails or is cancelled loses nothing.
+    unsent: VecDeque<(Path, Bytes)>,
     files_written: usize,
     bytes_written: u64,
 }
@@ -35,62 +74,56 @@ impl PageWriter {
             store: store.clone(),
             folder,
             crawl: crawl.to_owned(),
-            row_group: Vec::new(),
-            row_group_bytes: 0,
-            file: None,
+            batch: Vec::new(),
+            batch_bytes: 0,
+            draft: None,
+            unsent: VecDeque::new(),
             files_written: 0,
             bytes_written: 0,
         }
     }
 
-    pub(crate) async fn add(&mut self, fetch: Fetch) -> Result<()> {
+    pub(crate) fn add(&mut self, fetch: Fetch) -> Result<()> {
         let links: usize = fetch.outlinks.iter().map(String::len).sum();
-        self.row_group_bytes += size_of::<Fetch>() + links + fetch.body.as_ref().map_or(0, Vec::len);
-        self.row_group.push(fetch);
-        if self.row_group_bytes >= ROW_GROUP_BYTES {
-            self.encode_row_group()?;
-            if self.file.as_ref().is_some_and(|file| file.bytes_written() >= FILE_BYTES) {
-                self.flush().await?;
-            }
-        }
-        Ok(())
+        self.batch_bytes += size_of::<Fetch>() + links + fetch.body.as_ref().map_or(0, Vec::len);
+        self.batch.push(fetch);
+        if self.batch_bytes >= BATCH_BYTES { self.encode() } else { Ok(()) }
     }
 
-    /// Puts everything added so far in the store.
-    pub(crate) async fn flush(&mut self) -> Result<()> {
-        self.encode_row_group()?;
-        let Some(file) = self.file.take() else { return Ok(()) };
-        let bytes = file.into_inner()?;
-        let path = self.folder.clone().join(format!("{}-{:05}.parquet", self.crawl, self.files_written));
-        self.files_written += 1;
-        self.bytes_written += bytes.len() as u64;
-        self.store.put(&path, bytes.into()).await
+    pub(crate) fn is_full(&self) -> bool {
+        self.draft.as_ref().is_some_and(|draft| draft.file.bytes_written() >= FILE_BYTES)
+    }
+
+    /// Puts everything added so far in the store. Returns whether there was anything.
+    pub(crate) async fn flush(&mut self) -> Result<bool> {
+        self.encode()?;
+        if let Some(draft) = self.draft.take() {
+            let path = self.folder.clone().join(format!("{}-{:06}.parquet", self.crawl, self.files_written));
+            self.unsent.push_back((path, draft.finish()?));
+            self.files_written += 1;
+        }
+        let had_any = !self.unsent.is_empty();
+        while let Some((path, bytes)) = self.unsent.front() {
+            self.store.put(path, bytes.clone()).await?;
+            self.bytes_written += bytes.len() as u64;
+            self.unsent.pop_front();
+        }
+        Ok(had_any)
     }
 
     pub(crate) fn bytes_written(&self) -> u64 {
         self.bytes_written
     }
 
-    fn encode_row_group(&mut self) -> Result<()> {
-        if self.row_group.is_empty() {
+    fn encode(&mut self) -> Result<()> {
+        if self.batch.is_empty() {
             return Ok(());
         }
-        let batch = to_batch(&std::mem::take(&mut self.row_group), &self.crawl)?;
-        self.row_group_bytes = 0;
-        let file = match &mut self.file {
-            Some(file) => file,
-            None => self.file.insert(new_file()?),
-        };
-        file.write(&batch)?;
-        Ok(file.flush()?)
+        let batch = to_batch(&std::mem::take(&mut self.batch), &self.crawl)?;
+        self.batch_bytes = 0;
+        match &mut self.draft {
+            Some(draft) => draft.add(&batch),
+            None => self.draft.insert(Draft::new()?).add(&batch),
+        }
     }
-}
-
-fn new_file() -> Result<ArrowWriter<Vec<u8>>> {
-    let properties = parquet_properties()
-        .set_compression(Compression::ZSTD(ZstdLevel::try_new(ZSTD_LEVEL)?))
-        .set_column_dictionary_enabled("body".into(), false)
-        .set_column_statistics_enabled("body".into(), EnabledStatistics::None)
-        .build();
-    Ok(ArrowWriter::try_new(Vec::new(), Arc::clone(&SCHEMA), Some(properties))?)
 }

@@ -2,7 +2,9 @@
 
 mod dates;
 mod directives;
+mod fingerprint;
 mod html;
+mod leads;
 mod plain;
 mod record;
 
@@ -11,6 +13,10 @@ use std::collections::HashMap;
 use serde::{Serialize, Serializer};
 use url::Url;
 
+pub(crate) use dates::parse as parse_date;
+pub(crate) use fingerprint::is_random;
+pub(crate) use leads::{Shortcoming, add_leads};
+pub(crate) use plain::WET_TYPE;
 pub(crate) use record::{RECORD_TYPE, Record};
 
 use crate::error::contain_panic;
@@ -78,6 +84,7 @@ impl Link {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Problem {
     NotText,
+    ForRobots,
     NoIndex,
     NoContent,
     TooDeep,
@@ -88,6 +95,7 @@ impl Serialize for Problem {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(match self {
             Self::NotText => "neither HTML nor text",
+            Self::ForRobots => "a robots.txt",
             Self::NoIndex => "marked noindex",
             Self::NoContent => "no main content",
             Self::TooDeep => "HTML nested too deeply",
@@ -163,33 +171,21 @@ pub(crate) fn markdown_to_html(markdown: &str) -> String {
 pub(crate) fn read_page(url: &str, headers: &Headers, body: &[u8]) -> Reading {
     let reading = contain_panic(|| {
         let text = || web::decode(body, headers.get("content-type"));
-        let content = match format_of(headers, body).ok_or(Problem::NotText)? {
+        let mut content = match format_of(headers, body).ok_or(Problem::NotText)? {
+            Format::Plain if url.ends_with("/robots.txt") => return Err(Problem::ForRobots),
+            Format::Plain if headers.get("content-type") == Some(WET_TYPE) => plain::read_lines(&text()),
             Format::Html => html::read(&text(), url)?,
             Format::Markdown => html::read(&format!("<main>{}</main>", markdown_to_html(&text())), url)?,
             Format::Plain => plain::read(&text()),
             Format::Record => record::read(body, url)?,
         };
+        let named_in_header = || web::resolve(&url.parse().ok()?, headers.canonical()?);
+        content.canonical = content.canonical.or_else(named_in_header);
         Ok(content.into_reading(headers))
     });
     reading
         .unwrap_or(Err(Problem::Unreadable))
         .unwrap_or_else(|problem| Reading { problem: Some(problem), ..Reading::default() })
-}
-
-/// What a crawler needs from a page.
-#[derive(Debug, Default)]
-pub(crate) struct Leads {
-    /// The distinct links that the page lets a robot follow.
-    pub(crate) links: Vec<Url>,
-    /// The target of an immediate `<meta http-equiv=refresh>`.
-    pub(crate) refresh: Option<Url>,
-}
-
-pub(crate) fn leads(url: &Url, headers: &Headers, body: &[u8]) -> Leads {
-    let Some(Format::Html) = format_of(headers, body) else { return Leads::default() };
-    let found =
-        contain_panic(|| html::leads(&web::decode(body, headers.get("content-type")), url, Directives::of(headers)));
-    found.unwrap_or_default()
 }
 
 impl Content {

@@ -23,8 +23,10 @@ fn links(html: &str) -> Vec<(String, String, bool)> {
 }
 
 fn followed(html: &str, headers: &Headers) -> Vec<String> {
-    let found = leads(&Url::parse("http://example.org/").unwrap(), headers, html.as_bytes());
-    found.links.iter().chain(&found.refresh).map(|url| url.path().to_owned()).collect()
+    let (headers, body) = (headers.clone(), Some(html.into()));
+    let mut row = crate::pages::Fetch { status: Some(200), headers, body, ..crate::pages::Fetch::begin("http://h/") };
+    add_leads(&mut row);
+    row.outlinks.iter().map(|url| url.replace("http://h", "")).collect()
 }
 
 #[test]
@@ -133,15 +135,6 @@ fn robots_directives_are_obeyed() {
     assert!(followed(&format!("<meta name=ROBOTS content=none>{page}"), &html_headers()).is_empty());
     assert_eq!(read_page("http://h/", &tagged("wordloom: noindex"), page.as_bytes()).problem, Some(Problem::NoIndex));
     assert_eq!(read("<meta name=robots content='noindex,follow'><p>text").problem, Some(Problem::NoIndex));
-}
-
-#[test]
-fn only_an_immediate_refresh_outside_noscript_is_followed() {
-    assert_eq!(followed("<meta http-equiv=Refresh content=\"0; URL='/new'\">", &html_headers()), ["/new"]);
-    assert!(followed("<meta http-equiv=refresh content='300; url=/new'>", &html_headers()).is_empty());
-    assert!(
-        followed("<noscript><meta http-equiv=refresh content='0; url=/new'></noscript>", &html_headers()).is_empty()
-    );
 }
 
 #[test]

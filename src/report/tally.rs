@@ -2,6 +2,10 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use arrow::array::{ArrayRef, Int64Array, RecordBatch, StringArray};
+use arrow::error::ArrowError;
 
 use super::{number, say};
 use crate::text::shorten;
@@ -15,11 +19,33 @@ impl Tally {
     }
 
     pub(crate) fn add_many(&mut self, reason: &str, example: &str, amount: u64) {
-        self.0.entry(reason.to_owned()).or_insert_with(|| (0, shorten(example, 200))).0 += amount;
+        match self.0.get_mut(reason) {
+            Some((total, _)) => *total += amount,
+            None => drop(self.0.insert(reason.to_owned(), (amount, shorten(example, 200)))),
+        }
     }
 
     pub(crate) fn total(&self) -> u64 {
         self.0.values().map(|(amount, _)| amount).sum()
+    }
+
+    pub(crate) fn of(&self, reason: &str) -> u64 {
+        self.0.get(reason).map_or(0, |(amount, _)| *amount)
+    }
+
+    /// A job's summary for programs: a row for each reason of each outcome.
+    pub(crate) fn rows(outcomes: Vec<(&str, &Self)>) -> Result<RecordBatch, ArrowError> {
+        let rows = outcomes
+            .into_iter()
+            .flat_map(|(outcome, tally)| tally.reasons().into_iter().map(move |row| (outcome, row)));
+        let rows: Vec<_> = rows.collect();
+        let text = |cells: Vec<&str>| Arc::new(StringArray::from(cells)) as ArrayRef;
+        RecordBatch::try_from_iter([
+            ("outcome", text(rows.iter().map(|row| row.0).collect())),
+            ("reason", text(rows.iter().map(|row| row.1.0).collect())),
+            ("count", Arc::new(Int64Array::from_iter_values(rows.iter().map(|row| row.1.1 as i64)))),
+            ("example", text(rows.iter().map(|row| row.1.2).collect())),
+        ])
     }
 
     /// Reasons with their counts and examples, the commonest first.

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::{CrawlOptions, ExtractOptions, GraphOptions, ImportOptions, S3Options};
+use super::{CrawlOptions, ExtractOptions, GraphOptions, ImportOptions, PruneOptions, S3Options};
 use crate::error::wrong_call;
 use crate::text::user_file;
 
@@ -17,6 +17,7 @@ pub(crate) struct JobFile {
     pub(crate) import: ImportOptions,
     pub(crate) extract: ExtractOptions,
     pub(crate) graph: GraphOptions,
+    pub(crate) prune: PruneOptions,
     pub(crate) s3: S3Options,
 }
 

@@ -1,17 +1,22 @@
 //! What each job may be told, and every default. Flags and job files both end up here.
 
+mod crawl;
 mod job_file;
+mod network;
 mod options;
+mod shard;
 mod values;
 mod word_lists;
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use crawl::{CrawlOptions, CrawlSettings};
 pub(crate) use job_file::JobFile;
-pub(crate) use options::{CrawlOptions, ExtractOptions, GraphOptions, ImportOptions, S3Options};
+pub(crate) use network::HostHeader;
+pub(crate) use options::{ExtractOptions, GraphOptions, ImportOptions, PruneOptions, S3Options};
+pub(crate) use shard::Shard;
 pub(crate) use values::{Ingredient, ScopeKind};
 
 use crate::text::WordRules;
@@ -21,7 +26,11 @@ const DEFAULT_DELAY: Duration = Duration::from_secs(1);
 /// The demo's server is our own, so nobody needs sparing.
 const DEMO_DELAY: Duration = Duration::from_millis(20);
 const DEFAULT_MAX_PAGES: u64 = 100_000;
-const DEFAULT_MAX_DEPTH: u32 = 50;
+const DEFAULT_MAX_DEPTH: u32 = 500;
+const DEFAULT_PER_DOMAIN: u32 = 1;
+const DEFAULT_RETRIES: u8 = 2;
+const DEFAULT_PATIENCE: Duration = Duration::from_secs(6 * 3_600);
+const DEFAULT_RETENTION: Duration = Duration::from_secs(30 * 86_400);
 const DEFAULT_MAX_BODY: usize = 10_000_000;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const DEFAULT_CONCURRENCY: u32 = 256;
@@ -30,24 +39,11 @@ const DEFAULT_KEYWORDS: u32 = 100;
 pub(crate) const RELATED_PER_WORD: u32 = 50;
 
 #[derive(Clone, Debug)]
-pub(crate) struct CrawlSettings {
-    pub(crate) seeds: Vec<String>,
-    pub(crate) seeds_file: Option<PathBuf>,
-    pub(crate) demo: bool,
-    pub(crate) scope: ScopeKind,
-    pub(crate) delay: Duration,
-    pub(crate) max_pages: u64,
-    pub(crate) max_depth: u32,
-    pub(crate) max_body: usize,
-    pub(crate) timeout: Duration,
-    pub(crate) max_time: Option<Duration>,
-    pub(crate) concurrency: usize,
-    pub(crate) contact: Option<String>,
-}
-
-#[derive(Clone, Debug)]
 pub(crate) struct ImportSettings {
     pub(crate) base_url: Option<url::Url>,
+    pub(crate) shard: Shard,
+    /// For archives in a bucket.
+    pub(crate) s3: S3Options,
     pub(crate) max_body: usize,
 }
 
@@ -65,6 +61,7 @@ pub(crate) struct GraphSettings {
     min_pages: Option<u32>,
     min_count: Option<u32>,
     pub(crate) counts_only: bool,
+    pub(crate) force: bool,
     pub(crate) without: Vec<Ingredient>,
 }
 

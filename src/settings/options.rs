@@ -1,105 +1,31 @@
 //! Each job's options, declared once as a flag and as a job-file key, and how they become settings.
 
-use std::num::{NonZeroU32, NonZeroU64};
-use std::path::PathBuf;
+use std::num::NonZeroU32;
 
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::values::{BodySize, Span};
+use super::values::{BodySize, Span, Text};
 use super::word_lists::{Aliases, Words};
 use super::*;
 use crate::error::wrong_call;
 
 #[derive(Debug, Default, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct CrawlOptions {
-    /// Where to start; a bare domain means https
-    #[arg(value_name = "URL")]
-    seeds: Vec<String>,
-    /// A file with one seed per line
-    #[arg(long = "seeds", value_name = "FILE")]
-    pub(super) seeds_file: Option<PathBuf>,
-    /// Serve the built-in demo site on loopback and crawl that
-    #[arg(long, conflicts_with_all = ["seeds", "seeds_file"])]
-    demo: bool,
-    /// Stay on the seeds' hosts, stay in their registered domains, or go anywhere [default: host]
-    #[arg(long)]
-    scope: Option<ScopeKind>,
-    /// The pause between two requests to one host; a longer Crawl-delay wins [default: 1s]
-    #[arg(long, value_name = "TIME")]
-    delay: Option<Span>,
-    /// Stop after this many fetches in this run [default: 100000]
-    #[arg(long, value_name = "N")]
-    max_pages: Option<NonZeroU64>,
-    /// Follow links this many steps from a seed [default: 50]
-    #[arg(long, value_name = "N")]
-    max_depth: Option<u32>,
-    /// Keep this much of a body, after decompression [default: 10MB]
-    #[arg(long, value_name = "SIZE")]
-    max_body: Option<BodySize>,
-    /// Give up on one request after this long [default: 30s]
-    #[arg(long, value_name = "TIME")]
-    timeout: Option<Span>,
-    /// Stop this run after this long
-    #[arg(long, value_name = "TIME")]
-    max_time: Option<Span>,
-    /// Requests in flight, over all hosts [default: 256]
-    #[arg(long, value_name = "N")]
-    concurrency: Option<NonZeroU32>,
-    /// A URL or e-mail address for site owners, sent in the user agent
-    #[arg(long, env = "WORDLOOM_CONTACT", hide_env_values = true)]
-    contact: Option<String>,
-}
-
-impl CrawlOptions {
-    pub(crate) fn over(self, job: Self) -> Result<CrawlSettings> {
-        // Seeds on the command line replace the job's, however either gives them.
-        let has_seeds = self.demo || !self.seeds.is_empty() || self.seeds_file.is_some();
-        let (seeds, seeds_file, demo) =
-            if has_seeds { (self.seeds, self.seeds_file, self.demo) } else { (job.seeds, job.seeds_file, job.demo) };
-        if demo && (!seeds.is_empty() || seeds_file.is_some()) {
-            return Err(wrong_call("the job file has both `demo = true` and seeds; remove one of them"));
-        }
-        let timeout = self.timeout.or(job.timeout).map_or(DEFAULT_TIMEOUT, |span| span.0);
-        if timeout.is_zero() {
-            return Err(wrong_call("a timeout of 0 would fail every request; give one like 30s"));
-        }
-        let contact = self.contact.or(job.contact).filter(|contact| !contact.trim().is_empty());
-        if contact.as_ref().is_some_and(|contact| !contact.chars().all(|c| c == ' ' || c.is_ascii_graphic())) {
-            return Err(wrong_call("the contact goes in an HTTP header; write it as one line of ASCII"));
-        }
-        let default_delay = if demo { DEMO_DELAY } else { DEFAULT_DELAY };
-        Ok(CrawlSettings {
-            seeds,
-            seeds_file,
-            demo,
-            scope: self.scope.or(job.scope).unwrap_or_default(),
-            delay: self.delay.or(job.delay).map_or(default_delay, |span| span.0),
-            max_pages: self.max_pages.or(job.max_pages).map_or(DEFAULT_MAX_PAGES, NonZeroU64::get),
-            max_depth: self.max_depth.or(job.max_depth).unwrap_or(DEFAULT_MAX_DEPTH),
-            max_body: self.max_body.or(job.max_body).map_or(DEFAULT_MAX_BODY, |size| size.0),
-            timeout,
-            max_time: self.max_time.or(job.max_time).map(|span| span.0),
-            concurrency: self.concurrency.or(job.concurrency).map_or(DEFAULT_CONCURRENCY, NonZeroU32::get) as usize,
-            contact,
-        })
-    }
-}
-
-#[derive(Debug, Default, Deserialize, clap::Args)]
-#[serde(default, deny_unknown_fields)]
 pub(crate) struct ImportOptions {
-    /// The URL of the imported folder, and the base of relative URLs in JSON Lines
+    /// The URL of the imported folder, and the base of relative URLs in JSON Lines and in a list of archives
     #[arg(long, value_name = "URL")]
     base_url: Option<String>,
-    /// Keep this much of a file, and skip longer JSON lines [default: 10MB]
+    /// Take one of N shares of the files, such as 1/2
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Text<Shard>>,
+    /// Keep this much of a page, and skip longer JSON lines [default: 10MB]
     #[arg(long, value_name = "SIZE")]
     max_body: Option<BodySize>,
 }
 
 impl ImportOptions {
-    pub(crate) fn over(self, job: Self) -> Result<ImportSettings> {
+    pub(crate) fn over(self, job: Self, s3: S3Options) -> Result<ImportSettings> {
         let base_url = self.base_url.or(job.base_url).map(|text| {
             // Without the slash, joining would drop the last segment.
             url::Url::parse(&format!("{}/", text.trim_end_matches('/')))
@@ -111,6 +37,8 @@ impl ImportOptions {
         });
         Ok(ImportSettings {
             base_url: base_url.transpose()?,
+            shard: self.shard.or(job.shard).map_or(Shard::WHOLE, |shard| shard.0),
+            s3,
             max_body: self.max_body.or(job.max_body).map_or(DEFAULT_MAX_BODY, |size| size.0),
         })
     }
@@ -167,6 +95,9 @@ pub(crate) struct GraphOptions {
     /// Leave these ingredients out of the score
     #[arg(long, value_name = "PART", value_delimiter = ',', conflicts_with = "counts_only")]
     without: Vec<Ingredient>,
+    /// Write the snapshot even if it loses half of the last one's documents
+    #[arg(long)]
+    force: bool,
 }
 
 impl GraphOptions {
@@ -186,8 +117,23 @@ impl GraphOptions {
             min_pages: self.min_pages.or(job.min_pages).map(NonZeroU32::get),
             min_count: self.min_count.or(job.min_count).map(NonZeroU32::get),
             counts_only: self.counts_only || job.counts_only,
+            force: self.force || job.force,
             without: if self.without.is_empty() { job.without } else { self.without },
         })
+    }
+}
+
+#[derive(Debug, Default, Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct PruneOptions {
+    /// Keep the fetches and snapshots that are younger than this [default: 30d]
+    #[arg(long, value_name = "TIME", visible_alias = "older-than")]
+    keep: Option<Span>,
+}
+
+impl PruneOptions {
+    pub(crate) fn over(self, job: Self) -> Duration {
+        self.keep.or(job.keep).map_or(DEFAULT_RETENTION, |span| span.0)
     }
 }
 

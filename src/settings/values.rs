@@ -83,6 +83,36 @@ impl FromStr for BodySize {
     }
 }
 
+#[derive(Clone, Debug)]
+pub(super) struct UrlPattern(pub(super) regex::Regex);
+
+impl FromStr for UrlPattern {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let wrong = |_| format!("`{text}` is not a regular expression; write one like /docs/ or \\.pdf$");
+        regex::Regex::new(text).map(Self).map_err(wrong)
+    }
+}
+
+/// A value that a job file writes as a string, just as a flag does.
+#[derive(Clone, Debug)]
+pub(super) struct Text<T>(pub(super) T);
+
+impl<T: FromStr> FromStr for Text<T> {
+    type Err = T::Err;
+
+    fn from_str(text: &str) -> Result<Self, T::Err> {
+        text.parse().map(Self)
+    }
+}
+
+impl<'de, T: FromStr<Err = String>> Deserialize<'de> for Text<T> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        from_text_or_number(input)
+    }
+}
+
 fn from_text_or_number<'de, D: Deserializer<'de>, T: FromStr<Err = String>>(input: D) -> Result<T, D::Error> {
     let text = match toml::Value::deserialize(input)? {
         toml::Value::String(text) => text,

@@ -2,11 +2,15 @@
 
 use object_store::ObjectStoreExt;
 
-use super::{Location, Store, layout};
+use super::{Location, Store};
+use crate::pages::Kind;
 
 impl Store {
     /// The same error, with the file and the cure if a file does not end as Parquet does.
     pub(crate) async fn name_damage(location: Location, error: anyhow::Error) -> anyhow::Error {
+        if super::is_gone(&error) {
+            return error.context("another job replaced a file while this one read it; run the command again");
+        }
         if !error.chain().any(|cause| cause.to_string().contains("Parquet error")) {
             return error;
         }
@@ -14,7 +18,7 @@ impl Store {
         for file in store.files(&Default::default()).await.unwrap_or_default() {
             let end = store.objects.get_range(&file.location, file.size.saturating_sub(4)..file.size).await;
             if file.size == 0 || end.is_ok_and(|end| end != "PAR1") {
-                let is_source = [layout::pages(), layout::robots()].iter().any(|own| file.location.prefix_matches(own));
+                let is_source = Kind::TABLES.iter().any(|kind| file.location.prefix_matches(&kind.folder()));
                 let cure = match is_source {
                     true => "restore it, or move it out of the store and crawl again",
                     false => "delete the folder that it is in and `extracts`, then run `wordloom graph`",

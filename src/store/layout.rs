@@ -2,8 +2,10 @@
 
 use object_store::path::Path;
 
-pub(super) const EXTRACTS: &str = "extracts";
-pub(super) const GRAPHS: &str = "graphs";
+pub(crate) const READINGS: &str = "readings";
+pub(crate) const CANDIDATES: &str = "candidates";
+pub(crate) const EXTRACTS: &str = "extracts";
+pub(crate) const GRAPHS: &str = "graphs";
 pub(super) const MANIFEST: &str = "manifest.json";
 
 /// A name for one run of a job. Ids sort by starting time, and two machines never pick the same.
@@ -24,14 +26,39 @@ pub(crate) fn robots() -> Path {
     Path::from("robots")
 }
 
+pub(crate) fn sitemaps() -> Path {
+    Path::from("sitemaps")
+}
+
+/// A name for the file that replaces this one. It sorts in the same place, and starts with the same job's id.
+pub(crate) fn successor(file: &Path) -> Path {
+    let stem = file.as_ref().trim_end_matches(".parquet");
+    let random = uuid::Uuid::new_v4().simple().to_string();
+    let first = stem.rsplit_once('_').map_or(stem, |(first, _)| first);
+    Path::parse(format!("{first}_{}.parquet", &random[..8])).unwrap_or_default()
+}
+
+pub(super) fn leases() -> Path {
+    Path::from("leases")
+}
+
+pub(super) fn lease(id: &str) -> Path {
+    leases().join(format!("{id}.json"))
+}
+
+/// One file here for each archive that is wholly imported.
+pub(crate) fn imports() -> Path {
+    Path::from("imports")
+}
+
 /// One file here for each file of `pages`, under the same name.
 pub(crate) fn readings(version: u32) -> Path {
-    Path::from(format!("readings/v{version}"))
+    Path::from(format!("{READINGS}/v{version}"))
 }
 
 /// At least one file here for each file of readings.
 pub(crate) fn candidates(version: u32, settings_digest: u64) -> Path {
-    Path::from(format!("candidates/v{version}-{settings_digest:016x}"))
+    Path::from(format!("{CANDIDATES}/v{version}-{settings_digest:016x}"))
 }
 
 pub(crate) fn extract(id: &str) -> Path {

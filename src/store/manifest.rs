@@ -22,6 +22,8 @@ pub(crate) struct Extraction {
     pub(crate) settings: ExtractSettings,
     /// The files of `pages` that this covers.
     pub(crate) files: Vec<String>,
+    /// The files of candidates that its keywords come from.
+    pub(crate) candidates: Vec<String>,
     #[serde(flatten)]
     pub(crate) sizes: Sizes,
 }
@@ -33,11 +35,16 @@ pub(crate) struct Sizes {
     pub(crate) keywords: u64,
     pub(crate) links: u64,
     pub(crate) repeated_blocks: u64,
+    pub(crate) without_keywords: u64,
 }
 
 impl Extraction {
     pub(crate) fn readings(&self) -> Vec<Path> {
         self.files.iter().map(|file| layout::readings(self.version).join(file.as_str())).collect()
+    }
+
+    pub(crate) fn candidates(&self) -> Vec<Path> {
+        self.candidates.iter().filter_map(|path| Path::parse(path).ok()).collect()
     }
 
     pub(crate) fn table(&self, name: &str) -> Path {
@@ -103,10 +110,15 @@ impl Store {
     }
 
     /// The snapshot with this name or id, or else the newest that has no name.
-    pub(crate) async fn snapshot(&self, wanted: Option<&str>) -> Result<Snapshot> {
+    pub(crate) async fn newest_snapshot(&self, wanted: Option<&str>) -> Result<Option<Snapshot>> {
         let is_wanted =
             |snapshot: &Snapshot| snapshot.name.as_deref() == wanted || Some(snapshot.id.as_str()) == wanted;
-        if let Some(snapshot) = self.newest(layout::GRAPHS, is_wanted).await? {
+        self.newest(layout::GRAPHS, is_wanted).await
+    }
+
+    /// The same, or an error that says what there is.
+    pub(crate) async fn snapshot(&self, wanted: Option<&str>) -> Result<Snapshot> {
+        if let Some(snapshot) = self.newest_snapshot(wanted).await? {
             return Ok(snapshot);
         }
         let names: Vec<String> = self.snapshots().await?.into_iter().filter_map(|snapshot| snapshot.name).collect();

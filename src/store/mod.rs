@@ -3,9 +3,12 @@
 mod aws_profile;
 mod damage;
 pub(crate) mod layout;
+mod lease;
 mod location;
 mod manifest;
+mod replace;
 mod s3;
+mod table_reader;
 mod table_writer;
 
 use std::sync::Arc;
@@ -19,8 +22,11 @@ use object_store::prefix::PrefixStore;
 use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use lease::{Lease, Life, Role};
 pub(crate) use location::Location;
 pub(crate) use manifest::{Extraction, Sizes, Snapshot};
+pub(crate) use replace::is_gone;
+pub(crate) use table_reader::Batches;
 pub(crate) use table_writer::{Access, TableWriter, parquet_properties};
 
 use crate::report;
@@ -70,7 +76,8 @@ impl Store {
         Ok(store)
     }
 
-    async fn connect(location: Location) -> Result<Self> {
+    /// Any folder or bucket, whether or not it holds a store.
+    pub(crate) async fn connect(location: Location) -> Result<Self> {
         let volume: Arc<dyn ObjectStore> = match &location {
             Location::Folder(folder) if !folder.is_dir() => {
                 bail!("{location} is a file, and a store is a folder; choose another with --store")
@@ -101,6 +108,10 @@ impl Store {
         &self.location
     }
 
+    pub(crate) fn is_remote(&self) -> bool {
+        matches!(self.location(), Location::S3(_))
+    }
+
     /// For DataFusion, which loses a file behind a `PrefixStore`: that leaves the prefix in a file's metadata.
     pub(crate) fn volume(&self) -> Arc<dyn ObjectStore> {
         Arc::clone(&self.volume)
@@ -128,7 +139,17 @@ impl Store {
     /// The local store never syncs, so after a power cut a manifest could outlive its files.
     async fn make_durable(&self, path: &Path) -> Result<()> {
         if let Location::Folder(folder) = self.location() {
-            let sync = async { tokio::fs::File::open(folder.join(path.as_ref())).await?.sync_all().await };
+            let file = folder.join(path.as_ref());
+            let sync = async {
+                tokio::fs::File::open(&file).await?.sync_all().await?;
+                // Its name is in the folder, which not every system can sync.
+                if let Some(parent) = file.parent()
+                    && let Ok(parent) = tokio::fs::File::open(parent).await
+                {
+                    let _ = parent.sync_all().await;
+                }
+                std::io::Result::Ok(())
+            };
             sync.await.with_context(|| self.cannot_write(path))?;
         }
         Ok(())
@@ -152,12 +173,24 @@ impl Store {
         Ok(directly_inside.filter_map(|file| file.location.filename().map(str::to_owned)).collect())
     }
 
-    async fn list(&self, folder: &Path) -> Result<Vec<ObjectMeta>> {
+    /// Every file below a folder, by name.
+    pub(crate) async fn list(&self, folder: &Path) -> Result<Vec<ObjectMeta>> {
         let listing = self.objects.list(Some(folder)).try_collect();
         let mut files: Vec<ObjectMeta> =
             listing.await.with_context(|| format!("cannot list {}", self.address(folder)))?;
         files.sort_by(|a, b| a.location.cmp(&b.location));
         Ok(files)
+    }
+
+    /// A file that is already gone is no error.
+    pub(crate) async fn delete(&self, paths: &[Path]) -> Result<()> {
+        for path in paths {
+            match self.objects.delete(path).await {
+                Ok(()) | Err(object_store::Error::NotFound { .. }) => {}
+                Err(error) => return Err(error).with_context(|| format!("cannot delete {}", self.address(path))),
+            }
+        }
+        Ok(())
     }
 
     /// Clears up after a job that failed. Readers ignore what is left, so errors do not matter.

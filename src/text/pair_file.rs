@@ -37,7 +37,14 @@ fn parse(text: &str) -> Result<PairFile, String> {
     let mut rows = std::mem::take(&mut readings[best]);
 
     // What stands above a header is a title.
-    let header = rows.iter().take(10).position(|(_, cells)| has_column_names(cells));
+    let header = rows.iter().position(|(_, cells)| is_pair(cells)).filter(|&first| has_column_names(&rows[first].1));
+    // With spaces between the cells, a title looks like a pair.
+    let after_title = || {
+        rows.iter()
+            .take(3)
+            .position(|(_, cells)| cells.first().is_some_and(|cell| cell.ends_with('1')) && has_column_names(cells))
+    };
+    let header = header.or_else(after_title);
     let header = header.or_else(|| has_words_above_numbers(&rows).then_some(0));
     let names = header.and_then(|place| rows.drain(..=place).next_back()).map(|(_, cells)| cells).unwrap_or_default();
     let is_ambiguous = |cells: &[String]| {
@@ -94,6 +101,11 @@ mod tests {
             let cells: Vec<String> = parse(text).unwrap().rows.into_iter().map(|(_, cells)| cells.join("|")).collect();
             assert_eq!(cells, ["sun|new york", "c#|b"], "{text}");
         }
+    }
+
+    #[test]
+    fn a_pair_that_reads_like_a_header_is_a_pair_below_the_first() {
+        assert_eq!(parse("sun,moon\nsource,target\nfrom,to").unwrap().rows.len(), 3);
     }
 
     #[test]

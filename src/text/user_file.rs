@@ -25,19 +25,21 @@ pub(crate) fn read(path: &Path, what: &str) -> Result<String> {
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// The entries of a list, one per line, with their line numbers. Blank lines and `#` comments are left out.
-pub(crate) fn entries(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.lines().enumerate().filter_map(|(index, line)| {
+/// The lines that say something, with their numbers. Blank lines, `#` comments and Excel's `sep=` are left out.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines()).filter_map(|(number, line)| {
         // `#` inside a URL or a word such as `c#` starts no comment.
         let comment =
             line.match_indices('#').find(|&(at, _)| line[..at].chars().next_back().is_none_or(char::is_whitespace));
-        let entry = line[..comment.map_or(line.len(), |(at, _)| at)]
-            .trim()
-            .trim_end_matches([',', ';'])
-            .trim_matches('"')
-            .trim();
-        (!entry.is_empty()).then_some((index + 1, entry))
+        let line = line[..comment.map_or(line.len(), |(at, _)| at)].trim_matches([' ', '\u{feff}', '\u{a0}']);
+        let is_note = line.starts_with("sep=") || line.starts_with("//") || line.starts_with("\"#");
+        (!is_note && line.contains(|c: char| !c.is_whitespace() && !",;\"".contains(c))).then_some((number, line))
     })
+}
+
+/// The entries of a list of one column.
+pub(crate) fn entries(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    lines(text).map(|(number, line)| (number, line.trim().trim_end_matches([',', ';']).trim_matches('"').trim()))
 }
 
 /// A list of words or phrases: one on each line, or several with commas between them.

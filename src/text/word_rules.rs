@@ -40,7 +40,9 @@ impl WordRules {
             let keys: Vec<String> = tokens.iter().map(|token| scanner.terms[token.term].key.clone()).collect();
             if let Some((first, last)) = tokens.first().zip(tokens.last()) {
                 let exactly = exactly.then(|| text[first.span.start..last.span.end].to_owned());
-                let term = Term { form: fold(entry, language), key, role, chosen };
+                // In lower case, `CAT` would share its form with every cat.
+                let form = exactly.clone().unwrap_or_else(|| fold(entry, language));
+                let term = Term { form, key, role, chosen };
                 rules.0.entry(keys[0].clone()).or_default().push(Rule { keys, exactly, term });
             }
         };

@@ -4,18 +4,18 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, REPLACEMENT, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use regex::bytes::Regex;
 
+use super::tags::{self, Piece};
+
 /// The standard says 1,024 bytes, but browsers look further and pages rely on it.
-const META_WINDOW: usize = 16 << 10;
+const META_WINDOWS: [usize; 2] = [1 << 10, 32 << 10];
 const DETECTION_WINDOW: usize = 256 << 10;
 
 static CHARSET: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?i-u)(?:charset|encoding)\s*=\s*["']?\s*([a-z0-9_:.-]+)"#).expect("a valid pattern")
+    Regex::new(r#"(?i-u)(?:charset|encoding)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;,"']+))"#).expect("a valid pattern")
 });
-static COMMENT_OR_META: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?is-u)<!--.*?-->|<(?:meta|\?xml)\s[^>]*>").expect("a valid pattern"));
 
 pub(crate) fn decode<'a>(body: &'a [u8], content_type: Option<&str>) -> Cow<'a, str> {
     let declared = || content_type.and_then(|value| named_in(value.as_bytes())).or_else(|| from_meta(body));
@@ -33,14 +33,35 @@ pub(crate) fn decode<'a>(body: &'a [u8], content_type: Option<&str>) -> Cow<'a, 
     encoding.decode_with_bom_removal(body).0
 }
 
+fn labelled(label: &[u8]) -> Option<&'static Encoding> {
+    Encoding::for_label_no_replacement(label)
+}
+
 fn named_in(text: &[u8]) -> Option<&'static Encoding> {
-    Encoding::for_label(CHARSET.captures(text)?.get(1)?.as_bytes()).filter(|encoding| *encoding != REPLACEMENT)
+    labelled(CHARSET.captures(text)?.iter().skip(1).flatten().next()?.as_bytes())
+}
+
+/// What a page says of its own charset, by a byte-order mark, a `<meta>` tag or an XML declaration.
+pub(crate) fn declared_charset(body: &[u8]) -> Option<&'static Encoding> {
+    Encoding::for_bom(body).map(|(marked, _)| marked).or_else(|| from_meta(body))
 }
 
 fn from_meta(body: &[u8]) -> Option<&'static Encoding> {
-    let tags = COMMENT_OR_META.find_iter(&body[..body.len().min(META_WINDOW)]).map(|tag| tag.as_bytes());
+    let in_start = |length: usize| {
+        let mut found = None;
+        tags::scan(&body[..body.len().min(length)], |piece| match piece {
+            Piece::Open(tag) if tag.name == b"meta" && found.is_none() => {
+                let is_header = tag.get("http-equiv").is_some_and(|name| name.eq_ignore_ascii_case("content-type"));
+                let in_header = || named_in(tag.get("content").filter(|_| is_header)?.as_bytes());
+                found = tag.get("charset").and_then(|label| labelled(label.as_bytes())).or_else(in_header);
+            }
+            _ => {}
+        });
+        found
+    };
+    let declaration = || named_in(body.trim_ascii_start().strip_prefix(b"<?xml")?.split(|byte| *byte == b'>').next()?);
     // A tag that was legible as ASCII is not in UTF-16, whatever it says.
-    tags.filter(|tag| !tag.starts_with(b"<!--")).find_map(named_in).map(Encoding::output_encoding)
+    META_WINDOWS.into_iter().find_map(in_start).or_else(declaration).map(Encoding::output_encoding)
 }
 
 /// One stray byte, or a character cut by the size limit, does not make a page another charset.

@@ -16,11 +16,24 @@ impl Headers {
         self.all(name).next()
     }
 
+    /// The target of `Link: <…>; rel=canonical`.
+    pub(crate) fn canonical(&self) -> Option<&str> {
+        let links = self.all("link").flat_map(|value| value.split('<')).filter_map(|link| link.split_once('>'));
+        let is_canonical =
+            |parameters: &str| parameters.to_lowercase().replace([' ', '"'], "").contains("rel=canonical");
+        links.filter(|(_, parameters)| is_canonical(parameters)).map(|(target, _)| target).next()
+    }
+
     /// `Content-Type` in lower case, without its parameters.
     pub(crate) fn media_type(&self) -> Option<String> {
         let media_type = self.get("content-type")?.split([';', ',']).next()?.trim();
         media_type.contains('/').then(|| media_type.to_ascii_lowercase())
     }
+}
+
+/// Header bytes are UTF-8 in practice, or else Latin-1 by the standard.
+pub(crate) fn header_text(bytes: &[u8]) -> String {
+    String::from_utf8(bytes.to_vec()).unwrap_or_else(|_| bytes.iter().map(|&byte| char::from(byte)).collect())
 }
 
 impl<N: Into<String>, V: Into<String>> FromIterator<(N, V)> for Headers {

@@ -1,12 +1,22 @@
-//! Facts about URLs and HTTP that the crawler, the importer and the reader share.
+//! Facts about URLs, HTTP and the web's formats, which the crawler, the importer and the reader share.
 
 mod charset;
+pub(crate) mod decompress;
+mod failure;
+pub(crate) mod guard;
 mod headers;
+mod hosts;
+pub(crate) mod robots;
+pub(crate) mod sitemap;
+pub(crate) mod tags;
 mod urls;
 
-pub(crate) use charset::decode;
-pub(crate) use headers::Headers;
-pub(crate) use urls::{host_of, normalise_escapes, resolve, url_key};
+pub(crate) use charset::{declared_charset, decode};
+pub(crate) use failure::cause_of;
+pub(crate) use headers::{Headers, header_text};
+pub(crate) use hosts::{HostPattern, domain_of, host_name};
+pub(crate) use urls::{host_of, is_http, normalise_escapes, resolve, url_hash, url_key};
 
 /// The name by which robots.txt and robots tags address us.
 pub(crate) const PRODUCT_TOKEN: &str = "wordloom";
+pub(crate) const USER_AGENT: &str = concat!("wordloom/", env!("CARGO_PKG_VERSION"));

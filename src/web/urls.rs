@@ -3,20 +3,29 @@
 use url::Url;
 
 const TRACKING_PARAMETERS: [&str; 8] = ["gclid", "fbclid", "msclkid", "dclid", "yclid", "mc_cid", "mc_eid", "_ga"];
-const SESSION_PARAMETERS: [&str; 7] =
-    ["jsessionid", "phpsessid", "aspsessionid", "sessionid", "session_id", "cfid", "cftoken"];
-/// `sid` is also a story id, which is short.
+const SESSION_PARAMETERS: [&str; 9] =
+    ["jsessionid", "phpsessid", "aspsessionid", "sessionid", "session_id", "sessid", "oscsid", "cfid", "cftoken"];
+/// These also name a story or a sitting, whose ids are short.
+const PERHAPS_SESSIONS: [&str; 3] = ["sid", "session", "sess"];
 const SHORTEST_SESSION_ID: usize = 16;
 
 pub(crate) fn host_of(url: &str) -> Option<String> {
     Url::parse(url).ok()?.host_str().map(str::to_owned)
 }
 
+pub(crate) fn is_http(url: &Url) -> bool {
+    matches!(url.scheme(), "http" | "https")
+}
+
+/// `url_key` in eight bytes.
+pub(crate) fn url_hash(url: &str) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(url_key(url).as_bytes())
+}
+
 /// Where a link leads, if that is a page: no fragment, no password, no `javascript:` or `mailto:`.
 pub(crate) fn resolve(base: &Url, link: &str) -> Option<Url> {
     let mut url = base.join(link.trim()).ok()?;
-    let is_page =
-        matches!(url.scheme(), "http" | "https") || (url.scheme() == base.scheme() && !url.cannot_be_a_base());
+    let is_page = is_http(&url) || (url.scheme() == base.scheme() && !url.cannot_be_a_base());
     url.set_fragment(None);
     // These fail only for a URL that can have no user.
     let _ = (url.set_username(""), url.set_password(None));
@@ -30,7 +39,12 @@ pub(crate) fn url_key(text: &str) -> String {
     if let Some(port) = url.port() {
         key.push_str(&format!(":{port}"));
     }
-    for segment in normalise_escapes(url.path()).split('/').skip(1) {
+    // ASP.NET puts its session in a folder: `/(S(id))/page`.
+    let is_session = |segment: &&str| segment.starts_with("(S(") && segment.ends_with("))");
+    let path = normalise_escapes(url.path());
+    let folders = path.matches('/').count();
+    for (_, segment) in (1..).zip(path.split('/').skip(1)).filter(|(place, own)| *place == folders || !is_session(own))
+    {
         let mut parts = segment.split(';');
         let name = parts.next().unwrap_or("");
         key.push('/');
@@ -56,7 +70,7 @@ fn is_noise(pair: &str) -> bool {
     name.starts_with("utm_")
         || TRACKING_PARAMETERS.contains(&name.as_str())
         || SESSION_PARAMETERS.contains(&name.as_str())
-        || (name == "sid" && value.len() >= SHORTEST_SESSION_ID)
+        || (PERHAPS_SESSIONS.contains(&name.as_str()) && value.len() >= SHORTEST_SESSION_ID)
 }
 
 /// Writes each byte one way: `%7e` as `~`, `é` as `%C3%A9`. `/` and `%2F` differ, and stay so.

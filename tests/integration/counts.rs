@@ -64,7 +64,7 @@ fn answer(site: &[Resource], path: usize) -> Answer {
     })
 }
 
-fn brute_force(site: &[Resource], min_pages: usize, min_count: u32) -> Vec<String> {
+fn brute_force(site: &[Resource], min_pages: usize, min_count: u32, is_scored: bool) -> Vec<String> {
     let mut pages: BTreeMap<usize, (&BTreeSet<usize>, &[usize])> = BTreeMap::new();
     for path in 0..PATHS {
         // Of pages with one text, the smallest URL counts.
@@ -89,8 +89,11 @@ fn brute_force(site: &[Resource], min_pages: usize, min_count: u32) -> Vec<Strin
                     on_links += u32::from(words.contains(&b) && others.contains(&a));
                 }
             }
-            if on_pages + on_links >= min_count {
-                rows.push(format!("{} {} {on_pages} {on_links} {}", WORDS[a], WORDS[b], on_pages + on_links));
+            // Each page is one passage.
+            let (passages, weight) = (is_scored.then_some(on_pages), on_pages + on_links);
+            if weight + passages.unwrap_or(0) >= min_count {
+                let passages = serde_json::json!(passages);
+                rows.push(format!("{} {} {on_pages} {on_links} {weight} {passages}", WORDS[a], WORDS[b]));
             }
         }
     }
@@ -110,8 +113,10 @@ proptest! {
         workspace.write("seeds", (0..PATHS).map(|path| site.url(&format!("/{path}\n"))).collect::<String>());
         workspace.ok(&["crawl", "--seeds", "seeds", "--delay", "0s"]);
         let limits = [min_pages.to_string(), min_count.to_string()];
-        workspace.ok(&["graph", "--counts-only", "--min-pages", &limits[0], "--min-count", &limits[1]]);
-        let found = workspace.sql("SELECT source, target, page_count, link_count, weight FROM edges ORDER BY 1, 2");
-        prop_assert_eq!(found, brute_force(&resources, min_pages, min_count));
+        for mode in [&["--counts-only"][..], &[]] {
+            workspace.ok(&[&["graph", "--min-pages", &limits[0], "--min-count", &limits[1]], mode].concat());
+            let found = workspace.sql("SELECT * EXCEPT (score) FROM edges ORDER BY 1, 2");
+            prop_assert_eq!(found, brute_force(&resources, min_pages, min_count, mode.is_empty()));
+        }
     }
 }

@@ -1,38 +1,23 @@
-use std::io::Write;
 use std::time::Duration;
 
-use crate::support::{Answer, Outcome, Site, Workspace, page, wait_until};
+use crate::support::{Answer, Outcome, Site, Workspace, chain, gzip, page, wait_until};
 
 const NEVER: Duration = Duration::from_secs(3_600);
 
-/// `/0` links to `/1`, and so on.
-fn chain(pages: usize) -> Site {
-    let site = Site::new([]);
-    for number in 0..pages {
-        let next = format!("/{}", (number + 1) % pages);
-        site.set(&format!("/{number}"), page(&format!("This is the harbour's berth {number}."), &[&next]));
-    }
-    site
-}
-
-fn shortest_gap(site: &Site) -> Duration {
-    site.requests().windows(2).map(|pair| pair[1].arrived - pair[0].arrived).min().unwrap()
-}
-
 #[test]
 fn every_fetch_is_a_row_with_its_headers_and_body() {
-    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    gzip.write_all(b"unpacked").unwrap();
     let site = Site::new([
         ("/", page("Start.", &["/packed", "/gone", "/broken", "/moved", "/slow", "/large"])),
-        ("/packed", Answer::of("text/plain", gzip.finish().unwrap()).with("content-encoding", "gzip")),
+        ("/packed", Answer::of("text/plain", gzip("unpacked")).with("content-encoding", "gzip")),
         ("/broken", Answer::status(500)),
         ("/moved", Answer::redirect("/packed")),
         ("/slow", Answer::status(200).after(NEVER)),
         ("/large", Answer::of("text/plain", "x".repeat(5_000))),
     ]);
     let workspace = Workspace::new();
-    workspace.crawl(&site.url("/"), &["--timeout", "3s", "--max-body", "1KB"]).says("Created a store at");
+    workspace
+        .crawl(&site.url("/"), &["--timeout", "3s", "--max-body", "1KB", "--retries=0"])
+        .says("Created a store at");
     let rows = workspace.sql("SELECT url, status, error, redirect_to, truncated, depth FROM pages ORDER BY url");
     let expected = [
         "/ 200 null null false 0",
@@ -58,7 +43,7 @@ fn robots_txt_is_obeyed_on_links_and_on_redirects() {
     let workspace = Workspace::new();
     workspace.crawl(&site.url("/"), &[]).says("skipped 2: disallowed by robots.txt");
     assert_eq!(site.paths(), ["/", "/door"]);
-    assert!(shortest_gap(&site) >= Duration::from_millis(300));
+    assert!(site.shortest_gap("") >= Duration::from_millis(300));
     workspace.run(&["inspect", &site.url("/private/a")]).exits(1).says("robots.txt disallows it");
 }
 
@@ -66,7 +51,7 @@ fn robots_txt_is_obeyed_on_links_and_on_redirects() {
 fn by_default_a_host_rests_for_a_second_and_is_told_who_asks() {
     let site = chain(2);
     Workspace::new().ok(&["crawl", &site.url("/0"), "--contact", "me@example.org"]);
-    assert!(shortest_gap(&site) >= Duration::from_secs(1));
+    assert!(site.shortest_gap("") >= Duration::from_secs(1));
     let agent = format!("wordloom/{} (+me@example.org)", env!("CARGO_PKG_VERSION"));
     assert!(site.requests().iter().all(|request| request.headers["user-agent"] == agent));
 }
@@ -119,8 +104,8 @@ fn a_signal_saves_what_was_fetched_and_the_next_run_resumes() {
 fn only_what_got_no_final_answer_is_tried_again() {
     let site = Site::new([("/", page("Start.", &["/gone", "/broken"])), ("/broken", Answer::status(500))]);
     let workspace = Workspace::new();
-    workspace.crawl(&site.url("/"), &[]);
-    workspace.crawl(&site.url("/"), &[]);
+    workspace.crawl(&site.url("/"), &["--retries=0"]);
+    workspace.crawl(&site.url("/"), &["--retries=0"]);
     assert_eq!(site.paths(), ["/", "/gone", "/broken", "/broken"]);
 }
 
@@ -130,7 +115,7 @@ fn failing_urls_do_not_use_up_every_run() {
     ["/a", "/b"].into_iter().for_each(|path| site.set(path, Answer::status(500)));
     let workspace = Workspace::new();
     for limit in ["3", "1", "1", "1"] {
-        workspace.crawl(&site.url("/"), &["--max-pages", limit]);
+        workspace.crawl(&site.url("/"), &["--max-pages", limit, "--retries=0"]);
     }
     assert_eq!(site.paths(), ["/", "/a", "/b", "/good", "/a", "/b"]);
 }
@@ -142,7 +127,7 @@ fn other_hosts_are_fetched_only_in_a_wider_scope() {
     let workspace = Workspace::new();
     workspace.crawl(&site.url("/"), &[]).says("skipped 1: out of scope");
     assert!(other.requests().is_empty());
-    workspace.crawl(&site.url("/"), &["--scope", "web"]);
+    workspace.crawl(&site.url("/"), &["--scope", "web", "--allow-host", "localhost"]);
     assert_eq!(other.paths(), ["/0"]);
 }
 
@@ -157,7 +142,11 @@ fn a_crawl_that_stores_no_page_says_why() {
         (empty.url("/"), "HTTP 404"),
         (stopped, "connection refused"),
     ] {
-        Workspace::new().run(&["crawl", &seed, "--delay", "0s"]).exits(1).says("stored no page").says(cause);
+        Workspace::new()
+            .run(&["crawl", &seed, "--delay", "0s", "--retries=0"])
+            .exits(1)
+            .says("stored no page")
+            .says(cause);
     }
     assert!(closed.paths().is_empty() && ailing.paths().is_empty());
 }

@@ -57,3 +57,12 @@ fn extracts_in_steps_and_in_reverse_equal_one_extract() {
         assert!(tables(&stepwise) == expected, "{order:?}");
     }
 }
+
+#[test]
+fn many_ranges_of_words_give_the_rows_of_one() {
+    let mut other = Workspace::new();
+    other.set("WORDLOOM_PAIRS_PER_RANGE", "20000");
+    other.ok(&["crawl", "--demo", "--delay", "0s"]);
+    other.ok(&["graph"]);
+    assert!(tables(&Workspace::with_demo_graph()) == tables(&other));
+}

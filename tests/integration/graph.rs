@@ -70,7 +70,7 @@ fn a_killed_graph_leaves_the_last_snapshot_and_blocks_nothing() {
         let mut graph = workspace.start(&["graph", "--keywords", "20"]);
         wait_until(|| count_files() >= enough || graph.try_wait().unwrap().is_some());
         graph.kill().unwrap();
-        graph.wait().unwrap();
+        assert!(graph.wait().unwrap().code().is_none_or(|status| status == 0));
         let graphs = workspace.list("store/graphs");
         if graphs[1..].iter().any(|id| workspace.path(format!("store/graphs/{id}/manifest.json")).exists()) {
             break;

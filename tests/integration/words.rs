@@ -93,3 +93,21 @@ fn a_near_copy_counts_once() {
     assert_eq!(duplicates, ["http://h/1 http://h/0"]);
     assert_eq!(workspace.sql("SELECT pages FROM words WHERE word = 'reef0'"), ["2"]);
 }
+
+#[test]
+fn short_pages_under_one_long_notice_are_no_copies() {
+    let filler = |name: &str| (0..150).map(|number| format!("The {name}{number} is there. ")).collect::<String>();
+    let own = ["A violin.".to_owned(), "A cello.".to_owned(), filler("reef"), filler("dune")];
+    let texts = own.map(|own| format!("{own}\n\n{}", filler("notice")));
+    let workspace = graph_of(&texts.each_ref().map(String::as_str), &["--counts-only"]);
+    assert_eq!(workspace.sql("SELECT count(duplicate_of) FROM documents"), ["0"]);
+    assert_eq!(workspace.sql("SELECT count(*) FROM words WHERE word IN ('violin', 'cello', 'notice0')"), ["2"]);
+}
+
+#[test]
+fn an_alias_in_capitals_leaves_the_plain_word_alone() {
+    let workspace = graph_of(&["The CAT is by the road.", "A cat is by the fire."], &["--counts-only"]);
+    workspace.write("aliases.csv", "CAT,caterpillar");
+    workspace.ok(&["graph", "--aliases", "aliases.csv"]);
+    assert_eq!(workspace.sql("SELECT source, target FROM edges ORDER BY 1"), ["cat fire", "caterpillar road"]);
+}

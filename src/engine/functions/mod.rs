@@ -8,6 +8,7 @@ mod blocks;
 mod page_functions;
 mod passage_bags;
 mod scoring;
+mod web_functions;
 mod word_functions;
 
 use std::sync::Arc;
@@ -24,8 +25,15 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub(super) fn register(context: &SessionContext) {
-    let families =
-        [page_functions::all, blocks::all, word_functions::all, bag_functions::all, passage_bags::all, scoring::all];
+    let families = [
+        web_functions::all,
+        page_functions::all,
+        blocks::all,
+        word_functions::all,
+        bag_functions::all,
+        passage_bags::all,
+        scoring::all,
+    ];
     families.iter().flat_map(|all| all()).for_each(|function| context.register_udf(ScalarUDF::from(function)));
     bag_sums::all().into_iter().chain([best::best()]).for_each(|function| context.register_udaf(function));
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use arrow::array::{Array, ArrayRef, AsArray, BinaryArray, Float64Array, ListArray, StringArray, StructArray};
+use arrow::array::{Array, ArrayRef, AsArray, BinaryArray, Float64Array, ListArray, StructArray};
 use arrow::datatypes::DataType::{self, Binary, Boolean, Float64, Int64, Utf8};
 use arrow::datatypes::{Field, Int64Type};
 use datafusion::common::Result;
@@ -12,12 +12,11 @@ use super::{Function, each_row, fields, list_of, text_at};
 use crate::engine::from_rows;
 use crate::text::minhash;
 use crate::web::Headers;
-use crate::{pages, read, web};
+use crate::{pages, read};
 
 pub(super) fn all() -> Vec<Function> {
     let reading = DataType::Struct(reading_fields().into());
     vec![
-        Function::new("url_key", vec![Utf8], Utf8, url_key),
         Function::new("read_page", vec![Utf8, pages::headers_type(), Binary], reading, read_page).called_once(),
         Function::new("minhash", vec![Utf8], Binary, signature),
         Function::new("minhash_bands", vec![Binary], DataType::new_list(Int64, true), bands),
@@ -38,10 +37,6 @@ fn reading_fields() -> Vec<Field> {
         ("links", list_of(fields([("url", Utf8), ("key", Utf8), ("anchor", Utf8), ("in_content", Boolean)]))),
         ("given_keywords", DataType::new_list(Utf8, true)),
     ])
-}
-
-fn url_key(arguments: &[ArrayRef]) -> Result<ArrayRef> {
-    Ok(Arc::new(arguments[0].as_string::<i32>().iter().map(|url| url.map(web::url_key)).collect::<StringArray>()))
 }
 
 fn read_page(arguments: &[ArrayRef]) -> Result<ArrayRef> {

@@ -118,7 +118,8 @@ fn each_page<T: Serialize + Send>(
     let (lexicon, rules) = (lexicon(&arguments[2]), rules_by_language(&arguments[1], &arguments[3])?);
     let pages = each_row(&arguments[0], |row| {
         let language = text_at(&arguments[1], row);
-        arguments[0].is_valid(row).then(|| read(PassageReader::new(language, &rules[&language], &lexicon), row))
+        let read = || read(PassageReader::new(language, &rules[&language], &lexicon), row);
+        arguments[0].is_valid(row).then(|| contain_panic(read).unwrap_or_default())
     });
     lists_from_rows(item, pages)
 }

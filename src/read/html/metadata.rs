@@ -36,7 +36,7 @@ pub(super) struct Metadata<'a> {
     pub(super) language: Option<&'a str>,
     pub(super) published: Option<i64>,
     pub(super) canonical: Option<&'a str>,
-    pub(super) refresh: Option<&'a str>,
+
     pub(super) directives: Directives,
 }
 
@@ -76,7 +76,7 @@ impl<'a> Metadata<'a> {
         match name.to_ascii_lowercase().as_str() {
             "robots" | PRODUCT_TOKEN => self.directives.add(content),
             "og:site_name" => self.site_name = Some(content.trim()),
-            "refresh" => self.refresh = self.refresh.or(immediate_refresh(content)),
+
             name if PUBLISHED_NAMES.contains(&name) => self.add_date(Some(content)),
             _ => {}
         }
@@ -119,12 +119,4 @@ impl<'a> Metadata<'a> {
             (None, None) => title,
         }
     }
-}
-
-/// The target of `0; url=…`. A longer wait means that the page is there to be read.
-fn immediate_refresh(content: &str) -> Option<&str> {
-    let (seconds, target) = content.split_once([';', ','])?;
-    let target =
-        target.split_once('=').filter(|(key, _)| key.trim().eq_ignore_ascii_case("url")).map_or(target, |(_, url)| url);
-    (seconds.trim().parse::<f32>().ok()? < 1.0).then(|| target.trim().trim_matches(['\'', '"']))
 }

@@ -3,7 +3,7 @@ use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
 
-use crate::support::{Workspace, wait_until};
+use crate::support::{Outcome, Site, Workspace, chain, page, stderr_until, wait_until};
 
 const KEY_ID: &str = "wordloom-test";
 const SECRET: &str = "not-for-any-log";
@@ -11,7 +11,7 @@ const SECRET: &str = "not-for-any-log";
 struct Minio {
     endpoint: String,
     process: Child,
-    _data: TempDir,
+    data: TempDir,
 }
 
 impl Minio {
@@ -20,8 +20,15 @@ impl Minio {
         let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
         let data = TempDir::new().unwrap();
         std::fs::create_dir_all(data.path().join("disk/bucket")).unwrap();
-        let process = Command::new("minio")
-            .args(["server", "disk", "--quiet", "--address", &address])
+        let endpoint = format!("http://{address}");
+        let minio = Self { process: Self::serve(&endpoint, &data), endpoint, data };
+        wait_until(|| minio.workspace("s3://bucket").run(&["status"]).stderr.contains("there is no store"));
+        minio
+    }
+
+    fn serve(endpoint: &str, data: &TempDir) -> Child {
+        Command::new("minio")
+            .args(["server", "disk", "--quiet", "--address", endpoint.trim_start_matches("http://")])
             .current_dir(data.path())
             .env("HOME", data.path())
             .envs([("MINIO_ROOT_USER", KEY_ID), ("MINIO_ROOT_PASSWORD", SECRET)])
@@ -29,10 +36,12 @@ impl Minio {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()
-            .expect("`minio` is not on PATH; run these tests with `make test-services`");
-        let minio = Self { endpoint: format!("http://{address}"), process, _data: data };
-        wait_until(|| minio.workspace("s3://bucket").run(&["status"]).stderr.contains("there is no store"));
-        minio
+            .expect("`minio` is not on PATH; run these tests with `make test-services`")
+    }
+
+    fn stop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
     }
 
     fn workspace(&self, store: &str) -> Workspace {
@@ -47,8 +56,7 @@ impl Minio {
 
 impl Drop for Minio {
     fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
+        self.stop();
     }
 }
 
@@ -63,6 +71,62 @@ fn a_bucket_and_a_folder_give_the_same_edges() {
     let query = "SELECT * FROM edges ORDER BY source, target";
     assert_eq!(workspace.sql(query), Workspace::with_demo_graph().sql(query));
     assert!(workspace.list(".").is_empty());
+}
+
+#[test]
+fn two_shards_on_a_bucket_give_the_edges_of_one_crawl() {
+    let (minio, site) = (Minio::start(), Site::new([]));
+    let site = site.with_rule(|request| {
+        let number: usize = request.host.trim_start_matches("host").trim_end_matches(".test").parse().ok()?;
+        let text = format!("The {} is by the river.", ["ash", "elm", "fir", "oak", "yew", "box"][number]);
+        (request.path == "/").then(|| page(&text, &[&format!("http://host{}.test/", (number + 1) % 6)]))
+    });
+    let (shared, alone) = (minio.workspace("s3://bucket/shards"), Workspace::new());
+    let crawl =
+        ["crawl", "http://host0.test/", "--scope=web", "--delay=0s", "--allow-host=*.test", &site.as_every_host()];
+    for shard in ["0/2", "1/2"].map(|shard| shared.start(&[&crawl[..], &["--shard", shard]].concat())) {
+        Outcome::from(shard.wait_with_output().unwrap()).exits(0);
+    }
+    alone.ok(&crawl);
+    let edges = |workspace: &Workspace| {
+        workspace.ok(&["graph"]).says("6 documents");
+        workspace.sql("SELECT * FROM edges ORDER BY 1, 2")
+    };
+    assert_eq!(edges(&shared), edges(&alone));
+    shared.ok(&["forget", "--host", "host3.test"]);
+    shared.ok(&["prune", "--keep=0s"]);
+    shared.ok(&["graph"]).says("5 documents");
+}
+
+#[test]
+fn a_crawl_outlasts_an_outage_of_its_store() {
+    let (mut minio, site) = (Minio::start(), chain(1_000));
+    let workspace = minio.workspace("s3://bucket");
+    let mut crawl = workspace.start(&["crawl", &site.url("/0"), "--delay=200ms", "--max-pages=30"]);
+    wait_until(|| !site.paths().is_empty());
+    minio.stop();
+    stderr_until(&mut crawl, "The crawl waits for the store");
+    minio.process = Minio::serve(&minio.endpoint, &minio.data);
+    Outcome::from(crawl.wait_with_output().unwrap()).exits(0);
+    assert_eq!(workspace.sql("SELECT count(*), count(DISTINCT url) FROM pages"), ["30 30"]);
+}
+
+#[test]
+fn archives_come_from_a_bucket_by_name_by_prefix_or_by_list() {
+    let minio = Minio::start();
+    let bucket = object_store::aws::AmazonS3Builder::new().with_endpoint(&minio.endpoint).with_allow_http(true);
+    let bucket =
+        bucket.with_bucket_name("bucket").with_access_key_id(KEY_ID).with_secret_access_key(SECRET).build().unwrap();
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    let files = ["ash", "elm", "oak"].map(|name| (format!("data/{name}/a.warc"), crate::archives::response(name)));
+    for (name, bytes) in files.into_iter().chain([("data/warc.paths".into(), b"data/oak/a.warc".into())]) {
+        runtime.block_on(object_store::ObjectStoreExt::put(&bucket, &name.into(), bytes.into())).unwrap();
+    }
+    let workspace = minio.workspace("store");
+    for source in ["data/ash/a.warc", "data/elm/", "data/warc.paths"] {
+        workspace.ok(&["import", &format!("s3://bucket/{source}")]).says("Imported 1 page");
+    }
+    workspace.run(&["import", "s3://bucket/none.warc"]).exits(1).says("no such object");
 }
 
 #[test]

@@ -1,5 +1,5 @@
 mod site;
 mod workspace;
 
-pub(crate) use site::{Answer, Site, page};
-pub(crate) use workspace::{Outcome, Workspace, wait_until};
+pub(crate) use site::{Answer, Request, Site, chain, gzip, page};
+pub(crate) use workspace::{Outcome, Workspace, stderr_until, wait_until};

@@ -129,3 +129,14 @@ pub(crate) fn wait_until(mut condition: impl FnMut() -> bool) {
         std::thread::sleep(Duration::from_millis(2));
     }
 }
+
+/// Reads a running job's messages up to these words.
+#[track_caller]
+pub(crate) fn stderr_until(job: &mut Child, words: &str) {
+    let (mut said, mut byte) = (Vec::new(), [0]);
+    while !said.ends_with(words.as_bytes()) {
+        let read = std::io::Read::read(job.stderr.as_mut().unwrap(), &mut byte).unwrap();
+        assert!(read > 0, "`{words}` is not in:\n{}", String::from_utf8_lossy(&said));
+        said.push(byte[0]);
+    }
+}

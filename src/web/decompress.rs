@@ -4,16 +4,16 @@ use std::io::Read;
 
 use flate2::read::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
 
-pub(super) const ACCEPTED: &str = "gzip, deflate, br, zstd";
+pub(crate) const ACCEPTED: &str = "gzip, deflate, br, zstd";
 
-pub(super) struct Decoded {
-    pub(super) bytes: Vec<u8>,
-    pub(super) over_cap: bool,
+pub(crate) struct Decoded {
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) over_cap: bool,
     /// The stream was damaged or cut, and `bytes` is what came before that.
-    pub(super) damaged: bool,
+    pub(crate) damaged: bool,
 }
 
-pub(super) fn decompress(body: Vec<u8>, encodings: &str, cap: usize) -> Decoded {
+pub(crate) fn decompress(body: Vec<u8>, encodings: &str, cap: usize) -> Decoded {
     let mut decoded = Decoded { bytes: body, over_cap: false, damaged: false };
     for encoding in encodings.rsplit(',').map(|name| name.trim().to_ascii_lowercase()).take(3) {
         let input = decoded.bytes.as_slice();

@@ -1,0 +1,37 @@
+//! Keeps a site's bad day from replacing a good graph.
+
+use anyhow::{Result, bail};
+use serde::Deserialize;
+
+use crate::engine::{self, Catalog, Engine, Table, sql_file};
+use crate::report::{count, number};
+use crate::settings::GraphSettings;
+
+/// Needs `selected`, of which this many are no duplicates.
+pub(super) async fn check(engine: &Engine, settings: &GraphSettings, documents: u64) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Lost {
+        documents: u64,
+    }
+    let store = engine.store();
+    // With another `--where`, other documents are what was asked for.
+    let last = store.newest_snapshot(settings.name.as_deref()).await?;
+    let Some(last) = last.filter(|last| last.filter == settings.filter && !settings.force) else { return Ok(()) };
+    let mut lost = last.documents.saturating_sub(documents);
+    if let Ok(extraction) = store.extraction(&last.extraction).await {
+        let before = Engine::new(store)?;
+        Catalog::of_extraction(&before, &extraction).add(Table::Documents).await?;
+        before.add_selected(last.filter.as_deref()).await?;
+        engine.add("last_corpus", before.query(sql_file!("graph/corpus"), &[]).await?.into_view())?;
+        lost = lost.max(engine::only_row::<Lost>(engine.query(sql_file!("graph/lost"), &[]).await?).await?.documents);
+    }
+    if 2 * lost >= last.documents {
+        bail!(
+            "this graph would lose {} of the last snapshot's {}, so that one stays. \
+             `wordloom inspect URL` tells what became of a page. If the loss is right, pass --force",
+            number(lost),
+            count(last.documents, "document"),
+        );
+    }
+    Ok(())
+}
