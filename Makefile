@@ -7,7 +7,7 @@ WORDLOOM = scripts/minio.sh with '$(STORE)$(JOB)' cargo run --locked --profile $
 	$(if $(STORE),--store '$(STORE)') $(if $(JOB),--job '$(JOB)')
 FROM_SEEDS = $(foreach seed,$(SEEDS),$(if $(wildcard $(seed)),--seeds) '$(seed)')
 
-.PHONY: crawl graph test test-services minio minio-stop docs eval
+.PHONY: crawl graph test test-services minio minio-stop docs eval bench
 
 crawl:
 	@$(WORDLOOM) crawl $(if $(SEEDS)$(JOB),$(FROM_SEEDS),--demo) $(ARGS)
@@ -23,11 +23,16 @@ test-services:
 	PATH="$$(scripts/minio.sh install):$$PATH" cargo test --locked --test integration services::
 
 eval: target/python
-	cargo build --locked --release
-	target/python/bin/python -m eval $(or $(DATA),$(error say where the data sets are: make eval DATA=FOLDER)) $(ARGS)
+	cargo build --locked --profile $(PROFILE)
+	target/python/bin/python -m eval $(or $(DATA),$(error say where the data sets are: make eval DATA=FOLDER)) \
+		--bin target/$(subst dev,debug,$(PROFILE))/wordloom $(ARGS)
 
-target/python: eval/requirements.txt
-	python3 -m venv $@ && $@/bin/pip install --quiet --requirement $< && touch $@
+bench: target/python
+	cargo build --locked --release
+	target/python/bin/python -m benches $(or $(SITE),$(error name a folder of HTML: make bench SITE=FOLDER)) $(ARGS)
+
+target/python: eval/requirements.txt benches/requirements.txt
+	python3 -m venv $@ && $@/bin/pip install --quiet $(addprefix --requirement ,$^) && touch $@
 
 minio:
 	@scripts/minio.sh start

@@ -1,24 +1,36 @@
 """Prints each measure of quality, for wordloom and for a peer in the same run."""
 
 import argparse
+import sys
 import tempfile
 from pathlib import Path
 
-from eval import relatedness
+from eval import formats, relatedness
 from eval.wordloom import Wordloom
+
+MEASURES = {"formats": formats.FILES, "relatedness": relatedness.FILES}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make eval", description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of data sets that docs/scoring.md describes")
+    parser.add_argument("data", type=Path, help="the folder of data sets that docs/evaluation.md describes")
     parser.add_argument("--bin", type=Path, default=Path("target/release/wordloom"))
+    parser.add_argument("--only", choices=MEASURES)
     parser.add_argument("--ingredients", action="store_true", help="also leave out each ingredient of the score")
     arguments = parser.parse_args()
-    missing = [name for name in relatedness.FILES if not (arguments.data / name).is_file()]
+    wanted = [arguments.only] if arguments.only else list(MEASURES)
+    missing = [name for measure in wanted for name in MEASURES[measure] if not (arguments.data / name).exists()]
     if missing:
-        parser.error(f"{arguments.data} lacks {', '.join(missing)}; docs/scoring.md says what these hold")
-    with tempfile.TemporaryDirectory() as scratch:
-        relatedness.report(Wordloom(arguments.bin, Path(scratch)), arguments.data, arguments.ingredients)
+        parser.error(f"{arguments.data} lacks {', '.join(missing)}; docs/evaluation.md says what these hold")
+    wrong = 0
+    for measure in wanted:
+        with tempfile.TemporaryDirectory() as scratch:
+            wordloom = Wordloom(arguments.bin, Path(scratch))
+            if measure == "formats":
+                wrong += formats.report(wordloom, arguments.data)
+            else:
+                relatedness.report(wordloom, arguments.data, arguments.ingredients)
+    sys.exit(1 if wrong else 0)
 
 
 main()

@@ -14,10 +14,10 @@ class Wordloom:
     binary: Path
     scratch: Path
 
-    def run(self, *arguments: str, stdin: str = "") -> str:
+    def run(self, *arguments: str, stdin: str = "", may_fail: bool = False) -> str:
         command = [str(self.binary), "--store", str(self.scratch / "store"), *arguments]
         done = subprocess.run(command, input=stdin, capture_output=True, text=True, check=False)
-        if done.returncode != 0:
+        if done.returncode not in ((0, 1) if may_fail else (0,)):
             sys.exit(f"`wordloom {arguments[0]}` failed:\n{done.stderr}")
         return done.stdout
 

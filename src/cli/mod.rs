@@ -9,6 +9,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
+use tokio::runtime::Builder;
 
 use crate::error::{WrongCall, describe};
 use crate::output::Output;
@@ -32,7 +33,13 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
             return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
         }
     };
-    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build();
+    // Handing a usual page from thread to thread costs a quarter as much as fetching and storing it.
+    let mut builder = if matches!(cli.command, Command::Crawl { .. }) {
+        Builder::new_current_thread()
+    } else {
+        Builder::new_multi_thread()
+    };
+    let runtime = builder.enable_all().thread_stack_size(STACK_BYTES).build();
     let result = runtime.map_err(Into::into).and_then(|runtime| {
         let result = runtime.block_on(dispatch(cli));
         // A name lookup that hangs must not keep a finished job from ending.

@@ -25,6 +25,8 @@ use crate::web::{self, HostPattern, PRODUCT_TOKEN, USER_AGENT, decompress, host_
 const PAGES_FIRST: &str = "text/html,application/xhtml+xml,text/plain;q=0.9,*/*;q=0.1";
 /// What is kept of a picture, a film or the like: enough to tell what it is.
 const MAX_MEDIA_BYTES: usize = 64 << 10;
+/// A larger body is read on another thread, so that it holds up no other request.
+const LARGE_BYTES: usize = 256 << 10;
 /// Idle connections stay open for a few seconds each, and a wide crawl has thousands.
 const WANTED_OPEN_FILES: u64 = 65_536;
 
@@ -43,7 +45,7 @@ pub(super) struct Fetcher {
     secrets: Secrets,
     timeout: Duration,
     max_body: usize,
-    /// Bodies swell when they are decompressed and parsed, so only a few are at once.
+    /// Large bodies swell when they are decompressed and parsed, so only a few are at once.
     cores: Semaphore,
 }
 
@@ -96,15 +98,21 @@ impl Fetcher {
         };
         let ended = Instant::now();
         let Some((sent, limit)) = sent else { return Reply { row, ended, shortcoming: None } };
-        let _core = self.cores.acquire().await;
-        let digest = || {
+        let is_large = sent.len() > LARGE_BYTES || kind == Kind::Sitemap;
+        let (own, url) = (Arc::clone(&self), request.url.clone());
+        let digest = move || {
             row.set_body(sent, limit);
-            self.secrets.scrub(&request.url, &mut row);
-            add_leads(&request.url, &mut row)
+            own.secrets.scrub(&url, &mut row);
+            Reply { shortcoming: add_leads(&url, &mut row), row, ended }
         };
-        // A usual page takes less time than a change of threads would.
-        let shortcoming = if limit > self.max_body { tokio::task::block_in_place(digest) } else { digest() };
-        Reply { row, ended, shortcoming }
+        if !is_large {
+            return digest();
+        }
+        let _core = self.cores.acquire().await;
+        tokio::task::spawn_blocking(digest).await.unwrap_or_else(|_| {
+            let error = Some("the body could not be read".to_owned());
+            Reply { row: Fetch { kind, depth, error, ..Fetch::begin(request.url.as_str()) }, ended, shortcoming: None }
+        })
     }
 
     async fn send(&self, request: &Request, kind: Kind) -> Result<Response, String> {
@@ -147,7 +155,8 @@ impl Fetcher {
             Kind::Page => self.max_body,
             _ => sitemap::MAX_BYTES,
         };
-        let mut sent = Vec::new();
+        let mut sent =
+            Vec::with_capacity(response.content_length().map_or(0, |length| length.min(LARGE_BYTES as u64) as usize));
         while sent.len() <= limit {
             match response.chunk().await {
                 Ok(Some(chunk)) => sent.extend_from_slice(&chunk),

@@ -211,7 +211,7 @@ mod tests {
         let sites = [("a.x", "x"), ("b.x", "x"), ("y", "y")];
         assert_eq!(turns(1, &sites, |_| {}), [[0, 2], [1, 3], [0, 1]]);
         assert_eq!(turns(2, &sites, |_| {}), [[0, 1], [0, 1], [0, 1]]);
-        assert_eq!(turns(2, &[("a.x", "x"), ("a.x", "x")], |_| {}), [[0, 2], [1, 3]]);
+        assert_eq!(turns(2, &[("a.x", "x"), ("a.x", "x")], |_| {}), [[0, 1], [2, 3]]);
     }
 
     #[test]

@@ -91,6 +91,7 @@ fn cells(line: &str, separator: char) -> Vec<String> {
 /// One URL; or several; or one beside other cells, such as a rank or a name.
 fn seeds_in(line: &str) -> Result<Vec<Url>, String> {
     let bare = |text: &'_ str| text.trim().trim_matches(['"', '\'', '<', '>', ',', ';']).to_owned();
+    let line = line.strip_prefix("- ").or(line.strip_prefix("* ")).unwrap_or(line);
     let whole = parse(&bare(line));
     if whole.is_ok() || line.contains('@') {
         return whole.map(|seed| vec![seed]);

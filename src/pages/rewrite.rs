@@ -11,10 +11,16 @@ use super::{Detail, Fetch, Reader};
 use crate::store::{Store, layout};
 
 const SMALL_BYTES: u64 = 16 << 20;
+/// A few small files do no harm, so it takes this many for any but tiny ones to be compressed again.
+const MANY: usize = 8;
+const TINY_BYTES: u64 = 2 << 20;
 
 /// Merges the small ones among these files, if there are at least `fewest`. Nobody else may be replacing them.
 pub(crate) async fn compact(store: &Store, mut files: Vec<ObjectMeta>, fewest: usize) -> Result<()> {
     files.retain(|file| file.size < SMALL_BYTES);
+    if files.len() < MANY {
+        files.retain(|file| file.size < TINY_BYTES);
+    }
     if files.len() < fewest {
         return Ok(());
     }

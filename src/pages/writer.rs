@@ -20,7 +20,8 @@ pub(super) const FILE_BYTES: usize = 64 << 20;
 /// Raw size of a row group: what a reader of one page has to decompress.
 const ROW_GROUP_BYTES: usize = 16 << 20;
 const BATCH_BYTES: usize = 1 << 20;
-const ZSTD_LEVEL: i32 = 3;
+/// Level 3 saves a tenth of the space, and takes a third of a crawl's time.
+const ZSTD_LEVEL: i32 = 1;
 
 /// A file that is built in memory and sent in one request, so that it is never seen in part.
 pub(super) struct Draft {
@@ -35,7 +36,10 @@ impl Draft {
             .set_column_dictionary_enabled("body".into(), false)
             .set_column_statistics_enabled("body".into(), EnabledStatistics::None)
             .build();
-        Ok(Self { file: ArrowWriter::try_new(Vec::new(), Arc::clone(&SCHEMA), Some(properties))?, row_group_bytes: 0 })
+        Ok(Self {
+            file: ArrowWriter::try_new(Vec::with_capacity(FILE_BYTES), Arc::clone(&SCHEMA), Some(properties))?,
+            row_group_bytes: 0,
+        })
     }
 
     pub(super) fn add(&mut self, batch: &RecordBatch) -> Result<()> {

@@ -4,7 +4,14 @@ use url::{Position, Url};
 
 use crate::pages::Fingerprint;
 
+/// A made-up page has little prose. Past this much, each long passage is hashed whole, which is far quicker.
+const PROSE_BY_THE_WORD: usize = 1_500;
+const LONG_PASSAGE: usize = 100;
+/// No word is this long.
+const ALWAYS_RANDOM: usize = 24;
+
 pub(super) struct Fingerprinter {
+    prose: usize,
     /// The hashes of the URL's own words, sorted. A made-up page often repeats them.
     url_words: Vec<u64>,
     wording: u64,
@@ -13,7 +20,7 @@ pub(super) struct Fingerprinter {
 
 /// Whether a run of letters and digits looks like a session id.
 pub(crate) fn is_random(word: &[u8]) -> bool {
-    word.is_ascii() && (word.len() >= 24 || (word.len() >= 8 && word.iter().any(u8::is_ascii_digit)))
+    word.is_ascii() && (word.len() >= ALWAYS_RANDOM || (word.len() >= 8 && word.iter().any(u8::is_ascii_digit)))
 }
 
 fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -21,8 +28,8 @@ fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// Stored rows hold the result, so this must not change.
-fn hash(word: &[u8], before: u64) -> u64 {
-    xxhash_rust::xxh3::xxh3_64_with_seed(word, before)
+fn hash(word: &[u8]) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(word)
 }
 
 fn mix(state: &mut u64, word: u64) {
@@ -31,16 +38,25 @@ fn mix(state: &mut u64, word: u64) {
 
 impl Fingerprinter {
     pub(super) fn new(url: &Url) -> Self {
-        let mut url_words: Vec<u64> = words(url[Position::BeforePath..].as_bytes()).map(|word| hash(word, 0)).collect();
+        let mut url_words: Vec<u64> = words(url[Position::BeforePath..].as_bytes()).map(|word| hash(word)).collect();
         url_words.sort_unstable();
-        Self { url_words, wording: 0, exact: 0 }
+        Self { prose: 0, url_words, wording: 0, exact: 0 }
     }
 
     pub(super) fn add_text(&mut self, text: &[u8]) {
-        for word in words(text).filter(|word| !is_random(word)) {
-            let own = hash(word, 0);
+        let text = text.trim_ascii();
+        if text.len() >= LONG_PASSAGE {
+            if self.prose >= PROSE_BY_THE_WORD {
+                let whole = hash(text);
+                return [&mut self.exact, &mut self.wording].into_iter().for_each(|state| mix(state, whole));
+            }
+            self.prose += text.len();
+        }
+        let has_digits = text.iter().fold(false, |any, byte| any | byte.is_ascii_digit());
+        for word in words(text).filter(|word| (!has_digits && word.len() < ALWAYS_RANDOM) || !is_random(word)) {
+            let own = hash(word);
             mix(&mut self.exact, own);
-            if !word.iter().any(u8::is_ascii_digit) && self.url_words.binary_search(&own).is_err() {
+            if !(has_digits && word.iter().any(u8::is_ascii_digit)) && self.url_words.binary_search(&own).is_err() {
                 mix(&mut self.wording, own);
             }
         }
@@ -49,7 +65,7 @@ impl Fingerprinter {
     /// Pages of pictures differ in their links alone.
     pub(super) fn add_link(&mut self, href: &str) {
         let path = href.split(['?', ';']).next().unwrap_or(href);
-        words(path.as_bytes()).filter(|word| !is_random(word)).for_each(|word| mix(&mut self.exact, hash(word, 0)));
+        words(path.as_bytes()).filter(|word| !is_random(word)).for_each(|word| mix(&mut self.exact, hash(word)));
     }
 
     pub(super) fn finish(&self) -> Fingerprint {

@@ -1,8 +1,8 @@
 //! What a crawler needs from a page: where it leads, and whether it is the page at all.
 
-use std::collections::HashSet;
-
+use rustc_hash::FxHashSet;
 use url::Url;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::directives::Directives;
 use super::fingerprint::Fingerprinter;
@@ -65,9 +65,10 @@ pub(crate) fn add_leads(row: &mut Fetch) -> Shortcoming {
     let base = page.base.as_deref().and_then(|href| web::resolve(&url, href)).unwrap_or_else(|| url.clone());
     let resolve = |href: &str| web::resolve(&base, href).filter(|target| *target != url).map(String::from);
     let targets = page.targets.iter().map(String::as_str).filter(|_| !page.directives.nofollow);
-    let (mut written, mut found) = (HashSet::new(), HashSet::new());
-    let links = targets.chain(row.headers.canonical()).filter(|href| written.insert(*href)).filter_map(resolve);
-    row.outlinks = links.filter(|link| found.insert(link.clone())).collect();
+    let (mut written, mut found) = (FxHashSet::default(), FxHashSet::default());
+    let is_new = |seen: &mut FxHashSet<u64>, link: &str| seen.insert(xxh3_64(link.as_bytes()));
+    let links = targets.chain(row.headers.canonical()).filter(|href| is_new(&mut written, href)).filter_map(resolve);
+    row.outlinks = links.filter(|link| is_new(&mut found, link)).collect();
     row.redirect_to = page.refresh.as_deref().filter(|_| page.text.len() < LITTLE_TEXT).and_then(resolve);
     row.fingerprint = Some(page.fingerprint.finish());
     let is_shell = page.has_script && page.text.len() < NEXT_TO_NO_TEXT && page.targets.len() < 3;
@@ -119,7 +120,10 @@ impl Glance {
                 self.fingerprint.add_text(text);
                 let start = if self.place == Place::Title { &mut self.title } else { &mut self.text };
                 let words = text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
-                for word in words.take(LITTLE_TEXT.saturating_sub(start.len())) {
+                for word in words {
+                    if start.len() >= LITTLE_TEXT {
+                        break;
+                    }
                     start.extend([&String::from_utf8_lossy(word).to_ascii_lowercase(), " "]);
                 }
             }

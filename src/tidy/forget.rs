@@ -25,6 +25,9 @@ pub(crate) async fn run(store: &Store, hosts: &[HostPattern], is_dry: bool) -> R
             forget_extracted(store, &is_theirs).await?;
         }
         for kind in Kind::TABLES {
+            if !is_dry {
+                store.finish_replacing(&kind.folder()).await?;
+            }
             for file in store.fetch_files(&kind.folder()).await? {
                 broom
                     .remove_fetches(&file, &format!("fetches in `{}`", kind.folder()), &|row| is_theirs(&row.url))

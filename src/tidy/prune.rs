@@ -40,6 +40,9 @@ pub(crate) async fn run(store: &Store, keep: Duration, is_dry: bool) -> Result<(
 }
 
 async fn prune_fetches(broom: &mut Broom<'_>, kind: Kind, cutoff: DateTime<Utc>, lease: &mut Lease) -> Result<()> {
+    if !broom.is_dry {
+        broom.store.finish_replacing(&kind.folder()).await?;
+    }
     let (files, current) = loop {
         let files = broom.store.fetch_files(&kind.folder()).await?;
         let settled = lease.of_no_running_job(files.clone()).await?;

@@ -50,6 +50,8 @@ impl<R: Read> Records<R> {
 
         let end = start + length.min(CHECKED_BYTES) as usize;
         let ahead = self.window.peek(end + 16);
+        // ARC has no mark at a record's end, and its writers often miscount.
+        let end = if self.is_arc { end.min(ahead.len()) } else { end };
         let after = ahead.get(end..).ok_or("shorter than its Content-Length")?;
         let next = after[..after.len().min(16)].trim_ascii_start();
         let ends_there = after.starts_with(b"\r\n\r\n") || next.is_empty() || next.starts_with(START);

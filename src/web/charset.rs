@@ -49,7 +49,7 @@ pub(crate) fn declared_charset(body: &[u8]) -> Option<&'static Encoding> {
 fn from_meta(body: &[u8]) -> Option<&'static Encoding> {
     let in_start = |length: usize| {
         let mut found = None;
-        tags::scan(&body[..body.len().min(length)], |piece| match piece {
+        tags::prescan(&body[..body.len().min(length)], |piece| match piece {
             Piece::Open(tag) if tag.name == b"meta" && found.is_none() => {
                 let is_header = tag.get("http-equiv").is_some_and(|name| name.eq_ignore_ascii_case("content-type"));
                 let in_header = || named_in(tag.get("content").filter(|_| is_header)?.as_bytes());

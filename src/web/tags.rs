@@ -1,7 +1,7 @@
 //! HTML as a stream of tags and text. With no tree to build, the time is linear in the page's size.
 
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
-use html5gum::{Span, Tokenizer};
+use html5gum::{Emitter, ForwardingEmitter, Span, Tokenizer};
 
 /// The only attributes whose values are kept.
 const KEPT: [&str; 7] = ["href", "src", "rel", "name", "content", "http-equiv", "charset"];
@@ -26,8 +26,32 @@ impl Tag {
     }
 }
 
+/// Looking for errors would double the time.
+struct Lenient<E>(E);
+
+impl<E: Emitter> ForwardingEmitter for Lenient<E> {
+    type Token = E::Token;
+
+    fn inner(&mut self) -> &mut impl Emitter<Token = E::Token> {
+        &mut self.0
+    }
+
+    fn should_emit_errors(&mut self) -> bool {
+        false
+    }
+}
+
 /// Names are in lower case, and entities are decoded. What a script or the like holds comes as its text.
-pub(crate) fn scan(html: &[u8], mut visit: impl FnMut(Piece)) {
+pub(crate) fn scan(html: &[u8], visit: impl FnMut(Piece)) {
+    tokenise(html, true, visit);
+}
+
+/// As a browser looks for a charset, it finds tags inside a script too.
+pub(super) fn prescan(html: &[u8], visit: impl FnMut(Piece)) {
+    tokenise(html, false, visit);
+}
+
+fn tokenise(html: &[u8], knows_raw_text: bool, mut visit: impl FnMut(Piece)) {
     let (mut tag, mut place) = (Tag::default(), None);
     let mut emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, _: Span<()>| {
         match event {
@@ -55,8 +79,8 @@ pub(crate) fn scan(html: &[u8], mut visit: impl FnMut(Piece)) {
         }
         None::<()>
     });
-    emitter.naively_switch_states(true);
-    Tokenizer::new_with_emitter(html, emitter).for_each(drop);
+    emitter.naively_switch_states(knows_raw_text);
+    Tokenizer::new_with_emitter(html, Lenient(emitter)).for_each(drop);
 }
 
 /// Whether a list such as `rel` has this word.

@@ -93,7 +93,7 @@ fn prune_spares_the_newest_and_named_snapshots_with_their_documents() {
     let both = "SELECT source, text FROM edges, documents";
     assert_eq!(workspace.rows(&["sql", both, "--snapshot=first"]), ["ash Ash and elm."]);
     assert_eq!(workspace.sql(both), ["oak Oak and yew."]);
-    workspace.ok(&["graph"]).says("No new pages");
+    workspace.ok(&["extract"]).says("Extracted 0 new pages");
 }
 
 #[test]
