@@ -1,6 +1,7 @@
 -- One row is a function word of a language that has no stop list: a word of 30% of its documents that is
 -- no name and is spread evenly over them. `evenness` is 1 if its uses are shared out just as all words' are.
 -- That takes five documents of real prose, and never more than a tenth of their words.
+-- If most of its uses are in that language, the rest are probably quotations, and it goes `everywhere`.
 WITH uses AS (
     SELECT coalesce(language, '') AS code, url, form, uses, capitals, lacks_stop_list
     FROM proposed
@@ -30,7 +31,7 @@ shares AS (
 
 words AS (
     SELECT
-        code, form, documents, count(*) AS pages, sum(capitals) < 0.5 * sum(uses) AS is_common,
+        code, form, documents, count(*) AS pages, sum(uses) AS uses, sum(capitals) < 0.5 * sum(uses) AS is_common,
         sum(CAST(1e9 * least(of_all_words, of_its_uses) AS BIGINT)) / 1e9 AS evenness
     FROM shares
     GROUP BY code, form, documents
@@ -42,6 +43,13 @@ ranked AS (
         row_number() OVER (PARTITION BY code ORDER BY evenness DESC, form) AS place,
         count(*) OVER (PARTITION BY code) AS vocabulary
     FROM words
+),
+
+inferred AS (
+    SELECT code, form, uses FROM ranked
+    WHERE pages >= 0.3 * documents AND evenness >= 0.5 AND is_common AND place <= vocabulary / 10
 )
 
-SELECT code, form FROM ranked WHERE pages >= 0.3 * documents AND evenness >= 0.5 AND is_common AND place <= vocabulary / 10
+SELECT code, inferred.form, inferred.uses >= 0.75 * sum(proposed.uses) AS everywhere
+FROM inferred JOIN proposed ON proposed.form = inferred.form
+GROUP BY code, inferred.form, inferred.uses

@@ -123,6 +123,9 @@ pub(super) fn is_loopback(url: &Url) -> bool {
 
 fn parse(text: &str) -> Result<Url, String> {
     let text = text.trim();
+    if text.is_empty() {
+        return Err("the seed is empty; write one like https://example.org/".to_owned());
+    }
     let authority = text.split_once("://").and_then(|(_, rest)| rest.split(['/', '?']).next());
     if authority.is_some_and(|authority| authority.contains('@')) {
         return Err(

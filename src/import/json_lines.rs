@@ -19,9 +19,10 @@ pub(super) async fn import(import: &mut Import<'_>, source: &Place) -> Result<()
             return Ok(());
         }
     };
-    let interrupted = import.remote.interrupted.clone();
+    let has_only_returns = reader.fill_buf().is_ok_and(|start| start.contains(&b'\r') && !start.contains(&b'\n'));
+    let (interrupted, end) = (import.remote.interrupted.clone(), if has_only_returns { b'\r' } else { b'\n' });
     for number in (1..).take_while(|_| !interrupted.is_cancelled()) {
-        let bytes = match next_line(&mut reader, import.settings.max_body) {
+        let bytes = match next_line(&mut reader, end, import.settings.max_body) {
             Ok(Line::End) => break,
             Ok(Line::Whole(bytes)) => bytes,
             Ok(Line::TooLong) => {
@@ -34,8 +35,9 @@ pub(super) async fn import(import: &mut Import<'_>, source: &Place) -> Result<()
             }
         };
         let text = web::decode(&bytes, None);
-        let line = text.trim();
-        if line.is_empty() || line.starts_with('#') {
+        // An array with an object on each line reads the same.
+        let line = text.trim().trim_start_matches('[').trim_end_matches([',', ']']).trim();
+        if line.is_empty() || line.starts_with('#') || line.starts_with("//") {
             continue;
         }
         let record = match Record::parse(line.as_bytes()) {
@@ -62,12 +64,12 @@ enum Line {
     End,
 }
 
-fn next_line(reader: &mut impl BufRead, max_bytes: usize) -> io::Result<Line> {
+fn next_line(reader: &mut impl BufRead, end: u8, max_bytes: usize) -> io::Result<Line> {
     let mut bytes = Vec::new();
-    if reader.by_ref().take(max_bytes as u64 + 1).read_until(b'\n', &mut bytes)? == 0 {
+    if reader.by_ref().take(max_bytes as u64 + 1).read_until(end, &mut bytes)? == 0 {
         Ok(Line::End)
-    } else if bytes.len() > max_bytes && !bytes.ends_with(b"\n") {
-        reader.skip_until(b'\n').map(|_| Line::TooLong)
+    } else if bytes.len() > max_bytes && !bytes.ends_with(&[end]) {
+        reader.skip_until(end).map(|_| Line::TooLong)
     } else {
         Ok(Line::Whole(bytes))
     }

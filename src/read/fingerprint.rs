@@ -7,8 +7,6 @@ use crate::pages::Fingerprint;
 /// A made-up page has little prose. Past this much, each long passage is hashed whole, which is far quicker.
 const PROSE_BY_THE_WORD: usize = 1_500;
 const LONG_PASSAGE: usize = 100;
-/// No word is this long.
-const ALWAYS_RANDOM: usize = 24;
 
 pub(super) struct Fingerprinter {
     prose: usize,
@@ -18,9 +16,10 @@ pub(super) struct Fingerprinter {
     exact: u64,
 }
 
-/// Whether a run of letters and digits looks like a session id.
+/// Whether a run of letters and digits looks like a session id, as `Base64Encoder` does not.
 pub(crate) fn is_random(word: &[u8]) -> bool {
-    word.is_ascii() && (word.len() >= ALWAYS_RANDOM || (word.len() >= 8 && word.iter().any(u8::is_ascii_digit)))
+    let numbers = || word.split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty());
+    word.len() >= 8 && word.is_ascii() && (numbers().nth(1).is_some() || numbers().any(|digits| digits.len() >= 6))
 }
 
 fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -53,7 +52,7 @@ impl Fingerprinter {
             self.prose += text.len();
         }
         let has_digits = text.iter().fold(false, |any, byte| any | byte.is_ascii_digit());
-        for word in words(text).filter(|word| (!has_digits && word.len() < ALWAYS_RANDOM) || !is_random(word)) {
+        for word in words(text).filter(|word| !has_digits || !is_random(word)) {
             let own = hash(word);
             mix(&mut self.exact, own);
             if !(has_digits && word.iter().any(u8::is_ascii_digit)) && self.url_words.binary_search(&own).is_err() {
@@ -70,5 +69,16 @@ impl Fingerprinter {
 
     pub(super) fn finish(&self) -> Fingerprint {
         Fingerprint { wording: (self.wording >> 32) as u32, exact: (self.exact >> 32) as u32 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_name_is_no_session_id() {
+        let words = ["InvalidSearchFilterException", "X509Certificate", "a1", "9f3c07be", "s17029384"];
+        assert_eq!(words.map(|word| is_random(word.as_bytes())), [false, false, false, true, true]);
     }
 }

@@ -77,7 +77,10 @@ fn split(text: &str, separator: u8) -> Vec<(usize, Vec<String>)> {
 
 fn has_column_names(cells: &[String]) -> bool {
     let bare = |cell: &String| cell.to_lowercase().replace([' ', '_', '-'], "");
-    COLUMN_NAMES.iter().any(|names| cells.iter().take(2).map(bare).eq(names.iter().copied()))
+    let own: Vec<String> = cells.iter().take(2).map(bare).collect();
+    COLUMN_NAMES
+        .iter()
+        .any(|[first, second]| own == [*first, *second] || (first.ends_with('1') && own == [*second, *first]))
 }
 
 fn has_words_above_numbers(rows: &[(usize, Vec<String>)]) -> bool {

@@ -2,6 +2,7 @@
 
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{Emitter, ForwardingEmitter, Span, Tokenizer};
+use xxhash_rust::xxh3::xxh3_64;
 
 /// The only attributes whose values are kept.
 const KEPT: [&str; 7] = ["href", "src", "rel", "name", "content", "http-equiv", "charset"];
@@ -16,6 +17,8 @@ pub(crate) enum Piece<'a> {
 pub(crate) struct Tag {
     pub(crate) name: Vec<u8>,
     pub(crate) attributes: usize,
+    /// Of all its attributes, kept or not.
+    pub(crate) values_hash: u64,
     pub(crate) closes_itself: bool,
     values: [Option<String>; KEPT.len()],
 }
@@ -57,14 +60,16 @@ fn tokenise(html: &[u8], knows_raw_text: bool, mut visit: impl FnMut(Piece)) {
         match event {
             CallbackEvent::OpenStartTag { name } => {
                 name.clone_into(&mut tag.name);
-                (tag.attributes, tag.values) = Default::default();
+                (tag.attributes, tag.values_hash, tag.values) = Default::default();
             }
             CallbackEvent::AttributeName { name } => {
                 tag.attributes += 1;
+                tag.values_hash ^= xxh3_64(name);
                 place = KEPT.iter().position(|kept| kept.as_bytes() == name);
                 place = place.filter(|&place| tag.values[place].is_none());
             }
             CallbackEvent::AttributeValue { value } => {
+                tag.values_hash ^= xxh3_64(value);
                 if let Some(place) = place.take() {
                     tag.values[place] = Some(String::from_utf8_lossy(value).into_owned());
                 }

@@ -67,6 +67,18 @@ fn a_bad_line_costs_only_itself() {
 }
 
 #[test]
+fn lines_are_read_as_people_save_them() {
+    let text = "[\n// posts\n{\"url\": \"a\", \"text\": \"Café.\"},\n{\"url\": \"b\", \"text\": \"Tea.\"}\n]\n";
+    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [utf16, text.replace('\n', "\r").into(), format!("\u{feff}{}", text.replace('\n', "\r\n")).into()] {
+        let workspace = Workspace::new();
+        workspace.write("posts.json", bytes);
+        assert!(!workspace.ok(&["import", "posts.json"]).says("Imported 2 pages").stderr.contains("skipped"));
+        assert_eq!(workspace.sql("SELECT url FROM pages WHERE CAST(body AS TEXT) LIKE '%Café%'"), ["a"]);
+    }
+}
+
+#[test]
 fn nothing_to_import_is_an_error() {
     let workspace = Workspace::new();
     workspace.run(&["import", "missing"]).exits(2).says("cannot import missing");
