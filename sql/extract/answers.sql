@@ -8,5 +8,5 @@ SELECT
 FROM pages
 WHERE CASE
     WHEN redirect_to IS NOT NULL THEN url_key(redirect_to) <> url_key(url)
-    ELSE (status BETWEEN 200 AND 299 OR status IN (404, 410)) AND (error IS DISTINCT FROM 'a challenge page')
+    ELSE (status BETWEEN 200 AND 299 OR status IN (404, 410)) AND (error IS DISTINCT FROM 'a challenge or error page')
 END

@@ -2,7 +2,7 @@
 WITH marked AS (
     SELECT
         url, key, fetch_id, fetch_time, complete, problem, redirect_to, redirect_key, canonical_key, published,
-        text_digest, signature, coalesce(problem IN ('redirects', 'not found'), false) AS is_gone
+        text_digest, signature, has_links, coalesce(problem IN ('redirects', 'not found'), false) AS is_gone
     FROM readings
 ),
 
@@ -10,15 +10,16 @@ dated AS (
     SELECT *, max(CASE WHEN is_gone THEN fetch_time END) OVER (PARTITION BY key) AS last_gone FROM marked
 ),
 
--- An archive may have several fetches in one second.
+-- An archive may have several fetches in one second, and a WET record has its WARC record's time.
 ranked AS (
     SELECT
         *,
         row_number() OVER (
-            PARTITION BY key ORDER BY complete AND NOT is_gone DESC, fetch_time DESC, text_digest, url, fetch_id
+            PARTITION BY key
+            ORDER BY complete AND NOT is_gone DESC, fetch_time DESC, has_links DESC NULLS LAST, text_digest, url, fetch_id
         ) AS place
     FROM dated
     WHERE last_gone IS NULL OR fetch_time >= last_gone
 )
 
-SELECT * EXCEPT (place, complete, is_gone, last_gone) FROM ranked WHERE place = 1
+SELECT * EXCEPT (place, complete, has_links, is_gone, last_gone) FROM ranked WHERE place = 1

@@ -25,6 +25,7 @@ SELECT
     page['blocks'] AS blocks,
     block_keys(page['blocks']) AS block_keys,
     page['links'] AS links,
+    cardinality(page['links']) > 0 AS has_links,
     page['given_keywords'] AS given_keywords,
     $file AS file
 FROM parsed

@@ -174,7 +174,7 @@ impl Fetcher {
 }
 
 fn add_leads(url: &Url, row: &mut Fetch) -> Shortcoming {
-    let body = row.body.as_deref().filter(|_| row.succeeded())?;
+    let body = row.body.as_deref().filter(|_| row.succeeded()).unwrap_or_default();
     let entries = match row.kind {
         Kind::Robots => Rules::parse(body, PRODUCT_TOKEN).sitemaps,
         Kind::Page if row.depth != Some(0) || !sitemap::is_one(body) => return read::add_leads(row),

@@ -31,6 +31,8 @@ pub(super) struct Visit {
     pub(super) is_sitemap: bool,
     /// In this run.
     pub(super) failures: u8,
+    /// It got its tries back once, as its site was down. It may be what brings the site down.
+    pub(super) was_refunded: bool,
 }
 
 /// Where a stored row comes from.
@@ -114,6 +116,9 @@ impl Frontier {
         if let Some(target) = &row.redirect_to {
             return self.offer_redirect(row, target, depth, source);
         }
+        if row.is_answer() && !self.hops.is_empty() {
+            self.hops.remove(&url_hash(&row.url));
+        }
         let suspicion = self.traps.observe(&url, row, is_first_answer && source != Source::OtherShard);
         for link in &row.outlinks {
             match (row.kind, suspicion.cuts(&url, link)) {
@@ -141,7 +146,7 @@ impl Frontier {
         let Some(url) = Url::parse(link).ok().filter(|url| self.scope.is_own(url)) else { return };
         let hash = url_hash(link);
         if self.seen.insert(hash) {
-            self.admit(Visit { url, depth, is_sitemap, failures: 0 }, hash, false);
+            self.admit(Visit { url, depth, is_sitemap, failures: 0, was_refunded: false }, hash, false);
         }
     }
 
@@ -166,11 +171,11 @@ impl Frontier {
         self.seen.insert(hash);
         if hops > MAX_REDIRECTS {
             self.skipped.add("too many redirects", target);
-        } else if !self.scope.contains(&url) {
+        } else if from.kind == Kind::Page && !self.scope.contains(&url) {
             self.skipped.add("redirects out of scope", target);
         } else {
             self.admit(
-                Visit { url, depth, is_sitemap: from.kind != Kind::Page, failures: 0 },
+                Visit { url, depth, is_sitemap: from.kind != Kind::Page, failures: 0, was_refunded: false },
                 hash,
                 source == Source::ThisRun,
             );
@@ -259,7 +264,13 @@ impl Frontier {
             let visit = site.first.pop_front().or_else(retry).or_else(|| {
                 let (path, label) = site.fresh.pop().or_else(|| site.last.pop())?;
                 let url = Url::parse(&format!("{}{path}", &site.root[..Position::BeforePath])).ok()?;
-                Some(Visit { url, depth: (label >> 1) as u32, is_sitemap: label & 1 == 1, failures: 0 })
+                Some(Visit {
+                    url,
+                    depth: (label >> 1) as u32,
+                    is_sitemap: label & 1 == 1,
+                    failures: 0,
+                    was_refunded: false,
+                })
             })?;
             self.waiting -= 1;
             match self.traps.in_sessions(&visit.url).filter(|_| visit.depth > 0) {

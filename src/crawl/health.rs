@@ -15,6 +15,8 @@ use crate::settings::CrawlSettings;
 const PROBE_AFTER: u32 = 3;
 const PROBE_EVERY: u32 = 10;
 const HOLD_AFTER: u32 = 30;
+/// Fewer may be a site's part for members.
+const HOLD_AFTER_FORBIDDEN: u32 = 100;
 const FIRST_HOLD: Duration = Duration::from_secs(30);
 const LONGEST_HOLD: Duration = Duration::from_secs(6 * 3_600);
 const LONGEST_WAIT_IN_OUTAGE: Duration = Duration::from_secs(30);
@@ -31,9 +33,9 @@ pub(super) enum Failure {
 impl Failure {
     pub(super) fn of(row: &Fetch) -> Option<Self> {
         match (row.status, row.error.as_deref()) {
+            (_, Some(CHALLENGE)) => Some(Self::Challenge),
             (None | Some(429 | 502..=504), _) => Some(Self::Busy),
             (Some(408 | 500..), _) | (Some(200..300), Some(CUT_CONNECTION)) => Some(Self::Error),
-            (_, Some(CHALLENGE)) => Some(Self::Challenge),
             _ => None,
         }
     }
@@ -48,6 +50,7 @@ pub(super) fn backoff(base: Duration, times: u32) -> Duration {
 pub(super) struct Health {
     has_worked: bool,
     failures_in_a_row: u32,
+    forbidden_in_a_row: u32,
     failed_probes: u32,
     last_failed_probe: Option<Instant>,
     holds: u32,
@@ -56,8 +59,12 @@ pub(super) struct Health {
 }
 
 impl Health {
-    pub(super) fn served(&mut self) {
-        *self = Self { has_worked: true, ..Self::default() };
+    /// Returns how long to hold a site that has shut us out.
+    pub(super) fn served(&mut self, status: Option<u16>) -> Option<Duration> {
+        let (forbidden_in_a_row, holds) =
+            if status == Some(403) { (self.forbidden_in_a_row + 1, self.holds) } else { (0, 0) };
+        *self = Self { has_worked: true, forbidden_in_a_row, holds, ..Self::default() };
+        (forbidden_in_a_row >= HOLD_AFTER_FORBIDDEN).then(|| self.next_hold())
     }
 
     /// Returns the pause that the site gets.

@@ -31,6 +31,8 @@ pub(super) struct Journal {
     /// When the oldest unsaved row must be saved.
     due: Option<Instant>,
     flushes: usize,
+    /// Stays set if a merge is cancelled. Its file may still land, so no other may start.
+    is_merging: bool,
 }
 
 impl Journal {
@@ -43,6 +45,7 @@ impl Journal {
             interval: FIRST_FLUSH,
             due: None,
             flushes: 0,
+            is_merging: false,
         }
     }
 
@@ -99,7 +102,9 @@ impl Journal {
         self.interval = FLUSH_EVERY.min(2 * self.interval);
         self.flushes += 1;
         if self.flushes.is_multiple_of(FLUSHES_PER_MERGE) {
+            self.is_merging = true;
             warn_of(self.merge_own().await);
+            self.is_merging = false;
         }
         Ok(())
     }
@@ -117,16 +122,21 @@ impl Journal {
             self.merge_own().await?;
             self.store.leased_if_free(Role::Compact, merge_all).await.map(drop)
         };
-        warn_of(both.await);
+        if !self.is_merging {
+            warn_of(both.await);
+        }
     }
 
     async fn merge_own(&self) -> Result<()> {
-        for folder in Kind::TABLES.map(Kind::folder) {
-            let mut files = self.store.fetch_files(&folder).await?;
-            files.retain(|file| file.location.filename().is_some_and(|name| name.starts_with(&self.id)));
-            rewrite::compact(&self.store, files, 2).await?;
-        }
-        Ok(())
+        let merge = async |_: &mut Lease| {
+            for folder in Kind::TABLES.map(Kind::folder) {
+                let mut files = self.store.fetch_files(&folder).await?;
+                files.retain(|file| file.location.filename().is_some_and(|name| name.starts_with(&self.id)));
+                rewrite::compact(&self.store, files, 2).await?;
+            }
+            Ok(())
+        };
+        self.store.leased_if_free(Role::Merge, merge).await.map(drop)
     }
 }
 

@@ -16,7 +16,7 @@ use crate::report::Tally;
 use crate::settings::CrawlSettings;
 use crate::web::guard::PRIVATE_ADDRESS;
 use crate::web::robots::Rules;
-use crate::web::{PRODUCT_TOKEN, domain_of, host_name, url_hash};
+use crate::web::{PRODUCT_TOKEN, domain_of, server_name, url_hash};
 
 /// RFC 9309's limits for robots.txt.
 const MAX_ROBOTS_REDIRECTS: u8 = 5;
@@ -84,13 +84,15 @@ pub(super) struct Planner<'a> {
     sites: HashMap<SiteId, Site>,
     pages: u64,
     pages_by_host: HashMap<usize, u64>,
+    /// By host, for all of its sites.
+    long_pauses: HashMap<usize, Instant>,
 }
 
 impl<'a> Planner<'a> {
     pub(super) fn new(settings: &'a CrawlSettings, frontier: Frontier, rests: Rests) -> Self {
         let politeness = Politeness::new(settings.delay, settings.per_domain);
-        let (network, sites, pages_by_host) = Default::default();
-        Self { settings, frontier, politeness, network, rests, sites, pages: 0, pages_by_host }
+        let (network, sites, pages_by_host, long_pauses) = Default::default();
+        Self { settings, frontier, politeness, network, rests, sites, pages: 0, pages_by_host, long_pauses }
     }
 
     /// Whether `--max-pages` is reached.
@@ -129,7 +131,7 @@ impl<'a> Planner<'a> {
         for new in self.politeness.sites()..self.frontier.sites() {
             let root = self.frontier.root(new);
             let until = self.rests.until(root);
-            self.politeness.add(host_name(root), domain_of(root), until);
+            self.politeness.add(server_name(root), domain_of(root), until);
             if until > now + self.settings.timeout + LONGEST_PAUSE.max(self.settings.delay) {
                 self.hold(new, until, LONG_PAUSE);
             }
@@ -143,6 +145,10 @@ impl<'a> Planner<'a> {
     }
 
     fn task_for(&mut self, id: SiteId, now: Instant) -> Option<(Url, Task)> {
+        if let Some(&until) = self.long_pauses.get(&self.politeness.host_of(id)).filter(|until| **until > now) {
+            self.hold(id, until, LONG_PAUSE);
+            return None;
+        }
         let site = self.sites.entry(id).or_default();
         if let Some(errand) = site.errands.pop_front() {
             return Some(errand);
@@ -187,6 +193,7 @@ impl<'a> Planner<'a> {
             Task::Witness => Outcome::default(),
         };
         if let Some(long) = row.retry_after().filter(|asked| *asked > LONGEST_PAUSE) {
+            self.long_pauses.insert(self.politeness.host_of(site), ended + long);
             self.hold(site, ended + long, LONG_PAUSE);
         }
         self.politeness.finish(site, ended, pause.min(LONGEST_PAUSE));
@@ -203,8 +210,10 @@ impl<'a> Planner<'a> {
     ) -> Outcome {
         let (settings, site) = (self.settings, self.sites.entry(id).or_default());
         let Some(failure) = Failure::of(row) else {
-            site.health.served();
-            self.release(id);
+            match site.health.served(row.status) {
+                Some(after) => self.hold(id, *ended + after, "the host forbids everything"),
+                None => self.release(id),
+            }
             let earlier = self.frontier.earlier.remove(&url_hash(&row.url));
             self.frontier.follow(row, Source::ThisRun, earlier.is_none_or(|earlier| !earlier.has_answer));
             return Outcome::default();
@@ -218,8 +227,8 @@ impl<'a> Planner<'a> {
             visit.failures += 1;
             let after = backoff(settings.delay.max(Duration::from_secs(1)), visit.failures.into());
             self.frontier.retry(id, visit, *ended + after.min(LONGEST_PAUSE));
-        } else {
-            site.health.suspects.push(Visit { failures: 0, ..visit });
+        } else if !visit.was_refunded {
+            site.health.suspects.push(Visit { failures: 0, was_refunded: true, ..visit });
             // If the site turns out to be down, these get their tries back.
             if site.health.needs_probe() && self.frontier.ready_at(id, *ended).is_none() {
                 self.ask_robots(id);
@@ -271,7 +280,8 @@ impl<'a> Planner<'a> {
     /// This and the next two return the problem, the first time that a site cannot be crawled.
     fn open(&mut self, id: SiteId, row: &Fetch, at: Instant) -> Option<String> {
         let body = row.body.as_deref().filter(|_| row.succeeded()).unwrap_or_default();
-        let rules = Rules::parse(body, PRODUCT_TOKEN);
+        let mut rules = Rules::parse(body, PRODUCT_TOKEN);
+        rules.sitemaps = Vec::new();
         if rules.delay > LONGEST_PAUSE.max(self.settings.delay) {
             return self.close(id, &format!("robots.txt asks for a Crawl-delay above {} s", LONGEST_PAUSE.as_secs()));
         }

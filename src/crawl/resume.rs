@@ -16,7 +16,7 @@ use crate::pages::{Detail, Fetch, Kind, Reader};
 use crate::settings::CrawlSettings;
 use crate::store::{Store, is_gone};
 use crate::web::robots::Rules;
-use crate::web::{PRODUCT_TOKEN, domain_of, host_name, url_hash};
+use crate::web::{PRODUCT_TOKEN, domain_of, server_name, url_hash};
 use crate::{demo, report};
 
 pub(super) struct Restored {
@@ -96,7 +96,8 @@ struct Past {
 
 impl Past {
     fn note(&mut self, url: &Url, row: &Fetch, scope: &Scope, settings: &CrawlSettings) {
-        if row.kind == Kind::Robots {
+        // An imported page's links are not followed, so it is fetched like any other.
+        if row.depth.is_none() {
             return;
         }
         let (hash, is_answer) = (url_hash(&row.url), row.is_answer() && row.error.is_none());
@@ -163,14 +164,14 @@ impl Rests {
         // A row tells when its request began.
         let idle_for = row.age().saturating_sub(self.timeout);
         if idle_for < LONGEST_PAUSE.max(self.delay) {
-            for name in [host_name(url), domain_of(url)] {
+            for name in [server_name(url), domain_of(url)] {
                 let shortest = self.idle_for.entry(name.into()).or_insert(idle_for);
                 *shortest = idle_for.min(*shortest);
             }
         }
         let keep_longest = |pauses: &mut HashMap<Box<str>, Duration>, pause: Duration| {
             if pause > self.delay {
-                let longest = pauses.entry(host_name(url).into()).or_default();
+                let longest = pauses.entry(server_name(url).into()).or_default();
                 *longest = pause.max(*longest);
             }
         };
@@ -187,8 +188,8 @@ impl Rests {
             Some(idle_for) => pause.saturating_sub(*idle_for),
             None => Duration::ZERO,
         };
-        let of_host = |pauses: &HashMap<Box<str>, Duration>| pauses.get(host_name(site)).copied().unwrap_or_default();
-        let own = left(host_name(site), of_host(&self.crawl_delays)).max(of_host(&self.asked));
+        let of_host = |pauses: &HashMap<Box<str>, Duration>| pauses.get(server_name(site)).copied().unwrap_or_default();
+        let own = left(server_name(site), of_host(&self.crawl_delays)).max(of_host(&self.asked));
         self.started + own.max(left(domain_of(site), self.delay))
     }
 }

@@ -6,6 +6,7 @@ use regex::Regex;
 use url::Url;
 
 use super::frontier::Visit;
+use super::seeds::is_loopback;
 use crate::demo;
 use crate::settings::{CrawlSettings, ScopeKind, Shard};
 use crate::web::{domain_of, host_name, is_http};
@@ -34,6 +35,8 @@ pub(super) struct Scope {
     exclude: Vec<Regex>,
     shard: Shard,
     is_demo: bool,
+    /// A sitemap may be on any host; but a copy of a site on this machine names the real site's.
+    is_local: bool,
     reads_sitemaps: bool,
     pub(super) max_depth: u32,
 }
@@ -47,6 +50,7 @@ impl Scope {
             exclude: settings.exclude.clone(),
             shard: settings.shard,
             is_demo: settings.demo,
+            is_local: seeds.iter().all(is_loopback),
             reads_sitemaps: settings.reads_sitemaps && settings.max_depth > 0,
             max_depth: settings.max_depth,
         }
@@ -76,7 +80,7 @@ impl Scope {
         Verdict::Skip(match () {
             // The demo's hosts exist only inside its own crawl, and must never be looked up.
             () if demo::serves(url) && !self.is_demo => return Verdict::Ignore,
-            () if !self.contains(url) => "out of scope",
+            () if !(self.contains(url) || (*is_sitemap && (is_loopback(url) || !self.is_local))) => "out of scope",
             () if url.as_str().len() > MAX_URL_BYTES => "URL too long",
             () if matches(&self.exclude) => "matches --exclude",
             () if is_link && !self.include.is_empty() && !matches(&self.include) => "matches no --include",

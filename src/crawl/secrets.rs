@@ -42,8 +42,7 @@ impl Secrets {
         // A value such as `Bearer abc` or `a=b; c=d` may come back whole or in part.
         let parts = sent.values().flat_map(|value| {
             let inner = value.as_bytes().split(|byte| b"; ".contains(byte));
-            let inner =
-                inner.map(|part| part.splitn(2, |byte| *byte == b'=').max_by_key(|half| half.len()).unwrap_or(part));
+            let inner = inner.flat_map(|part| [part].into_iter().chain(part.splitn(2, |byte| *byte == b'=').nth(1)));
             [value.as_bytes()].into_iter().chain(inner)
         });
         let secrets: Vec<&[u8]> = parts.filter(|part| part.len() >= SHORTEST_SECRET).collect();

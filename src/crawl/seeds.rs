@@ -78,7 +78,23 @@ fn parse_list(text: &str) -> Result<List, (usize, String)> {
             Err(problem) => return Err((line, problem)),
         }
     }
-    Ok(list)
+    // A URL may have commas in it, but not every URL of a list the same number.
+    let marks = |entry: &str| {
+        if entry.starts_with('"') { 0 } else { entry.trim_end_matches([',', ';']).matches([',', ';']).count() }
+    };
+    let whole: Vec<(usize, &str)> = user_file::lines(text).filter(|(_, entry)| parse(entry).is_ok()).collect();
+    match whole[..] {
+        [(line, first), _, ..]
+            if column.is_none() && marks(first) > 0 && whole.iter().all(|own| marks(own.1) == marks(first)) =>
+        {
+            Err((
+                line,
+                "this may be a URL and other cells. Give the file a header with a `url` column, or quote each URL"
+                    .into(),
+            ))
+        }
+        _ => Ok(list),
+    }
 }
 
 fn cells(line: &str, separator: char) -> Vec<String> {
@@ -102,7 +118,13 @@ fn seeds_in(line: &str) -> Result<Vec<Url>, String> {
     let (seeds, others): (Vec<_>, Vec<_>) =
         cells.iter().filter(|cell| !is_label(cell)).map(|cell| parse(cell)).partition(Result::is_ok);
     match (seeds.len(), others.len()) {
-        // After a space, words may be the rest of the URL.
+        // After a space may come the rest of the URL.
+        _ if mark == ' '
+            && line.contains("://")
+            && !cells.iter().all(|cell| is_label(&cell) || cell.contains("://")) =>
+        {
+            whole.map(|seed| vec![seed])
+        }
         (1.., 0) => Ok(seeds.into_iter().flatten().collect()),
         (1, _) if mark != ' ' => Ok(seeds.into_iter().flatten().collect()),
         (2.., _) => {
@@ -189,7 +211,7 @@ mod tests {
             "name;url;referrer\nA;a.org;c.org\nB;https://b.org/x,y;c.org",
             "sep=,\n1,a.org\n2,\"https://b.org/x,y\"",
             "a.org\tThe first one\n- https://b.org/x,y",
-            "a.org https://b.org/x,y",
+            "https://a.org https://b.org/x,y",
             "a.org; https://b.org/x,y",
         ] {
             let seeds: Vec<String> = parse_list(text).unwrap().seeds.into_iter().map(String::from).collect();
@@ -199,8 +221,13 @@ mod tests {
 
     #[test]
     fn what_is_ambiguous_is_named_by_its_line() {
-        for text in ["a.org\nnews", "a.org\nhttps://b.org/my page", "a.org\nb.org,B,c.org", "Title\nhtp:/a.org\nb.org"]
-        {
+        for text in [
+            "a.org\nnews",
+            "a.org\nhttps://b.org/my page.md",
+            "\nhttp://a.org/x,1\nhttp://b.org/y,2",
+            "a.org\nb.org,B,c.org",
+            "Title\nhtp:/a.org\nb.org",
+        ] {
             assert_eq!(parse_list(text).err().unwrap().0, 2, "{text}");
         }
     }

@@ -96,6 +96,9 @@ impl Summary {
         let details =
             [("flawed", &self.flawed), ("retried", &self.retried), ("failed", &self.failed), ("skipped", skipped)];
         details.iter().for_each(|(outcome, tally)| tally.print(outcome));
+        if skipped.reasons().iter().any(|(reason, ..)| reason.starts_with("a trap")) {
+            report::say("  If those URLs are real pages, run again with --follow-traps.");
+        }
         let mut left = Tally::default();
         let limit = match ending {
             Ending::Finished => None,
@@ -124,6 +127,7 @@ impl Summary {
     fn diagnose(&self, skipped: &Tally) -> String {
         match (self.failed.reasons().first(), skipped.reasons().first()) {
             (Some((reason, _, url)), _) => format!("{url} failed ({reason}). Check the address and that the site is up, then run again"),
+            (None, Some((reason, _, url))) if reason.starts_with("left") => format!("{url} is {reason}. Run again later"),
             (None, Some((reason, _, url))) if reason.contains("robots") => {
                 format!("{url} is {reason}. Choose other seeds, or ask the site's owner to allow `wordloom`")
             }

@@ -19,6 +19,7 @@ const MAX_COPIES: u32 = 10;
 /// Pages of one wording, past which their links may not lead on in the same way; and past which they lead nowhere.
 const MANY_CLONES: u32 = 100;
 const MAX_CLONES: u32 = 2_000;
+const BARREN_STEPS: u32 = 3;
 const MAX_SESSIONS: u32 = 5;
 const MAX_FOLDERS: usize = 30;
 const MAX_SAME_FOLDER: usize = 4;
@@ -30,6 +31,8 @@ pub(super) struct Traps {
     copies: HashMap<u64, u32>,
     /// How many have each wording, and the depth of the first.
     clones: HashMap<u64, (u32, u32)>,
+    /// For each domain, the depth of the deepest page that had a wording of its own.
+    deepest_news: HashMap<u64, u32>,
     /// For a URL without its random parts: the text that it gave, and how often. The count is 0 once it gave another.
     sessions: HashMap<u64, (u32, u32)>,
 }
@@ -41,6 +44,8 @@ pub(super) struct Suspicion {
     clones: u32,
     /// Links from the first page of its wording.
     steps: u32,
+    /// The domain still has new words this deep, as it does behind a long list of reports.
+    is_fruitful: bool,
 }
 
 impl Traps {
@@ -58,7 +63,11 @@ impl Traps {
         };
         if counts {
             *self.copies.entry(key(print.exact)).or_default() += 1;
-            self.clones.entry(key(print.wording)).or_insert((0, depth)).0 += 1;
+            let (clones, _) = self.clones.entry(key(print.wording)).or_insert((0, depth));
+            *clones += 1;
+            if *clones == 1 {
+                self.deepest_news.entry(key(0)).and_modify(|deepest| *deepest = depth.max(*deepest)).or_insert(depth);
+            }
             match without_random_parts(url).map(|masked| self.sessions.entry(masked)) {
                 Some(Entry::Vacant(unseen)) => drop(unseen.insert((print.exact, 1))),
                 Some(Entry::Occupied(mut seen)) => {
@@ -72,7 +81,9 @@ impl Traps {
         let (clones, first_depth) =
             self.clones.get(&key(print.wording)).filter(|_| depth > 0).copied().unwrap_or((0, 0));
         let copies = self.copies.get(&key(print.exact)).filter(|_| depth > 0).copied().unwrap_or(0);
-        Suspicion { copies, clones, steps: depth.saturating_sub(first_depth) }
+        let is_fruitful =
+            self.deepest_news.get(&key(0)).is_some_and(|deepest| depth.saturating_sub(*deepest) <= BARREN_STEPS);
+        Suspicion { copies, clones, steps: depth.saturating_sub(first_depth), is_fruitful }
     }
 
     pub(super) fn in_url(&self, url: &Url) -> Option<&'static str> {
@@ -95,11 +106,16 @@ impl Suspicion {
         }
         let (own_path, other_path) = (&page[..Position::AfterPath], link.split('?').next().unwrap_or(link));
         let folder = &own_path[..own_path.rfind('/').map_or(0, |slash| slash + 1)];
-        let is_deeper = other_path.strip_prefix(folder).is_some_and(|rest| rest.contains('/'));
+        let is_below = other_path
+            .strip_prefix(own_path.trim_end_matches('/'))
+            .is_some_and(|rest| rest.len() > 1 && rest.starts_with('/'));
+        let has_own_name =
+            other_path.strip_prefix(folder).is_some_and(|rest| rest.ends_with(&own_path[folder.len() - 1..]));
+        let is_deeper = (is_below || has_own_name) && page.path() != "/";
         let shape = |url: &str| url.replace(|c: char| c.is_ascii_digit() || c == '-', "");
         // A hub may list any number of like pages. In a trap each leads to the next.
-        let grows = self.steps >= 2 && (own_path == other_path || is_deeper);
-        let counts_on = self.steps > MANY_CLONES / 2 && shape(page.as_str()) == shape(link);
+        let grows = self.steps >= 2 && (is_deeper || (own_path == other_path && !self.is_fruitful));
+        let counts_on = !self.is_fruitful && self.steps > MANY_CLONES / 2 && shape(page.as_str()) == shape(link);
         (grows || counts_on || (self.steps >= 2 && self.clones > MAX_CLONES)).then_some(ENDLESS)
     }
 }

@@ -87,6 +87,12 @@ async fn attempt(store: &Store, settings: &ExtractSettings) -> Result<Option<Ext
         report::say(format!("  found no keyword in {}", count(sizes.without_keywords, "document")));
     }
     left_out.print("left out");
+    if sizes.duplicates >= 10 && 2 * sizes.duplicates > sizes.documents {
+        report::warn(
+            "most documents are duplicates. A site may name one canonical on every page, or send one page for every URL; \
+             `documents.duplicate_of` shows which",
+        );
+    }
     Ok(Some(extraction))
 }
 

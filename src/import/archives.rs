@@ -60,13 +60,17 @@ pub(super) async fn import(import: &mut Import<'_>, place: &Place) -> Result<()>
             _ if import.remote.interrupted.is_cancelled() => return Ok(()),
             Err(damage) => {
                 is_sound = false;
-                import.skipped.add(&format!("a damaged record: {damage}"), &at());
+                // Decompression runs ahead of the records, so its damage has no exact place.
+                import.skipped.add(&format!("a damaged record: {damage}"), &format!("{} or later", at()));
             }
             Ok(Err(reason)) => import.skipped.add(reason, &at()),
             Ok(Ok(None)) => {}
             Ok(Ok(Some(row))) => {
                 import.count_offer();
                 if import.known.fetches.insert(identity(&row.url, row.time, row.digest().as_deref())) {
+                    if row.truncated {
+                        import.flawed.add("cut, in the archive or at --max-body", &row.url);
+                    }
                     import.store(row).await?;
                 }
             }

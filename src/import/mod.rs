@@ -18,7 +18,7 @@ use crate::error::describe;
 use crate::pages::{Fetch, PageWriter};
 use crate::report::{self, Progress, Tally, count};
 use crate::settings::ImportSettings;
-use crate::store::{Location, Role, Store, layout};
+use crate::store::{Lease, Location, Role, Store, layout};
 use crate::{interrupt, read};
 use changes::Changes;
 use remote::Remote;
@@ -40,14 +40,15 @@ pub(crate) async fn run(location: Location, paths: &[PathBuf], settings: &Import
     }
     let store = Store::open_or_create(location).await?;
     let has = |archives: bool| sources.iter().any(|source| (source.kind == Kind::Archive) == archives);
-    let job = async |_: &mut _| {
+    let places: String = sources.iter().map(|source| source.place.to_string()).collect();
+    let job = async |lease: &mut Lease| {
         let mut import = Import {
             settings,
             store: &store,
             remote,
             changes: if has(false) { Changes::against(&store).await? } else { Changes::default() },
             known: if has(true) { archives::Known::load(&store).await? } else { Default::default() },
-            writer: PageWriter::new(&store, layout::pages(), &layout::new_id()),
+            writer: PageWriter::new(&store, layout::pages(), lease.id()),
             marks: Vec::new(),
             progress: Progress::start("import", "pages", None),
             added: 0,
@@ -60,7 +61,7 @@ pub(crate) async fn run(location: Location, paths: &[PathBuf], settings: &Import
         import.read_all(&sources).await?;
         import.conclude(started)
     };
-    store.leased(Role::Import, job).await
+    store.leased(Role::Import(xxhash_rust::xxh3::xxh3_64(places.as_bytes())), job).await
 }
 
 struct Import<'a> {

@@ -18,8 +18,8 @@ pub(crate) use writer::PageWriter;
 use crate::store::layout;
 use crate::web::{self, Headers};
 
-/// The `error` of a page that asks for proof of a human. `sql/extract/answers.sql` knows it too.
-pub(crate) const CHALLENGE: &str = "a challenge page";
+/// The `error` of a page that asks for proof of a human, or says that the site is down. `sql/extract/answers.sql` knows it too.
+pub(crate) const CHALLENGE: &str = "a challenge or error page";
 pub(crate) const CUT_CONNECTION: &str = "connection cut in the body";
 pub(crate) const SLOW_BODY: &str = "timed out in the body";
 

@@ -26,29 +26,32 @@ const CHALLENGE_TITLES: [&str; 8] = [
     "security check",
     "pardon our interruption",
 ];
-const CHALLENGE_PHRASES: [&str; 10] = [
+const CHALLENGE_PHRASES: [&str; 11] = [
+    "error establishing a database connection",
+    "down for maintenance",
+    "down for scheduled maintenance",
+    "service temporarily unavailable",
     "checking your browser",
     "checking if the site connection is secure",
     "verify you are human",
     "verify you are a human",
     "verify that you are human",
     "verifying you are human",
-    "are you a robot",
-    "not a robot",
-    "not a bot",
     "enable javascript and cookies to continue",
 ];
+/// People write these too, so they count only on a page with a script or a form.
+const WEAK_PHRASES: [&str; 3] = ["are you a robot", "not a robot", "not a bot"];
 
 /// Why a page that came whole will give no document, as far as a glance tells.
 pub(crate) type Shortcoming = Option<&'static str>;
 
 /// Fills in a row's `outlinks` and `fingerprint`, a meta refresh as `redirect_to`, and a challenge as `error`.
 pub(crate) fn add_leads(row: &mut Fetch) -> Shortcoming {
-    let (url, body) = (Url::parse(&row.url).ok()?, row.body.as_deref().filter(|_| row.succeeded())?);
     if row.headers.get("cf-mitigated").or(row.headers.get("x-amzn-waf-action")).is_some() {
-        row.error = Some(CHALLENGE.to_owned());
+        (row.error, row.redirect_to) = (Some(CHALLENGE.to_owned()), None);
         return None;
     }
+    let (url, body) = (Url::parse(&row.url).ok()?, row.body.as_deref().filter(|_| row.succeeded())?);
     match format_of(&row.headers, body) {
         Some(Format::Html) => {}
         Some(_) => return None,
@@ -68,7 +71,7 @@ pub(crate) fn add_leads(row: &mut Fetch) -> Shortcoming {
     let (mut written, mut found) = (FxHashSet::default(), FxHashSet::default());
     let is_new = |seen: &mut FxHashSet<u64>, link: &str| seen.insert(xxh3_64(link.as_bytes()));
     let links = targets.chain(row.headers.canonical()).filter(|href| is_new(&mut written, href)).filter_map(resolve);
-    row.outlinks = links.filter(|link| is_new(&mut found, link)).collect();
+    row.outlinks = links.filter(|link| is_new(&mut found, link)).take(super::MAX_LINKS).collect();
     row.redirect_to = page.refresh.as_deref().filter(|_| page.text.len() < LITTLE_TEXT).and_then(resolve);
     row.fingerprint = Some(page.fingerprint.finish());
     let is_shell = page.has_script && page.text.len() < NEXT_TO_NO_TEXT && page.targets.len() < 3;
@@ -89,6 +92,7 @@ struct Glance {
     targets: Vec<String>,
     refresh: Option<String>,
     has_script: bool,
+    has_form: bool,
     place: Place,
     title: String,
     /// Its start, in lower case.
@@ -104,6 +108,7 @@ impl Glance {
             targets: Vec::new(),
             refresh: None,
             has_script: false,
+            has_form: false,
             place: Place::Body,
             title: String::new(),
             text: String::new(),
@@ -132,6 +137,7 @@ impl Glance {
 
     fn open(&mut self, tag: &Tag) {
         self.has_script |= tag.name == b"script";
+        self.has_form |= tag.name == b"form";
         self.place = match tag.name.as_slice() {
             b"script" | b"style" | b"noscript" | b"iframe" | b"noembed" => Place::Hidden,
             b"title" => Place::Title,
@@ -163,8 +169,13 @@ impl Glance {
 
     fn is_challenge(&self) -> bool {
         let title = self.title.split(['|', '!', '.', '…']).next().unwrap_or("").trim();
-        let says = |phrase: &&str| self.text.contains(phrase) || self.title.contains(phrase);
-        self.text.len() < LITTLE_TEXT && (CHALLENGE_TITLES.contains(&title) || CHALLENGE_PHRASES.iter().any(says))
+        let says = |phrase: &&str| {
+            let mut after = [&self.title, &self.text].into_iter().flat_map(|text| text.split(phrase).skip(1));
+            after.any(|rest| !rest.starts_with(char::is_alphabetic))
+        };
+        let is_asking = (self.has_script || self.has_form) && WEAK_PHRASES.iter().any(says);
+        self.text.len() < LITTLE_TEXT
+            && (is_asking || CHALLENGE_TITLES.contains(&title) || CHALLENGE_PHRASES.iter().any(says))
     }
 }
 
@@ -212,6 +223,7 @@ mod tests {
     fn a_challenge_and_a_shell_are_told_from_pages_about_them() {
         assert_eq!(glance("<title>Just a moment...</title><script></script>").0.error.as_deref(), Some(CHALLENGE));
         assert_eq!(glance(&"<p>It says: verify you are human.".repeat(30)).0.error, None);
+        assert_eq!(glance("<script></script><p>I am not a botanist.").0.error, None);
         assert_eq!(glance("<div id=app></div><script src=a.js></script>").1, Some("needs JavaScript"));
         assert_eq!(glance(&format!("<script src=a.js></script>{}", "Some words. ".repeat(10))).1, None);
     }

@@ -26,6 +26,8 @@ use directives::Directives;
 
 /// Raise this when the same fetch would be read differently. Stores then read their pages again.
 pub(crate) const VERSION: u32 = 1;
+/// Of one page.
+const MAX_LINKS: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::Mutex;
 use tokio::task::JoinHandle;
 
-use super::{Store, layout};
+use super::{Location, Store, layout};
 use crate::settings::Shard;
 
 const BEAT_EVERY: Duration = Duration::from_secs(2);
@@ -28,8 +28,11 @@ const RELEASE_TIMEOUT: Duration = Duration::from_secs(5);
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Role {
     Crawl(Shard),
-    Import,
+    /// With a hash of its files.
+    Import(u64),
     Export,
+    /// A crawl merges its own files.
+    Merge,
     /// An extract or a graph.
     Build,
     Compact,
@@ -44,9 +47,15 @@ impl Role {
             (Forget, _) | (_, Forget) => true,
             (Crawl(a), Crawl(b)) => a.overlaps(b),
             (Prune | Compact, Prune | Compact | Export) | (Export, Prune | Compact) => true,
-            (Prune, Build) | (Build, Prune) => true,
+            (Prune, Build) | (Build, Prune) | (Merge, Export) | (Export, Merge) => true,
+            (Import(a), Import(b)) => a == b,
             _ => false,
         }
+    }
+
+    /// It is soon over, and can be left for later.
+    fn is_chore(self) -> bool {
+        matches!(self, Self::Merge | Self::Compact)
     }
 }
 
@@ -54,8 +63,8 @@ impl fmt::Display for Role {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Crawl(shard) if *shard != Shard::WHOLE => write!(formatter, "crawl of shard {shard}"),
-            Self::Crawl(_) | Self::Compact => formatter.write_str("crawl"),
-            Self::Import => formatter.write_str("import"),
+            Self::Crawl(_) | Self::Merge | Self::Compact => formatter.write_str("crawl"),
+            Self::Import(_) => formatter.write_str("import of these files"),
             Self::Export => formatter.write_str("export"),
             Self::Build => formatter.write_str("extract or graph"),
             Self::Prune => formatter.write_str("prune"),
@@ -153,6 +162,21 @@ impl Lease {
         Self { store, id, role, note, heart, watched: HashMap::new(), follows_a_kill: false, _lock: lock }
     }
 
+    /// Deletes the parts of files that killed jobs left in a folder, which no listing shows. Returns their paths.
+    pub(crate) async fn sweep(&mut self, is_dry: bool) -> Result<Vec<PathBuf>> {
+        let Location::Folder(root) = self.store.location().clone() else { return Ok(Vec::new()) };
+        let is_part =
+            |path: &PathBuf| path.extension().is_some_and(|end| end.to_string_lossy().starts_with("parquet#"));
+        let found = walkdir::WalkDir::new(root).into_iter().flatten().map(walkdir::DirEntry::into_path);
+        let mut parts: Vec<PathBuf> = found.filter(is_part).collect();
+        let running = self.others().await?.into_iter().filter(|(_, life)| *life != Life::Dead);
+        for (note, _) in running {
+            parts.retain(|path| !path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&note.id)));
+        }
+        parts.retain(|path| is_dry || std::fs::remove_file(path).is_ok());
+        Ok(parts)
+    }
+
     /// Also the start of the names of the files that the job writes.
     pub(crate) fn id(&self) -> &str {
         &self.id
@@ -171,7 +195,10 @@ impl Lease {
                         self.store.delete(&[layout::lease(&other.id)]).await?;
                         let _ = std::fs::remove_file(lock_path(&other.id));
                     }
-                    Life::Alive if is_rival && (other.holds || other.id < self.id) => return Ok(Some(other)),
+                    Life::Alive | Life::Unknown if is_rival && self.role.is_chore() => return Ok(Some(other)),
+                    Life::Alive if is_rival && !other.role.is_chore() && (other.holds || other.id < self.id) => {
+                        return Ok(Some(other));
+                    }
                     _ => is_clear &= !is_rival,
                 }
             }

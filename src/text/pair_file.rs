@@ -30,7 +30,7 @@ fn parse(text: &str) -> Result<PairFile, String> {
     let text = text.replace("=>", "=");
     let is_pair = |cells: &[String]| cells.len() >= 2 && !cells[0].is_empty() && !cells[1].is_empty();
     let pairs_in = |rows: &Vec<(usize, Vec<String>)>| rows.iter().filter(|(_, cells)| is_pair(cells)).count();
-    let mut readings = SEPARATORS.map(|separator| split(&text, separator));
+    let mut readings = SEPARATORS.map(|separator| words_first(split(&text, separator)));
     // Phrases have spaces in them, so a space separates only where nothing else does.
     let marked = (0..SEPARATORS.len() - 1).rev().max_by_key(|&index| pairs_in(&readings[index]));
     let best = marked.filter(|&index| pairs_in(&readings[index]) > 0).unwrap_or(SEPARATORS.len() - 1);
@@ -75,6 +75,16 @@ fn split(text: &str, separator: u8) -> Vec<(usize, Vec<String>)> {
     reader.records().flatten().filter_map(row).collect()
 }
 
+/// Moves the columns `word1` and `word2` before an index or the like.
+fn words_first(mut rows: Vec<(usize, Vec<String>)>) -> Vec<(usize, Vec<String>)> {
+    let is_named = |cells: &[String]| cells[0].ends_with('1') && has_column_names(cells);
+    let place = rows.first().and_then(|(_, header)| header.windows(2).position(is_named)).unwrap_or(0);
+    for (_, cells) in rows.iter_mut().filter(|(_, cells)| cells.len() >= place + 2) {
+        cells[..place + 2].rotate_left(place);
+    }
+    rows
+}
+
 fn has_column_names(cells: &[String]) -> bool {
     let bare = |cell: &String| cell.to_lowercase().replace([' ', '_', '-'], "");
     let own: Vec<String> = cells.iter().take(2).map(bare).collect();
@@ -113,6 +123,7 @@ mod tests {
 
     #[test]
     fn other_columns_keep_their_names() {
+        assert_eq!(parse(",word1,word2\n0,sun,moon").unwrap().rows[0].1, ["sun", "moon", "0"]);
         assert_eq!(parse("a,b,rating\nsun,moon,4.5,x").unwrap().other_columns, ["rating", "column4"]);
         assert_eq!(parse("sun moon 4.5").unwrap().rows[0].1, ["sun", "moon", "4.5"]);
     }

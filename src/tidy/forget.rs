@@ -12,14 +12,15 @@ use object_store::ObjectMeta;
 use super::Broom;
 use crate::pages::{Detail, Fetch, Kind, Reader};
 use crate::report;
-use crate::store::{Access, Role, Store, TableWriter, layout};
+use crate::store::{Access, Lease, Role, Store, TableWriter, layout};
 use crate::text::did_you_mean;
 use crate::web::{HostPattern, host_of};
 
 pub(crate) async fn run(store: &Store, hosts: &[HostPattern], is_dry: bool) -> Result<()> {
     let mut broom = Broom::new(store, is_dry);
     let is_theirs = |url: &str| host_of(url).is_some_and(|host| hosts.iter().any(|pattern| pattern.matches(&host)));
-    let job = async |_: &mut _| {
+    let job = async |lease: &mut Lease| {
+        lease.sweep(is_dry).await?;
         // Fetches go last, so that a run which is killed finds the site again.
         if !is_dry {
             forget_extracted(store, &is_theirs).await?;
@@ -34,6 +35,12 @@ pub(crate) async fn run(store: &Store, hosts: &[HostPattern], is_dry: bool) -> R
                     .await?;
             }
         }
+        // With no page left, no later graph could take the place of these.
+        if !is_dry && broom.removed.total() > 0 && store.fetch_files(&layout::pages()).await?.is_empty() {
+            for folder in [layout::GRAPHS, layout::EXTRACTS, layout::CANDIDATES, layout::READINGS] {
+                store.discard(&folder.into()).await;
+            }
+        }
         Ok(())
     };
     store.leased(Role::Forget, job).await?;
@@ -45,10 +52,12 @@ pub(crate) async fn run(store: &Store, hosts: &[HostPattern], is_dry: bool) -> R
     if !is_dry {
         // The marks would keep the site's archives from being imported again.
         store.discard(&layout::imports()).await;
-        report::say(
-            "Snapshots still count its words: run `wordloom graph`, and `wordloom prune --keep 0s` to drop the old ones. \
-             To keep a crawl from fetching it again, use --exclude.",
-        );
+        if !store.snapshots().await?.is_empty() {
+            report::say(
+                "Snapshots still count its words: run `wordloom graph --force`, and then `wordloom prune --keep 0s`.",
+            );
+        }
+        report::say("To keep a crawl from fetching it again, use --exclude.");
     }
     Ok(())
 }

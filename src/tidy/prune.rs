@@ -22,6 +22,9 @@ pub(crate) async fn run(store: &Store, keep: Duration, is_dry: bool) -> Result<(
         for kind in Kind::TABLES {
             prune_fetches(&mut broom, kind, cutoff, lease).await?;
         }
+        for part in lease.sweep(is_dry).await? {
+            broom.removed.add("parts of files that killed jobs left", &part.to_string_lossy());
+        }
         let extractions = prune_results(&mut broom, cutoff).await?;
         prune_caches(&mut broom, &extractions).await
     };

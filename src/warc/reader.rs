@@ -7,7 +7,7 @@ use super::window::Window;
 use crate::web::{Headers, header_text};
 
 const MAX_HEAD_BYTES: usize = 256 << 10;
-/// A record up to this size must end where it says. A larger one is taken at its word.
+/// Up to this size, a record's end is checked before any of it is passed.
 const CHECKED_BYTES: u64 = 128 << 20;
 const START: &[u8] = b"WARC/";
 
@@ -58,8 +58,15 @@ impl<R: Read> Records<R> {
         if !ends_there && !self.is_arc && length <= CHECKED_BYTES {
             return Err("it does not end where its Content-Length says");
         }
+        let next_records = memchr::memmem::find_iter(&ahead[start..end], b"\r\n\r\nWARC/");
+        if length > CHECKED_BYTES && { next_records }.any(|at| is_version_line(&ahead[start + at + 4..])) {
+            return Err("its Content-Length reaches into other records");
+        }
         let block = ahead[start..end.min(start + self.max_block)].to_vec();
         self.window.skip(length.saturating_add(start as u64));
+        if length > CHECKED_BYTES && !self.is_arc && !self.window.peek(4).starts_with(b"\r\n\r\n") {
+            return Err("it does not end where its Content-Length says");
+        }
         Ok(Record { headers, is_cut: (block.len() as u64) < length, block })
     }
 

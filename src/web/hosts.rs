@@ -11,6 +11,11 @@ pub(crate) fn host_name(url: &Url) -> &str {
     url.host_str().unwrap_or("").trim_end_matches('.')
 }
 
+/// A host and its `www.` are one server to be polite to.
+pub(crate) fn server_name(url: &Url) -> &str {
+    without_www(host_name(url))
+}
+
 /// An address, or a name with no registered domain, is its own.
 pub(crate) fn domain_of(url: &Url) -> &str {
     url.domain().and_then(|_| psl::domain_str(host_name(url))).unwrap_or(host_name(url))

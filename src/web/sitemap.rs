@@ -8,6 +8,9 @@ use super::decompress::decompress;
 /// The protocol's limit, before and after decompression.
 pub(crate) const MAX_BYTES: usize = 50 << 20;
 
+/// Five times the protocol's limit.
+const MAX_ENTRIES: usize = 250_000;
+
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Sitemap {
     /// Its entries are sitemaps, and not pages.
@@ -26,6 +29,12 @@ pub(crate) fn is_one(body: &[u8]) -> bool {
 
 /// A damaged file gives the entries before the damage.
 pub(crate) fn parse(body: &[u8]) -> Sitemap {
+    let mut sitemap = parse_all(body);
+    sitemap.entries.truncate(MAX_ENTRIES);
+    sitemap
+}
+
+fn parse_all(body: &[u8]) -> Sitemap {
     let bytes = decompress(body.to_vec(), "gzip, gzip", MAX_BYTES).bytes;
     let text = super::decode(&bytes, None);
     if text.trim_start().starts_with('<') {

@@ -9,6 +9,9 @@ const SESSION_PARAMETERS: [&str; 9] =
 const PERHAPS_SESSIONS: [&str; 3] = ["sid", "session", "sess"];
 const SHORTEST_SESSION_ID: usize = 16;
 
+/// Each relative link repeats its base, so a long one would make a small page huge.
+const MAX_LINK_BYTES: usize = 4_096;
+
 pub(crate) fn host_of(url: &str) -> Option<String> {
     Url::parse(url).ok()?.host_str().map(str::to_owned)
 }
@@ -29,7 +32,7 @@ pub(crate) fn resolve(base: &Url, link: &str) -> Option<Url> {
     url.set_fragment(None);
     // These fail only for a URL that can have no user.
     let _ = (url.set_username(""), url.set_password(None));
-    is_page.then_some(url)
+    (is_page && url.as_str().len() <= MAX_LINK_BYTES).then_some(url)
 }
 
 /// The same string for every spelling of one page. It is for comparing, never for fetching.

@@ -29,7 +29,7 @@ fn a_refresh_asks_conditionally_and_only_a_final_answer_changes_a_document() {
         workspace
             .crawl(&site.url("/"), &["--refresh", "--retries=0"])
             .says("3 unchanged")
-            .says("failed 1: a challenge page");
+            .says("failed 1: a challenge or error page");
     }
     workspace.crawl(&site.url("/"), &["--refresh-after=1h"]).says("Nothing new");
     workspace.ok(&["extract"]);
@@ -81,8 +81,9 @@ fn prune_spares_the_newest_and_named_snapshots_with_their_documents() {
         workspace.import(&[json!({"url": "a", "text": text})]);
         workspace.ok(&[&["graph", "--counts-only"], flags].concat());
     }
-    let before = files(&workspace);
     workspace.ok(&["prune"]).says("Nothing to prune");
+    workspace.write("store/pages/killed.parquet#1", "PAR1");
+    let before = files(&workspace);
     workspace.ok(&["prune", "--keep=0s", "--dry-run"]).says("would remove 2: old fetches");
     assert_eq!(files(&workspace), before);
     workspace

@@ -147,3 +147,24 @@ fn two_shards_hand_links_over_and_keep_the_delay() {
     assert_eq!(workspace.sql("SELECT count(*), count(DISTINCT url), count(DISTINCT crawl) FROM pages"), ["12 12 2"]);
     (0..6).for_each(|number| assert!(site.shortest_gap(&format!("host{number}.test")) >= DELAY));
 }
+
+#[test]
+fn a_host_that_shuts_us_out_is_not_asked_for_every_url() {
+    let links: Vec<String> = (0..200).map(|number| format!("/{number}")).collect();
+    let site = Site::new([("/", page("Start.", &links.iter().map(String::as_str).collect::<Vec<_>>()))]);
+    links.iter().for_each(|link| site.set(link, Answer::status(403)));
+    Workspace::new()
+        .crawl(&site.url("/"), &[])
+        .says("skipped 100: left for the next run, as the host forbids everything");
+}
+
+#[test]
+fn a_url_that_brings_its_site_down_is_given_up() {
+    let is_down = std::sync::atomic::AtomicBool::new(false);
+    let site = Site::new([("/", page("Start.", &["/bad"]))]).with_rule(move |request| {
+        let was_down = is_down.swap(request.path == "/bad", std::sync::atomic::Ordering::Relaxed);
+        (was_down || request.path == "/bad").then(|| Answer::status(500))
+    });
+    Workspace::new().crawl(&site.url("/"), &[]);
+    assert_eq!(site.paths().len(), 1 + 2 * 3);
+}

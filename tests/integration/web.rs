@@ -178,10 +178,18 @@ fn a_hosts_header_goes_to_no_other_host_and_into_no_file() {
         "/",
         page("Your token is open-sesame-123.", &["/away", "/port"])
             .with("set-cookie", "id=earned-cookie")
+            .with("x-seen", "dummy12345")
             .with("x-echo", SECRET),
     );
     let mut workspace = Workspace::new();
-    let flags = ["--scope=web", "--allow-host=*.test", &site.as_every_host(), "--header=one.test:Authorization=TOKEN"];
+    let flags = [
+        "--scope=web",
+        "--allow-host=*.test",
+        &site.as_every_host(),
+        "--header=one.test:Authorization=TOKEN",
+        "--header=one.test:Cookie=JAR",
+    ];
+    workspace.set("JAR", "remember_user_token=dummy12345");
     workspace.run(&[&["crawl", "http://one.test/"], &flags[..]].concat()).exits(2).says("is not set");
     workspace.set("TOKEN", SECRET);
     let outcome = workspace.crawl("http://one.test/", &flags);
@@ -196,7 +204,10 @@ fn a_hosts_header_goes_to_no_other_host_and_into_no_file() {
         );
     }
     let stored = workspace.sql("SELECT headers, CAST(body AS TEXT) FROM pages").concat() + &outcome.stderr;
-    assert!(stored.contains("Your token is") && !stored.contains("sesame") && !stored.contains("earned"), "{stored}");
+    assert!(
+        stored.contains("Your token is") && ["sesame", "earned", "dummy"].iter().all(|part| !stored.contains(part)),
+        "{stored}"
+    );
 }
 
 #[test]
@@ -212,4 +223,16 @@ fn a_proxy_from_the_environment_is_used_and_does_not_lift_the_guard() {
             .iter()
             .all(|request| request.host == "outer.test" && request.headers.contains_key("proxy-authorization"))
     );
+}
+
+#[test]
+fn a_long_list_of_real_pages_is_no_trap() {
+    let site = Site::new([]).with_rule(|request| {
+        let number: usize = request.path.rsplit(['=', '/']).next()?.parse().ok().filter(|number| *number < 130)?;
+        Some(match request.path.starts_with("/list") {
+            true => page(&format!("Report {number}"), &[&format!("/doc/{number}"), &format!("?page={}", number + 1)]),
+            false => page(&[number % 8, number / 8 % 8, number / 64].map(|digit| TREES[digit]).join(" "), &[]),
+        })
+    });
+    Workspace::new().crawl(&site.url("/list?page=0"), &[]).says("Crawled 260 pages");
 }

@@ -32,7 +32,7 @@ pub(super) fn read(source: &str, url: &str) -> Result<Content, Problem> {
         let in_content = anchor.run.is_some_and(|run| choice.kept[run]);
         Some(Link::new(target.into(), shorten(&clean(&anchor.text), MAX_ANCHOR_CHARS), in_content))
     });
-    let links = links.collect();
+    let links = links.take(super::MAX_LINKS).collect();
     let kept = outline.runs.into_iter().enumerate().filter(|(index, run)| choice.kept[*index] && !run.text.is_empty());
     let blocks = kept.map(|(index, run)| {
         Block::new(if Some(index) == choice.headline { BlockKind::Title } else { run.kind }, run.text)
