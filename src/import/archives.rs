@@ -44,7 +44,10 @@ impl Known {
 pub(super) async fn import(import: &mut Import<'_>, place: &Place) -> Result<()> {
     let (stream, version) = match place.open_raw(&mut import.remote).await {
         Ok(opened) => opened,
-        Err(error) => return Ok(import.fail(&error, place)),
+        Err(error) => {
+            import.fail(&error, place);
+            return Ok(());
+        }
     };
     let max_body = import.settings.max_body;
     let mark =

@@ -37,7 +37,7 @@ fn mix(state: &mut u64, word: u64) {
 
 impl Fingerprinter {
     pub(super) fn new(url: &Url) -> Self {
-        let mut url_words: Vec<u64> = words(url[Position::BeforePath..].as_bytes()).map(|word| hash(word)).collect();
+        let mut url_words: Vec<u64> = words(url[Position::BeforePath..].as_bytes()).map(hash).collect();
         url_words.sort_unstable();
         Self { prose: 0, url_words, wording: 0, exact: 0 }
     }

@@ -162,7 +162,8 @@ impl<'a> Page<'a> {
             let score = rounded(yake::phrase_score(scored, uses));
             let parts = || terms.iter().map(|&term| &self.terms[term]);
             let (form, key) = (join(parts().map(|term| &*term.form)), join(parts().map(|term| &*term.key)));
-            let [first_key, last_key] = [parts().next(), parts().last()].map(|end| end.map(|term| term.key.clone()));
+            let [first_key, last_key] =
+                [parts().next(), parts().next_back()].map(|end| end.map(|term| term.key.clone()));
             let whole = Term { form, key, role: Role::Content, chosen: None };
             (score, vec![Candidate { first_key, last_key, ..Candidate::of(&whole, uses, capitals) }])
         };

@@ -128,7 +128,7 @@ impl<'a> PassageReader<'a> {
 
     fn phrase(&self, run: &[Token]) -> Option<i64> {
         let terms = || run.iter().map(|token| &self.scanner.terms[token.term]);
-        terms().last().filter(|last| last.role != Role::Function)?;
+        terms().next_back().filter(|last| last.role != Role::Function)?;
         let by_form = self.lexicon.ids.get(&join(terms().map(|term| &*term.form)));
         by_form.or_else(|| self.lexicon.ids.get(&join(terms().map(|term| &*term.key)))).copied()
     }

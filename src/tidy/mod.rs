@@ -24,7 +24,11 @@ impl<'a> Broom<'a> {
 
     async fn remove_fetches(&mut self, file: &ObjectMeta, what: &str, goes: &dyn Fn(&Fetch) -> bool) -> Result<()> {
         let before = self.removed.total();
-        let count = |row: Fetch| goes(&row).then(|| self.removed.add(what, &row.url)).unwrap_or(());
+        let count = |row: Fetch| {
+            if goes(&row) {
+                self.removed.add(what, &row.url);
+            }
+        };
         Reader::each(self.store, file, Detail::Headers, count).await?;
         if self.removed.total() > before && !self.is_dry {
             rewrite::remove_rows(self.store, file, goes).await?;
