@@ -195,7 +195,7 @@ impl Lease {
                         self.store.delete(&[layout::lease(&other.id)]).await?;
                         let _ = std::fs::remove_file(lock_path(&other.id));
                     }
-                    Life::Alive | Life::Unknown if is_rival && self.role.is_chore() => return Ok(Some(other)),
+                    Life::Alive if is_rival && self.role.is_chore() => return Ok(Some(other)),
                     Life::Alive if is_rival && !other.role.is_chore() && (other.holds || other.id < self.id) => {
                         return Ok(Some(other));
                     }
