@@ -112,7 +112,8 @@ fn seeds_in(line: &str) -> Result<Vec<Url>, String> {
     if whole.is_ok() || line.contains('@') {
         return whole.map(|seed| vec![seed]);
     }
-    let mark = ['\t', '|', ';', ','].into_iter().find(|mark| line.contains(*mark)).unwrap_or(' ');
+    let is_spaced = line.split(' ').all(|word| word.contains("://") && parse(word).is_ok()) && !line.contains(", ");
+    let mark = ['\t', '|', ';', ','].into_iter().find(|mark| line.contains(*mark) && !is_spaced).unwrap_or(' ');
     let cells: Vec<String> = cells(line, mark).iter().map(|cell| bare(cell)).filter(|cell| !cell.is_empty()).collect();
     let is_label = |cell: &&String| !cell.contains(char::is_alphabetic);
     let (seeds, others): (Vec<_>, Vec<_>) =
