@@ -75,12 +75,15 @@ fn split(text: &str, separator: u8) -> Vec<(usize, Vec<String>)> {
     reader.records().flatten().filter_map(row).collect()
 }
 
-/// Moves the columns `word1` and `word2` before an index or the like.
+/// Moves the columns `word1` and `word2` before an index or the like, and `alias` before `word`.
 fn words_first(mut rows: Vec<(usize, Vec<String>)>) -> Vec<(usize, Vec<String>)> {
     let is_named = |cells: &[String]| cells[0].ends_with('1') && has_column_names(cells);
     let place = rows.first().and_then(|(_, header)| header.windows(2).position(is_named)).unwrap_or(0);
     for (_, cells) in rows.iter_mut().filter(|(_, cells)| cells.len() >= place + 2) {
         cells[..place + 2].rotate_left(place);
+    }
+    if rows.first().is_some_and(|(_, header)| header.iter().map(|name| name.to_lowercase()).eq(["word", "alias"])) {
+        rows.iter_mut().for_each(|(_, cells)| cells.reverse());
     }
     rows
 }
@@ -123,6 +126,7 @@ mod tests {
 
     #[test]
     fn other_columns_keep_their_names() {
+        assert_eq!(parse("word,alias\nnew york,nyc").unwrap().rows[0].1, ["nyc", "new york"]);
         assert_eq!(parse(",word1,word2\n0,sun,moon").unwrap().rows[0].1, ["sun", "moon", "0"]);
         assert_eq!(parse("a,b,rating\nsun,moon,4.5,x").unwrap().other_columns, ["rating", "column4"]);
         assert_eq!(parse("sun moon 4.5").unwrap().rows[0].1, ["sun", "moon", "4.5"]);
