@@ -166,8 +166,8 @@ impl<'a> Planner<'a> {
             }
             Access::Open(rules, fetched) if now - *fetched < ROBOTS_LIFETIME => rules,
             _ => {
-                site.access = Access::Asking;
-                return Some((self.frontier.root(id).join("/robots.txt").ok()?, Task::Robots { owner: id, hops: 0 }));
+                self.ask_robots(id);
+                return self.site(id).errands.pop_front();
             }
         };
         loop {
@@ -243,8 +243,12 @@ impl<'a> Planner<'a> {
     }
 
     fn ask_robots(&mut self, id: SiteId) {
-        let errand = self.frontier.root(id).join("/robots.txt").map(|url| (url, Task::Robots { owner: id, hops: 0 }));
         self.site(id).access = Access::Asking;
+        self.queue_robots(id, Task::Robots { owner: id, hops: 0 });
+    }
+
+    fn queue_robots(&mut self, id: SiteId, task: Task) {
+        let errand = self.frontier.root(id).join("/robots.txt").map(|url| (url, task));
         self.site(id).errands.extend(errand);
     }
 
@@ -308,8 +312,7 @@ impl<'a> Planner<'a> {
             Wait::Retry { after, witness } => {
                 self.politeness.rest(id, at + after);
                 if let Some(witness) = witness.filter(|witness| self.site(*witness).errands.is_empty()) {
-                    let errand = self.frontier.root(witness).join("/robots.txt").map(|url| (url, Task::Witness));
-                    self.site(witness).errands.extend(errand);
+                    self.queue_robots(witness, Task::Witness);
                     self.wake(witness, at);
                 }
                 None

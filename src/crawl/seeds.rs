@@ -52,19 +52,14 @@ fn parse_list(text: &str) -> Result<List, (usize, String)> {
     // A header's separator, and the place of its column of seeds.
     let (mut list, mut column) = (List::default(), None::<(char, usize)>);
     for (line, entry) in user_file::lines(text) {
-        let header =
-            ['\t', ';', ',', '|'].into_iter().filter(|mark| entry.contains(*mark)).chain(['\n']).find_map(|mark| {
-                let names = cells(entry, mark);
-                let place = COLUMN_NAMES
-                    .iter()
-                    .find_map(|known| names.iter().position(|name| name.eq_ignore_ascii_case(known)));
-                Some((mark, place?))
-            });
+        if list.seeds.is_empty()
+            && let Some(header) = header_in(entry)
+            && seeds_in(entry).is_err()
+        {
+            (column, list.titles) = (Some(header).filter(|(mark, _)| *mark != '\n'), Vec::new());
+            continue;
+        }
         let found = match column {
-            _ if header.is_some() && list.seeds.is_empty() && seeds_in(entry).is_err() => {
-                (column, list.titles) = (header.filter(|(mark, _)| *mark != '\n'), Vec::new());
-                continue;
-            }
             Some((mark, place)) => {
                 parse(cells(entry, mark).get(place).map_or("", String::as_str)).map(|seed| vec![seed])
             }
@@ -95,6 +90,15 @@ fn parse_list(text: &str) -> Result<List, (usize, String)> {
         }
         _ => Ok(list),
     }
+}
+
+/// The separator, which is a line break if there is one column, and the place of the column of seeds.
+fn header_in(line: &str) -> Option<(char, usize)> {
+    ['\t', ';', ',', '|'].into_iter().filter(|mark| line.contains(*mark)).chain(['\n']).find_map(|mark| {
+        let names = cells(line, mark);
+        let place = |known: &&str| names.iter().position(|name| name.eq_ignore_ascii_case(known));
+        Some((mark, COLUMN_NAMES.iter().find_map(place)?))
+    })
 }
 
 fn cells(line: &str, separator: char) -> Vec<String> {

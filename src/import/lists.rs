@@ -6,11 +6,10 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use url::Url;
 
-use super::remote::Remote;
+use super::remote::{Remote, is_remote};
 use super::sources::{Kind, Place, kind_by_name};
 use crate::error::wrong_call;
 use crate::text::user_file;
-use crate::web;
 
 const MAX_BYTES: u64 = 256 << 20;
 
@@ -26,7 +25,7 @@ pub(super) async fn read(list: &Place, base: Option<&Url>, remote: &mut Remote) 
     let mut bytes = Vec::new();
     let read = async { anyhow::Ok(list.open(remote).await?.take(MAX_BYTES).read_to_end(&mut bytes)?) };
     read.await.with_context(|| format!("cannot read the list {list}"))?;
-    let text = web::decode(&bytes, None).replace("\r\n", "\n").replace('\r', "\n");
+    let text = user_file::decode(&bytes);
     let place = |(line, entry): (usize, &str)| {
         let found =
             if is_archive(entry) { locate(entry, list, base) } else { Err("this names no .warc, .wet or .arc file") };
@@ -36,7 +35,6 @@ pub(super) async fn read(list: &Place, base: Option<&Url>, remote: &mut Remote) 
 }
 
 fn locate(entry: &str, list: &Place, base: Option<&Url>) -> Result<Place, &'static str> {
-    let is_remote = |url: &Url| url.has_host() && (web::is_http(url) || url.scheme() == "s3");
     let root = match (base, list) {
         (Some(base), _) => base.clone(),
         // `…/crawl-data/CC-MAIN-…/warc.paths.gz` lists `crawl-data/CC-MAIN-…/segments/…`.

@@ -34,6 +34,10 @@ pub(super) struct Remote {
     pub(super) interrupted: CancellationToken,
 }
 
+pub(super) fn is_remote(url: &Url) -> bool {
+    url.has_host() && (web::is_http(url) || url.scheme() == "s3")
+}
+
 /// Without a password or a signed query.
 pub(super) fn shown(url: &Url) -> String {
     format!("{}://{}", url.scheme(), &url[Position::BeforeHost..Position::AfterPath])

@@ -10,7 +10,7 @@ use url::Url;
 use walkdir::WalkDir;
 
 use super::lists;
-use super::remote::{Remote, shown};
+use super::remote::{Remote, is_remote, shown};
 use crate::error::wrong_call;
 use crate::report::Tally;
 use crate::web;
@@ -112,7 +112,7 @@ pub(super) async fn find(
 }
 
 async fn at_address(address: &str, remote: &mut Remote, skipped: &mut Tally) -> Result<Vec<Source>> {
-    let url = Url::parse(address).ok().filter(|url| url.has_host() && (web::is_http(url) || url.scheme() == "s3"));
+    let url = Url::parse(address).ok().filter(is_remote);
     let url = url.ok_or_else(|| wrong_call("`import` takes a path, or an s3://, https:// or http:// address"))?;
     let source = |url: &Url, is_named: bool| {
         let kind = match kind_by_name(Path::new(url.path()), is_named)? {

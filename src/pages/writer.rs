@@ -98,21 +98,20 @@ impl PageWriter {
         self.draft.as_ref().is_some_and(|draft| draft.file.bytes_written() >= FILE_BYTES)
     }
 
-    /// Puts everything added so far in the store. Returns whether there was anything.
-    pub(crate) async fn flush(&mut self) -> Result<bool> {
+    /// Puts everything added so far in the store.
+    pub(crate) async fn flush(&mut self) -> Result<()> {
         self.encode()?;
         if let Some(draft) = self.draft.take() {
             let path = self.folder.clone().join(format!("{}-{:06}.parquet", self.crawl, self.files_written));
             self.unsent.push_back((path, draft.finish()?));
             self.files_written += 1;
         }
-        let had_any = !self.unsent.is_empty();
         while let Some((path, bytes)) = self.unsent.front() {
             self.store.put(path, bytes.clone()).await?;
             self.bytes_written += bytes.len() as u64;
             self.unsent.pop_front();
         }
-        Ok(had_any)
+        Ok(())
     }
 
     pub(crate) fn bytes_written(&self) -> u64 {

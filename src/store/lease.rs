@@ -169,8 +169,7 @@ impl Lease {
             |path: &PathBuf| path.extension().is_some_and(|end| end.to_string_lossy().starts_with("parquet#"));
         let found = walkdir::WalkDir::new(root).into_iter().flatten().map(walkdir::DirEntry::into_path);
         let mut parts: Vec<PathBuf> = found.filter(is_part).collect();
-        let running = self.others().await?.into_iter().filter(|(_, life)| *life != Life::Dead);
-        for (note, _) in running {
+        for note in self.running().await? {
             parts.retain(|path| !path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&note.id)));
         }
         parts.retain(|path| is_dry || std::fs::remove_file(path).is_ok());
@@ -224,19 +223,23 @@ impl Lease {
         Ok(others.into_iter().map(|(life, note)| (note, life)).collect())
     }
 
+    /// The other jobs that are not known to be dead.
+    async fn running(&mut self) -> Result<Vec<Note>> {
+        Ok(self.others().await?.into_iter().filter(|(_, life)| *life != Life::Dead).map(|(note, _)| note).collect())
+    }
+
     /// The files that no other running job may replace. They were listed first, so a job that starts now has none.
     pub(crate) async fn of_no_running_job(&mut self, mut files: Vec<ObjectMeta>) -> Result<Vec<ObjectMeta>> {
-        let others = self.others().await?;
-        let is_running =
-            |name: &str| others.iter().any(|(note, life)| *life != Life::Dead && name.starts_with(&note.id));
+        let running = self.running().await?;
+        let is_running = |name: &str| running.iter().any(|note| name.starts_with(&note.id));
         files.retain(|file| !file.location.filename().is_some_and(is_running));
         Ok(files)
     }
 
     /// A job that took this one for dead, while the store was out of reach, and began in its place.
     pub(crate) async fn successor(&mut self) -> Result<Option<Note>> {
-        let others = self.others().await?.into_iter().filter(|(_, life)| *life != Life::Dead);
-        Ok(others.map(|(note, _)| note).find(|note| note.holds && self.role.excludes(note.role) && note.id > self.id))
+        let running = self.running().await?;
+        Ok(running.into_iter().find(|note| note.holds && self.role.excludes(note.role) && note.id > self.id))
     }
 
     fn life_of(&mut self, note: &Note) -> Life {

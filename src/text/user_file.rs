@@ -18,11 +18,16 @@ pub(crate) fn read(path: &Path, what: &str) -> Result<String> {
         std::fs::read(path)
     };
     let bytes = bytes.map_err(|error| wrong_call(format!("cannot read the {what} {}: {error}", path.display())))?;
-    let text = web::decode(&bytes, None);
+    let text = decode(&bytes);
     if text.contains('\0') {
         return Err(wrong_call(format!("the {what} {} is not text; save it as UTF-8", path.display())));
     }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(text)
+}
+
+/// As `read`, for bytes that come from elsewhere.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    web::decode(bytes, None).replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The lines that say something, with their numbers. Blank lines, `#` comments and Excel's `sep=` are left out.

@@ -58,8 +58,8 @@ impl<R: Read> Records<R> {
         if !ends_there && !self.is_arc && length <= CHECKED_BYTES {
             return Err("it does not end where its Content-Length says");
         }
-        let next_records = memchr::memmem::find_iter(&ahead[start..end], b"\r\n\r\nWARC/");
-        if length > CHECKED_BYTES && { next_records }.any(|at| is_version_line(&ahead[start + at + 4..])) {
+        let mut next_records = memchr::memmem::find_iter(&ahead[start..end], b"\r\n\r\nWARC/");
+        if length > CHECKED_BYTES && next_records.any(|at| is_version_line(&ahead[start + at + 4..])) {
             return Err("its Content-Length reaches into other records");
         }
         let block = ahead[start..end.min(start + self.max_block)].to_vec();
