@@ -5,15 +5,17 @@ PROFILE ?= release
 # While the MinIO of `make minio` runs, it serves the s3:// stores that name no other endpoint.
 WORDLOOM = scripts/minio.sh with '$(STORE)$(JOB)' cargo run --locked --profile $(PROFILE) -- \
 	$(if $(STORE),--store '$(STORE)') $(if $(JOB),--job '$(JOB)')
+TARGET = $(or $(CARGO_TARGET_DIR),target)
+BINARY = $(TARGET)/$(subst dev,debug,$(PROFILE))/wordloom
 FROM_SEEDS = $(foreach seed,$(SEEDS),$(if $(wildcard $(seed)),--seeds) '$(seed)')
 
-.PHONY: crawl graph test test-services minio minio-stop docs eval bench
+.PHONY: crawl graph test test-services minio minio-stop cluster cluster-stop docs eval bench
 
 crawl:
 	@$(WORDLOOM) crawl $(if $(SEEDS)$(JOB),$(FROM_SEEDS),--demo) $(ARGS)
 
 graph:
-	@$(WORDLOOM) graph $(ARGS)
+	@$(WORDLOOM) graph $(if $(CLUSTER),--cluster '$(CLUSTER)') $(ARGS)
 	@$(if $(findstring --name,$(ARGS)),,$(subst cargo run,cargo run --quiet,$(WORDLOOM)) related -n 5)
 
 test:
@@ -25,11 +27,12 @@ test-services:
 eval: target/python
 	cargo build --locked --profile $(PROFILE)
 	target/python/bin/python -m eval $(or $(DATA),$(error say where the data sets are: make eval DATA=FOLDER)) \
-		--bin target/$(subst dev,debug,$(PROFILE))/wordloom $(ARGS)
+		--bin $(BINARY) $(ARGS)
 
 bench: target/python
-	cargo build --locked --release
-	target/python/bin/python -m benches $(or $(SITE),$(error name a folder of HTML: make bench SITE=FOLDER)) $(ARGS)
+	cargo build --locked --release --bins --examples
+	target/python/bin/python -m benches $(or $(DATA),$(SITE),$(error name a site or the data: make bench DATA=FOLDER)) \
+		--bin $(TARGET)/release/wordloom $(ARGS)
 
 target/python: eval/requirements.txt benches/requirements.txt
 	python3 -m venv $@ && $@/bin/pip install --quiet $(addprefix --requirement ,$^) && touch $@
@@ -39,6 +42,13 @@ minio:
 
 minio-stop:
 	@scripts/minio.sh stop
+
+cluster:
+	cargo build --locked --profile $(PROFILE)
+	@scripts/cluster.sh start $(BINARY) $(ARGS)
+
+cluster-stop:
+	@scripts/cluster.sh stop
 
 docs:
 	UPDATE_DOCS=1 cargo test --locked --test integration manual::

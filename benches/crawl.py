@@ -22,11 +22,10 @@ def total(run: Run, outcome: str, reason: str = "") -> int:
     return sum(row["count"] for row in rows if row["outcome"] == outcome and row["reason"].startswith(reason))
 
 
-def beside_scrapy(binary: Path, scratch: Path, site: Path) -> None:
-    with servers.nginx(site, scratch) as url:
-        ours = crawl(binary, scratch / "store", url, "--delay", "0s")
-        theirs = measure(sys.executable, "-m", "benches.spider", url)
-    print(f"{'One site on nginx':20}{'pages':>8}{'wall (s)':>10}{'CPU (s)':>9}{'per CPU-s':>11}{'peak (MB)':>11}")
+def beside_scrapy(binary: Path, scratch: Path, url: str) -> None:
+    ours = crawl(binary, scratch / "store", url, "--delay", "0s")
+    theirs = measure(sys.executable, "-m", "benches.peers.spider", url)
+    print(f"\n{'One site on nginx':20}{'pages':>8}{'wall (s)':>10}{'CPU (s)':>9}{'per CPU-s':>11}{'peak (MB)':>11}")
     rates = []
     for name, run, pages in ("wordloom", ours, total(ours, "fetched", "page")), ("Scrapy", theirs, int(theirs.output)):
         rates.append(pages / run.cpu_seconds)

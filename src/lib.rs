@@ -4,6 +4,7 @@
 
 mod ask;
 mod cli;
+mod cluster;
 mod crawl;
 mod demo;
 mod engine;

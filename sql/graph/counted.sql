@@ -1,6 +1,6 @@
 -- One row is an edge with the classic counts alone, which is ranked by its weight.
 WITH items AS (
-    SELECT source, unnest(bag_items(bag, $min_count)) AS item FROM sums
+    SELECT source, unnest(bag_counts(bag, $min_count)) AS item FROM sums
 ),
 
 pairs AS (

@@ -1,12 +1,18 @@
--- One row is a page with its bag of counts: its own words are in `pages`, and the words of linked pages in `links`.
-WITH lent AS (
-    SELECT page, make_bag(words, 1, 'links') AS bag FROM page_words
+-- One row is a page from $first to $last with its bag of counts: its own words are in `pages`,
+-- and the words of linked pages in `links`.
+WITH ends AS (
+    SELECT page, other FROM link_ends WHERE page BETWEEN $first AND $last
+),
+
+lent AS (
+    SELECT page_words.page, make_bag(words, 1, 'links') AS bag
+    FROM (SELECT DISTINCT other FROM ends) linked JOIN page_words ON page_words.page = linked.other
 ),
 
 parts AS (
-    SELECT page, make_bag(words, 1, 'pages') AS bag FROM page_words
+    SELECT page, make_bag(words, 1, 'pages') AS bag FROM page_words WHERE page BETWEEN $first AND $last
     UNION ALL
-    SELECT link_ends.page, bag FROM lent JOIN link_ends ON link_ends.other = lent.page
+    SELECT ends.page, bag FROM lent JOIN ends ON ends.other = lent.page
 )
 
-SELECT CAST(page AS BIGINT) AS unit, sum_bags(bag) AS bag FROM parts GROUP BY page
+SELECT page, sum_bags(bag) AS bag FROM parts GROUP BY page

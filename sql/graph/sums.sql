@@ -1,6 +1,3 @@
--- One row is a word from $first to $last, with a bag of what it shares with each later word.
+-- One row is a word, with a bag of what it shares with each later word in `units`.
 -- For pages and links, that is one row of the sparse product Kᵀ(I + A + Aᵀ)K.
-SELECT word AS source, sum_products(bag, word) AS bag
-FROM units JOIN members ON members.unit = units.unit
-WHERE word BETWEEN $first AND $last
-GROUP BY word
+SELECT source, bag, bag_size(bag) AS items, bag_words(bag) AS pairs FROM bag_products('units', 'vocabulary')

@@ -4,19 +4,23 @@
 --
 -- Surprise is the log-likelihood of the pair's evidence, from passages, and a tenth as much from pages and links.
 WITH items AS (
-    SELECT source, unnest(bag_items(without_evidence(bag, others), $min_count, $min_together)) AS item
-    FROM overlaps RIGHT JOIN sums ON source = overlaps.word
+    SELECT source, unnest(bag_items(bag, $min_count, $min_together)) AS item FROM sums
+),
+
+marked AS (
+    SELECT source, item, other IS NOT NULL AS do_overlap
+    FROM overlaps RIGHT JOIN items ON source = overlaps.word AND item['word'] = other
 ),
 
 pairs AS (
     SELECT
-        s.word AS source, t.word AS target,
+        s.word AS source, t.word AS target, do_overlap,
         item['pages'] AS page_count, item['links'] AS link_count, item['passages'] AS passage_count,
         similarity(s.vector, t.vector) AS similarity,
         log_likelihood(item['passage_evidence'], s.in_passages * t.in_passages) AS from_passages,
         log_likelihood(item['page_evidence'], s.on_pages * t.on_pages) AS from_pages,
         log_likelihood(item['link_evidence'], s.on_links * t.on_links) AS from_links
-    FROM nodes t JOIN (nodes s JOIN items ON source = s.id) ON item['word'] = t.id
+    FROM nodes t JOIN (nodes s JOIN marked ON source = s.id) ON item['word'] = t.id
 ),
 
 weighed AS (
@@ -32,5 +36,5 @@ SELECT
     source, target, page_count, link_count,
     page_count + link_count AS weight,
     passage_count,
-    round(similarity + 0.5 * ln(1 + surprise / 3), 4) AS score
+    round(similarity + CASE WHEN do_overlap THEN 0.0 ELSE 0.5 * ln(1 + surprise / 3) END, 4) AS score
 FROM weighed

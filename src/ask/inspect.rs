@@ -7,7 +7,6 @@ use url::Url;
 
 use crate::engine::{self, Catalog, Engine, SqlFile, Table, sql_file, strings};
 use crate::output::Output;
-use crate::store::Store;
 use crate::text::did_you_mean;
 use crate::web::robots::Rules;
 use crate::web::{PRODUCT_TOKEN, url_key};
@@ -64,20 +63,19 @@ struct Stored {
 
 type Facts = Vec<(&'static str, String, String)>;
 
-pub(crate) async fn run(store: &Store, snapshot: Option<&str>, asked: &str, output: &Output) -> Result<()> {
-    let engine = Engine::new(store)?;
-    let mut catalog = Catalog::new(&engine, snapshot);
+pub(crate) async fn run(engine: &Engine, snapshot: Option<&str>, asked: &str, output: &Output) -> Result<()> {
+    let mut catalog = Catalog::new(engine, snapshot);
     catalog.add(Table::Pages).await?;
-    let Some((key, fetches)) = find(&engine, asked).await? else {
+    let Some((key, fetches)) = find(engine, asked).await? else {
         catalog.add(Table::Robots).await?;
-        return Err(anyhow!("{asked} was never fetched. {}", why_unfetched(&engine, asked).await?));
+        return Err(anyhow!("{asked} was never fetched. {}", why_unfetched(engine, asked).await?));
     };
 
     let mut facts: Facts = fetches.iter().map(|fetch| ("fetch", fetch.fetch_time.clone(), outcome(fetch))).collect();
     let mut readings: Vec<Read> = Vec::new();
-    if snapshot.is_some() || store.newest_extraction().await?.is_some() {
+    if snapshot.is_some() || engine.store().newest_extraction().await?.is_some() {
         catalog.add_sources().await?;
-        readings = by_key(&engine, sql_file!("ask/reading"), &key).await?;
+        readings = by_key(engine, sql_file!("ask/reading"), &key).await?;
     }
     let is_answer =
         |fetch: &&Fetched| matches!(fetch.status, Some(200..300 | 404 | 410)) || fetch.redirect_to.is_some();

@@ -10,12 +10,10 @@ use serde::Deserialize;
 use super::lookup::Lookup;
 use crate::engine::{self, Engine, strings};
 use crate::output::Output;
-use crate::store::Store;
 use crate::text::pair_file::PairFile;
 
-pub(crate) async fn run(store: &Store, snapshot: Option<&str>, pairs: PairFile, output: &Output) -> Result<()> {
-    let engine = Engine::new(store)?;
-    let mut lookup = Lookup::open(&engine, snapshot).await?;
+pub(crate) async fn run(engine: &Engine, snapshot: Option<&str>, pairs: PairFile, output: &Output) -> Result<()> {
+    let mut lookup = Lookup::open(engine, snapshot).await?;
     let typed: Vec<&str> = pairs.rows.iter().flat_map(|(_, cells)| &cells[..2]).map(String::as_str).collect();
     let found = lookup.words(&typed).await?;
     let unknown: BTreeSet<&str> =

@@ -10,18 +10,16 @@ use super::lookup::Lookup;
 use crate::engine::{self, Engine, Table, sql_file, strings};
 use crate::output::Output;
 use crate::settings::RELATED_PER_WORD;
-use crate::store::Store;
 
 /// With no words, shows a few from different parts of the graph.
 pub(crate) async fn run(
-    store: &Store,
+    engine: &Engine,
     snapshot: Option<&str>,
     words: Option<Vec<String>>,
     limit: u32,
     output: &Output,
 ) -> Result<()> {
-    let engine = Engine::new(store)?;
-    let mut lookup = Lookup::open(&engine, snapshot).await?;
+    let mut lookup = Lookup::open(engine, snapshot).await?;
     let typed = match words {
         Some(words) => words,
         None => sample(&mut lookup).await?,

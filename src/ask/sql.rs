@@ -11,13 +11,11 @@ use crate::engine::{self, Catalog, Engine, Table};
 use crate::error::{describe, wrong_call};
 use crate::output::Output;
 use crate::report;
-use crate::store::Store;
 use crate::text::did_you_mean;
 
 /// Runs a script's statements in order, or starts a prompt if there is none.
-pub(crate) async fn run(store: &Store, snapshot: Option<&str>, script: Option<&str>, output: &Output) -> Result<()> {
-    let engine = Engine::new(store)?;
-    let mut session = Session { engine: &engine, catalog: Catalog::new(&engine, snapshot), output };
+pub(crate) async fn run(engine: &Engine, snapshot: Option<&str>, script: Option<&str>, output: &Output) -> Result<()> {
+    let mut session = Session { engine, catalog: Catalog::new(engine, snapshot), output };
     if snapshot.is_some() {
         session.catalog.snapshot().await?;
     }

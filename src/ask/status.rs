@@ -22,13 +22,13 @@ struct Row {
     location: String,
 }
 
-pub(crate) async fn run(store: &Store, output: &Output) -> Result<()> {
-    let engine = Engine::new(store)?;
+pub(crate) async fn run(engine: &Engine, output: &Output) -> Result<()> {
+    let store = engine.store();
     let mut rows = Vec::new();
     for (table, folder) in
         [(Table::Pages, layout::pages()), (Table::Robots, layout::robots()), (Table::Sitemaps, layout::sitemaps())]
     {
-        Catalog::new(&engine, None).add(table).await?;
+        Catalog::new(engine, None).add(table).await?;
         let count = engine.context().table(table.name()).await?.count().await?;
         rows.push(describe(store, table, &folder, count as u64).await?);
     }

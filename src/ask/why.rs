@@ -7,12 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::lookup::Lookup;
 use super::relate::in_order;
-use crate::engine::{self, Catalog, Engine, Table, sql_file};
+use crate::engine::{self, Catalog, Engine, Table, Tuning, sql_file};
 use crate::error::wrong_call;
 use crate::output::Output;
 use crate::report;
 use crate::settings::Pruning;
-use crate::store::Store;
 
 #[derive(Clone, Deserialize, Serialize)]
 struct Edge {
@@ -42,14 +41,13 @@ struct Row<'a> {
 }
 
 pub(crate) async fn run(
-    store: &Store,
+    engine: &Engine,
     snapshot: Option<&str>,
     typed: [&str; 2],
     limit: u32,
     output: &Output,
 ) -> Result<()> {
-    let engine = Engine::new(store)?;
-    let mut lookup = Lookup::open(&engine, snapshot).await?;
+    let mut lookup = Lookup::open(engine, snapshot).await?;
     let pair = in_order(lookup.require(typed[0]).await?, lookup.require(typed[1]).await?);
     if pair[0] == pair[1] {
         return Err(wrong_call(format!("both are the word `{}`; give two different words", pair[0])));
@@ -95,7 +93,7 @@ async fn passages(lookup: &mut Lookup<'_>, edge: &Edge, limit: u32) -> Result<Ve
     }
     let store = lookup.engine.store();
     let extraction = store.extraction(&lookup.snapshot.extraction).await?;
-    let engine = Engine::for_pages(store)?;
+    let engine = lookup.engine.fresh(Tuning::Pages);
     let mut catalog = Catalog::of_extraction(&engine, &extraction);
     for table in [Table::Documents, Table::Keywords] {
         catalog.add(table).await?;

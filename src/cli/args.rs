@@ -6,7 +6,10 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use crate::output::Format;
-use crate::settings::{CrawlOptions, ExtractOptions, GraphOptions, ImportOptions, PruneOptions};
+use crate::settings::{
+    Address, CrawlOptions, ExecutorOptions, ExtractOptions, GraphOptions, ImportOptions, Memory, PruneOptions,
+    SchedulerOptions,
+};
 use crate::web::HostPattern;
 
 /// Crawls sites into Parquet, and joins their keywords and links into a graph of related words
@@ -20,6 +23,12 @@ pub(super) struct Cli {
     /// A TOML file of settings; flags and the environment beat it
     #[arg(long, global = true, value_name = "FILE", help_heading = "Global options")]
     pub(super) job: Option<PathBuf>,
+    /// Past this, a job spills to disk or works in parts [default: half of the machine's or container's]
+    #[arg(long, global = true, value_name = "SIZE", help_heading = "Global options")]
+    pub(super) memory: Option<Memory>,
+    /// Where to spill; it should be a disk [default: the system's temporary folder]
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Global options")]
+    pub(super) spill: Option<PathBuf>,
     /// Get S3 credentials from this machine's or container's role
     #[arg(long, global = true, help_heading = "Global options")]
     pub(super) s3_role: bool,
@@ -46,13 +55,20 @@ pub(super) enum Command {
         options: ImportOptions,
     },
     /// Read new pages into `documents`, `keywords` and `links`
-    Extract(ExtractOptions),
+    Extract {
+        #[command(flatten)]
+        options: ExtractOptions,
+        #[command(flatten)]
+        place: Place,
+    },
     /// Extract what is new, then write a snapshot of the graph
     Graph {
         #[command(flatten)]
         options: GraphOptions,
         #[command(flatten)]
         extract: ExtractOptions,
+        #[command(flatten)]
+        place: Place,
     },
     /// Query the tables
     Sql {
@@ -66,6 +82,8 @@ pub(super) enum Command {
         output: Option<PathBuf>,
         #[command(flatten)]
         view: View,
+        #[command(flatten)]
+        place: Place,
     },
     /// List the words most related to a word
     Related {
@@ -125,6 +143,9 @@ pub(super) enum Command {
         #[arg(long)]
         dry_run: bool,
     },
+    /// Run a process of a Ballista cluster
+    #[command(subcommand)]
+    Cluster(ClusterRole),
     /// Show what the store holds, and where each table's files are
     Status {
         /// How to print the result [default: table]
@@ -138,6 +159,21 @@ pub(super) enum Command {
         #[command(flatten)]
         view: View,
     },
+}
+
+#[derive(Subcommand)]
+pub(super) enum ClusterRole {
+    /// Take jobs from drivers, and deal their tasks out to executors
+    Scheduler(SchedulerOptions),
+    /// Run a scheduler's tasks, with this process's own S3 keys
+    Executor(ExecutorOptions),
+}
+
+#[derive(Args)]
+pub(super) struct Place {
+    /// Run on this scheduler's executors; needs a store on S3
+    #[arg(long, value_name = "HOST:PORT")]
+    pub(super) cluster: Option<Address>,
 }
 
 #[derive(Args)]

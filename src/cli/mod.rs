@@ -11,16 +11,17 @@ use anyhow::Result;
 use clap::Parser;
 use tokio::runtime::Builder;
 
+use crate::engine::{Engine, OutOfMemory};
 use crate::error::{WrongCall, describe};
 use crate::output::Output;
-use crate::settings::{DEFAULT_STORE, JobFile};
+use crate::settings::{Address, CrawlSettings, DEFAULT_STORE, JobFile, Resources};
 use crate::store::{Location, Store};
 use crate::text::{pair_file, user_file};
-use crate::{ask, crawl, export, extract, graph, import, report, tidy};
-use args::{Cli, Command};
+use crate::{ask, cluster, crawl, export, extract, graph, import, report, tidy};
+use args::{Cli, ClusterRole, Command, Place};
 
 /// Query plans recurse, and unoptimised code has large frames.
-const STACK_BYTES: usize = 16 << 20;
+const STACK_BYTES: usize = 32 << 20;
 
 /// Runs the `wordloom` command with these arguments, of which the first is the program's name.
 ///
@@ -50,7 +51,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            report::say(format!("error: {}", describe(&error)));
+            let is_cause_shown = !error.is::<OutOfMemory>() || std::env::var_os("WORDLOOM_TRACE").is_some();
+            report::say(format!("error: {}", if is_cause_shown { describe(&error) } else { error.to_string() }));
             ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
         }
     }
@@ -69,57 +71,95 @@ async fn dispatch(cli: Cli) -> Result<()> {
     let mut job = cli.job.as_deref().map(JobFile::load).transpose()?.unwrap_or_default();
     job.s3.role |= cli.s3_role;
     let location = Location::parse(cli.store.or(job.store.take()).as_deref().unwrap_or(DEFAULT_STORE), job.s3.clone())?;
-    match execute(cli.command, job, location.clone()).await {
+    let resources =
+        Resources::new(cli.memory.or(job.memory.take().map(|memory| memory.0)), cli.spill.or(job.spill.take()));
+    match execute(cli.command, job, &Setup { location: location.clone(), resources }).await {
         Err(error) => Err(Store::name_damage(location, error).await),
         done => done,
     }
 }
 
-async fn execute(command: Command, job: JobFile, location: Location) -> Result<()> {
+/// What the global options say.
+struct Setup {
+    location: Location,
+    resources: Resources,
+}
+
+impl Setup {
+    async fn store(&self) -> Result<Store> {
+        Store::open(self.location.clone()).await
+    }
+
+    async fn work(&self, cluster: Option<Address>, job: impl AsyncFnOnce(&Engine) -> Result<()>) -> Result<()> {
+        Engine::work(&self.store().await?, &self.resources, cluster.as_ref(), job).await
+    }
+}
+
+async fn execute(command: Command, job: JobFile, setup: &Setup) -> Result<()> {
+    let (location, resources) = (setup.location.clone(), &setup.resources);
+    let cluster = |place: Place| place.cluster.or(job.cluster.map(|address| address.0));
     match command {
         Command::Crawl { format, options } => {
             let output = format.map(|format| Output::new(Some(format), None)).transpose()?;
-            crawl::run(location, &options.over(job.crawl)?, output.as_ref()).await
+            let settings = CrawlSettings { memory: resources.budget.memory, ..options.over(job.crawl)? };
+            crawl::run(location, &settings, output.as_ref()).await
         }
-        Command::Export { output } => export::run(&Store::open(location).await?, &output).await,
+        Command::Export { output } => export::run(&setup.store().await?, &output).await,
         Command::Prune { options, dry_run } => {
-            tidy::prune::run(&Store::open(location).await?, options.over(job.prune), dry_run).await
+            tidy::prune::run(&setup.store().await?, options.over(job.prune), dry_run).await
         }
-        Command::Forget { hosts, dry_run } => tidy::forget::run(&Store::open(location).await?, &hosts, dry_run).await,
-        Command::Import { paths, options } => import::run(location, &paths, &options.over(job.import, job.s3)?).await,
-        Command::Extract(options) => extract::run(&Store::open(location).await?, &options.over(job.extract)?).await,
-        Command::Graph { options, extract } => {
-            let settings = options.over(job.graph)?;
-            graph::run(&Store::open(location).await?, &extract.over(job.extract)?, &settings).await
+        Command::Forget { hosts, dry_run } => tidy::forget::run(&setup.store().await?, &hosts, dry_run).await,
+        Command::Import { paths, options } => {
+            import::run(location, &paths, &options.over(job.import, job.s3)?, resources).await
         }
-        Command::Sql { query, file, output, view } => {
-            let (script, output) = (script(query, file)?, Output::new(view.format, output)?);
-            ask::sql::run(&Store::open(location).await?, view.snapshot.as_deref(), script.as_deref(), &output).await
+        Command::Extract { options, place } => {
+            let settings = options.over(job.extract)?;
+            setup.work(cluster(place), async |engine| extract::run(engine, &settings).await).await
+        }
+        Command::Graph { options, extract, place } => {
+            let (settings, reading) = (options.over(job.graph)?, extract.over(job.extract)?);
+            setup.work(cluster(place), async |engine| graph::run(engine, &reading, &settings).await).await
+        }
+        Command::Sql { query, file, output, view, place } => {
+            let (script, output, snapshot) =
+                (script(query, file)?, Output::new(view.format, output)?, view.snapshot.as_deref());
+            setup
+                .work(cluster(place), async |engine| ask::sql::run(engine, snapshot, script.as_deref(), &output).await)
+                .await
         }
         Command::Related { words, words_file, limit, view } => {
-            let (words, output) = (word_list(words, words_file)?, Output::new(view.format, None)?);
-            ask::related::run(&Store::open(location).await?, view.snapshot.as_deref(), words, limit.get(), &output)
+            let (words, output, snapshot) =
+                (word_list(words, words_file)?, Output::new(view.format, None)?, view.snapshot.as_deref());
+            setup
+                .work(None, async |engine| ask::related::run(engine, snapshot, words, limit.get(), &output).await)
                 .await
         }
         Command::Relate { file, view } => {
             let (pairs, output) = (pair_file::read(&file, "pair file")?, Output::new(view.format, None)?);
-            ask::relate::run(&Store::open(location).await?, view.snapshot.as_deref(), pairs, &output).await
+            setup
+                .work(None, async |engine| ask::relate::run(engine, view.snapshot.as_deref(), pairs, &output).await)
+                .await
         }
         Command::Why { a, b, limit, view } => {
-            let output = Output::new(view.format, None)?;
-            ask::why::run(&Store::open(location).await?, view.snapshot.as_deref(), [&a, &b], limit, &output).await
+            let (output, snapshot) = (Output::new(view.format, None)?, view.snapshot.as_deref());
+            setup.work(None, async |engine| ask::why::run(engine, snapshot, [&a, &b], limit, &output).await).await
         }
         Command::Communities(view) => {
             let output = Output::new(view.format, None)?;
-            ask::communities::run(&Store::open(location).await?, view.snapshot.as_deref(), &output).await
+            setup
+                .work(None, async |engine| ask::communities::run(engine, view.snapshot.as_deref(), &output).await)
+                .await
         }
         Command::Status { format } => {
-            ask::status::run(&Store::open(location).await?, &Output::new(format, None)?).await
+            let output = Output::new(format, None)?;
+            setup.work(None, async |engine| ask::status::run(engine, &output).await).await
         }
         Command::Inspect { url, view } => {
-            let output = Output::new(view.format, None)?;
-            ask::inspect::run(&Store::open(location).await?, view.snapshot.as_deref(), url.trim(), &output).await
+            let (output, snapshot) = (Output::new(view.format, None)?, view.snapshot.as_deref());
+            setup.work(None, async |engine| ask::inspect::run(engine, snapshot, url.trim(), &output).await).await
         }
+        Command::Cluster(ClusterRole::Scheduler(options)) => cluster::scheduler::run(&options).await,
+        Command::Cluster(ClusterRole::Executor(options)) => cluster::executor::run(&options, resources, job.s3).await,
     }
 }
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use hyper_util::client::proxy::matcher::Matcher;
 use reqwest::header::{ACCEPT, ACCEPT_ENCODING, IF_MODIFIED_SINCE, IF_NONE_MATCH};
 use reqwest::{Client, ClientBuilder, Response, redirect};
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::Instant;
 use url::Url;
 
@@ -47,6 +47,9 @@ pub(super) struct Fetcher {
     max_body: usize,
     /// Large bodies swell when they are decompressed and parsed, so only a few are at once.
     cores: Semaphore,
+    /// A large body takes one of these for each `LARGE_BYTES` that it may grow to, before it is read on.
+    room: Semaphore,
+    all_room: usize,
 }
 
 impl Fetcher {
@@ -72,7 +75,10 @@ impl Fetcher {
             Some(matcher) => Some((matcher, build(Client::builder())?)),
             None => None,
         };
+        let all_room = (settings.memory / 4 / LARGE_BYTES).min(u32::MAX as usize);
         Ok(Self {
+            room: Semaphore::new(all_room),
+            all_room,
             direct: build(Client::builder().no_proxy().dns_resolver(Arc::new(guard.clone())))?,
             guard,
             proxied,
@@ -97,7 +103,7 @@ impl Fetcher {
             }
         };
         let ended = Instant::now();
-        let Some((sent, limit)) = sent else { return Reply { row, ended, shortcoming: None } };
+        let Some((sent, limit, _room)) = sent else { return Reply { row, ended, shortcoming: None } };
         let is_large = sent.len() > LARGE_BYTES || kind == Kind::Sitemap;
         let (own, url) = (Arc::clone(&self), request.url.clone());
         let digest = move || {
@@ -140,8 +146,8 @@ impl Fetcher {
         builder.headers(self.secrets.headers_for(url)).send().await.map_err(|error| web::cause_of(&error))
     }
 
-    /// The body as it was sent, and the most that is to be kept of it.
-    async fn receive(&self, mut response: Response, row: &mut Fetch) -> (Vec<u8>, usize) {
+    /// The body as it was sent, the most that is to be kept of it, and its room if it is large.
+    async fn receive(&self, mut response: Response, row: &mut Fetch) -> (Vec<u8>, usize, Option<SemaphorePermit<'_>>) {
         let headers =
             response.headers().iter().map(|(name, value)| (name.as_str(), web::header_text(value.as_bytes())));
         row.set_head(response.status().as_u16(), headers.collect());
@@ -157,7 +163,12 @@ impl Fetcher {
         };
         let mut sent =
             Vec::with_capacity(response.content_length().map_or(0, |length| length.min(LARGE_BYTES as u64) as usize));
+        let mut room = None;
         while sent.len() <= limit {
+            if sent.len() > LARGE_BYTES && room.is_none() {
+                let most = response.content_length().map_or(limit, |rest| limit.min(sent.len() + rest as usize));
+                room = self.room.acquire_many(most.div_ceil(LARGE_BYTES).min(self.all_room) as u32).await.ok();
+            }
             match response.chunk().await {
                 Ok(Some(chunk)) => sent.extend_from_slice(&chunk),
                 Ok(None) => break,
@@ -169,7 +180,7 @@ impl Fetcher {
                 }
             }
         }
-        (sent, limit)
+        (sent, limit, room)
     }
 }
 

@@ -20,6 +20,7 @@ const MAX_REDIRECTS: u8 = 8;
 /// The protocol allows no index of indexes, and sites have them all the same.
 const MAX_SITEMAP_NESTING: u32 = 4;
 const RECENT_LINKS: usize = 1 << 18;
+const NO_ROOM: &str = "links that the frontier had no room for; run again, with more --memory if they stay";
 
 pub(super) type SiteId = usize;
 
@@ -79,12 +80,14 @@ pub(super) struct Frontier {
     ids: HashMap<Box<str>, SiteId>,
     news: Vec<SiteId>,
     waiting: u64,
+    memory: usize,
     pub(super) skipped: Tally,
 }
 
 impl Frontier {
-    pub(super) fn new(scope: Scope, cuts_traps: bool) -> Self {
+    pub(super) fn new(scope: Scope, cuts_traps: bool, memory: usize) -> Self {
         Self {
+            memory,
             scope,
             traps: Traps::new(cuts_traps),
             seen: HashSet::new(),
@@ -135,14 +138,20 @@ impl Frontier {
 
     pub(super) fn offer(&mut self, link: &str, depth: u32, is_sitemap: bool) {
         let written = xxh3_64(link.as_bytes());
-        let slot = &mut self.recent[written as usize % RECENT_LINKS];
-        if *slot == written {
+        let slot = written as usize % RECENT_LINKS;
+        if self.recent[slot] == written {
             return;
         }
         if depth > self.scope.max_depth && !is_sitemap {
             return self.put_off(link, "beyond --max-depth");
         }
-        *slot = written;
+        if depth > 0 && self.bytes() > self.memory {
+            // The link stays in its page's `outlinks`, where the next run finds it.
+            return if self.is_news(link) {
+                self.skipped.add(NO_ROOM, link)
+            };
+        }
+        self.recent[slot] = written;
         let Some(url) = Url::parse(link).ok().filter(|url| self.scope.is_own(url)) else { return };
         let hash = url_hash(link);
         if self.seen.insert(hash) {
@@ -150,10 +159,18 @@ impl Frontier {
         }
     }
 
-    fn put_off(&mut self, link: &str, reason: &str) {
-        let hash = url_hash(link);
+    /// About what the frontier takes, and what the crawl keeps for each of its sites.
+    fn bytes(&self) -> usize {
+        20 * (self.seen.len() + self.put_off.len()) + 70 * self.waiting as usize + 1_000 * self.sites.len()
+    }
+
+    fn is_news(&self, link: &str) -> bool {
         let is_wanted = |url: Url| self.scope.is_own(&url) && self.scope.contains(&url);
-        if !self.seen.contains(&hash) && Url::parse(link).is_ok_and(is_wanted) && self.put_off.insert(hash) {
+        !self.seen.contains(&url_hash(link)) && Url::parse(link).is_ok_and(is_wanted)
+    }
+
+    fn put_off(&mut self, link: &str, reason: &str) {
+        if self.is_news(link) && (self.bytes() > self.memory || self.put_off.insert(url_hash(link))) {
             self.skipped.add(reason, link);
         }
     }
@@ -319,7 +336,18 @@ mod tests {
     fn frontier() -> Frontier {
         let mut settings = CrawlOptions::default().over(CrawlOptions::default()).unwrap();
         settings.max_depth = 2;
-        Frontier::new(Scope::new(&settings, &["http://a/".parse().unwrap()]), true)
+        Frontier::new(Scope::new(&settings, &["http://a/".parse().unwrap()]), true, 100_000)
+    }
+
+    #[test]
+    fn a_full_frontier_leaves_links_for_later_and_takes_them_when_it_has_room() {
+        let mut frontier = frontier();
+        (0..2_000).for_each(|number| frontier.offer(&format!("http://a/{number}"), 1, false));
+        let taken = frontier.waiting();
+        assert!(taken > 500 && taken < 1_500 && frontier.skipped.total() == 2_000 - taken, "{taken}");
+        drain(&mut frontier);
+        frontier.offer("http://a/1999", 1, false);
+        assert_eq!(drain(&mut frontier), ["http://a/1999"]);
     }
 
     fn drain(frontier: &mut Frontier) -> Vec<String> {

@@ -67,7 +67,7 @@ async fn read_all(store: &Store, settings: &CrawlSettings, seeds: &[Url], was_ki
         );
     }
 
-    let mut frontier = Frontier::new(scope, settings.cuts_traps);
+    let mut frontier = Frontier::new(scope, settings.cuts_traps, settings.memory / 2);
     let mut uncounted = past.settle(&mut frontier, settings);
     seeds.iter().for_each(|seed| frontier.offer(seed.as_str(), 0, false));
     for (_, file) in &files {

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use arrow::datatypes::{DataType, Field, Schema};
+use arrow::record_batch::RecordBatch;
 use object_store::path::Path;
 
-use super::{Engine, sql_file};
+use super::{Engine, Source, sql_file};
 use crate::error::wrong_call;
+use crate::report;
 use crate::settings::RELATED_PER_WORD;
 use crate::store::{Extraction, Snapshot, layout};
-use crate::{pages, report};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Table {
@@ -83,7 +84,7 @@ impl<'a> Catalog<'a> {
             Table::Documents => sql_file!("tables/documents"),
             Table::Keywords => {
                 let folder = self.extraction().await?.table(table.name());
-                return engine.add_files(table.name(), &[folder], None).await;
+                return engine.add_files(table.name(), &[folder]).await;
             }
             Table::Links => sql_file!("tables/links"),
         };
@@ -95,7 +96,7 @@ impl<'a> Catalog<'a> {
 
     async fn add_from_snapshot(&mut self, table: Table) -> Result<()> {
         let (engine, snapshot) = (self.engine, self.snapshot().await?);
-        let add = async |table: Table| engine.add_files(table.name(), &[snapshot.table(table.name())], None).await;
+        let add = async |table: Table| engine.add_files(table.name(), &[snapshot.table(table.name())]).await;
         match table {
             _ if snapshot.rows.contains_key(table.name()) => add(table).await,
             Table::Related => {
@@ -105,7 +106,7 @@ impl<'a> Catalog<'a> {
             Table::Vectors => {
                 let columns = [("word", DataType::Utf8), ("vector", DataType::new_list(DataType::Float32, true))];
                 let schema = Schema::new(columns.map(|(name, kind)| Field::new(name, kind, true)).to_vec());
-                engine.add_files(table.name(), &[], Some(Arc::new(schema))).await
+                engine.add_batch(table.name(), RecordBatch::new_empty(Arc::new(schema)))
             }
             _ => bail!("this graph has no `{}`, since it is --counts-only. Run `wordloom graph`", table.name()),
         }
@@ -114,9 +115,9 @@ impl<'a> Catalog<'a> {
     /// Adds the tables behind `documents` and `links`, and returns their names.
     pub(crate) async fn add_sources(&mut self) -> Result<[&'static str; 4]> {
         let extraction = self.extraction().await?;
-        self.engine.add_files("readings", &extraction.readings(), None).await?;
+        self.engine.add_files("readings", &extraction.readings()).await?;
         for name in ["standing", "targets", "repeats"] {
-            self.engine.add_files(name, &[extraction.table(name)], None).await?;
+            self.engine.add_files(name, &[extraction.table(name)]).await?;
         }
         Ok(["readings", "standing", "targets", "repeats"])
     }
@@ -124,7 +125,7 @@ impl<'a> Catalog<'a> {
     pub(crate) async fn snapshot(&mut self) -> Result<Snapshot> {
         let snapshot = match self.snapshot.take() {
             Some(snapshot) => snapshot,
-            None => self.engine.store.snapshot(self.wanted_snapshot).await?,
+            None => self.engine.store().snapshot(self.wanted_snapshot).await?,
         };
         Ok(self.snapshot.insert(snapshot).clone())
     }
@@ -137,7 +138,7 @@ impl<'a> Catalog<'a> {
 
     /// The one that the chosen snapshot counted, or else the newest.
     pub(crate) async fn extraction(&mut self) -> Result<Extraction> {
-        let store = &self.engine.store;
+        let store = self.engine.store();
         let extraction = match self.extraction.take() {
             Some(extraction) => extraction,
             None if self.wanted_snapshot.is_some() => store.extraction(&self.snapshot().await?.extraction).await?,
@@ -169,12 +170,12 @@ impl Engine {
 
     /// Adds the files that a folder of fetches has now.
     pub(crate) async fn add_fetch_table(&self, name: &str, folder: &Path) -> Result<()> {
-        let files: Vec<Path> = self.store.fetch_files(folder).await?.into_iter().map(|file| file.location).collect();
+        let files: Vec<Path> = self.store().fetch_files(folder).await?.into_iter().map(|file| file.location).collect();
         self.add_fetches(name, &files).await
     }
 
     /// Adds files with the columns of `pages`.
     pub(crate) async fn add_fetches(&self, name: &str, paths: &[Path]) -> Result<()> {
-        self.add_files(name, paths, Some(Arc::clone(&pages::SCHEMA))).await
+        self.add_source(name, Source::fetches(paths)).await
     }
 }

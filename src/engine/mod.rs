@@ -3,84 +3,108 @@
 mod catalog;
 mod functions;
 mod hints;
+mod paced;
 mod rows;
+mod sink;
+mod sizes;
+mod source;
+mod spill;
 mod sql_files;
+mod steps;
+mod tasks;
+mod trace;
+mod tuning;
+mod workspace;
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
-use arrow::datatypes::SchemaRef;
 use arrow::record_batch::RecordBatch;
 use datafusion::common::ScalarValue;
-use datafusion::datasource::file_format::parquet::ParquetFormat;
-use datafusion::datasource::listing::{ListingOptions, ListingTable, ListingTableConfig, ListingTableUrl};
-use datafusion::datasource::{MemTable, TableProvider};
-use datafusion::execution::runtime_env::RuntimeEnvBuilder;
-use datafusion::prelude::{DataFrame, SessionConfig, SessionContext};
-use futures::TryStreamExt;
+use datafusion::datasource::TableProvider;
+use datafusion::execution::SessionStateBuilder;
+use datafusion::execution::memory_pool::{MemoryConsumer, MemoryReservation};
+use datafusion::prelude::{DataFrame, SessionContext};
 use object_store::path::Path;
-use url::Url;
 
 pub(crate) use catalog::{Catalog, Table};
 pub(crate) use hints::explain;
+pub(crate) use paced::Lazy;
 pub(crate) use rows::{for_each_row, from_rows, only_row, rows, strings};
+pub(crate) use sink::Target;
+pub(crate) use source::{Piece, Source};
+pub(crate) use spill::SpillFolder;
 pub(crate) use sql_files::{SqlFile, sql_file};
+pub(crate) use tasks::{Action, Common, Inputs, Outcome, Task, Watcher};
+pub(crate) use trace::Timer;
+pub(crate) use tuning::Tuning;
+pub(crate) use workspace::{OutOfMemory, Workspace, runtime_builder};
 
-use crate::store::{Access, Store, TableWriter, layout};
-
-/// DataFusion does not count the batches in flight, so those of whole pages are small.
-const PAGES_PER_BATCH: usize = 64;
-
-/// Every store is mounted here, so that plans are the same for a folder and for S3.
-const STORE_URL: &str = "wordloom://store";
+use crate::cluster::{Cluster, Job};
+use crate::settings::{Address, Budget, Resources};
+use crate::store::Store;
 
 /// Values for a query's `$name` placeholders.
 pub(crate) type Parameters<'a> = &'a [(&'a str, ScalarValue)];
 
+/// A session: a set of tables and a tuning.
 pub(crate) struct Engine {
     context: SessionContext,
-    store: Store,
+    workspace: Arc<Workspace>,
+    /// Of the tables that are no views.
+    sources: Mutex<HashMap<String, Source>>,
 }
 
-fn session(config: SessionConfig) -> Result<SessionContext> {
-    // By default a folder's listing is cached for ever, and other jobs add files.
-    let runtime = RuntimeEnvBuilder::new().with_object_list_cache_limit(0).build_arc()?;
-    let context = SessionContext::new_with_config_rt(config.with_information_schema(true), runtime);
+/// With DataFusion's functions and ours.
+pub(crate) fn context_from(builder: SessionStateBuilder) -> SessionContext {
+    let context = SessionContext::new_with_state(builder.with_default_features().build());
     functions::register(&context);
-    Ok(context)
+    context
 }
 
 impl Engine {
-    pub(crate) fn new(store: &Store) -> Result<Self> {
-        Self::with_config(store, SessionConfig::new())
+    /// Runs a job within its resources, on the cluster if it names one, and clears up after it.
+    pub(crate) async fn work<T>(
+        store: &Store,
+        resources: &Resources,
+        cluster: Option<&Address>,
+        job: impl AsyncFnOnce(&Self) -> Result<T>,
+    ) -> Result<T> {
+        let cluster = match cluster {
+            Some(address) => Some(Cluster::connect(address, store).await?),
+            None => None,
+        };
+        let workspace = Arc::new(Workspace::of_driver(store, resources, cluster).await?);
+        let result = job(&Self::session(Arc::clone(&workspace), Tuning::Usual, None)).await;
+        workspace.clear().await;
+        result.map_err(|error| workspace.explain(error))
     }
 
-    /// For queries that parse every page.
-    pub(crate) fn for_pages(store: &Store) -> Result<Self> {
-        Self::with_config(store, Self::page_config())
+    /// With a number of partitions, its queries run in this process.
+    fn session(workspace: Arc<Workspace>, tuning: Tuning, partitions: Option<usize>) -> Self {
+        let builder = SessionStateBuilder::new().with_runtime_env(Arc::clone(&workspace.runtime));
+        let builder = match (&workspace.cluster, partitions) {
+            (Some(cluster), None) => cluster.prepare(builder, tuning),
+            _ => builder.with_config(tuning.config(partitions.unwrap_or(workspace.budget.cores))),
+        };
+        Self { context: context_from(builder), workspace, sources: Mutex::default() }
     }
 
-    pub(crate) fn page_config() -> SessionConfig {
-        let mut config = SessionConfig::new().with_batch_size(PAGES_PER_BATCH);
-        let optimizer = &mut config.options_mut().optimizer;
-        // The pages stream past the small side of each join, which is written first.
-        (optimizer.join_reordering, optimizer.enable_leaf_expression_pushdown) = (false, false);
-        config
+    /// Another session of the same job, with no tables.
+    pub(crate) fn fresh(&self, tuning: Tuning) -> Self {
+        Self::session(Arc::clone(&self.workspace), tuning, None)
     }
 
-    /// A session with other settings, and the tables that this one has now.
-    pub(crate) async fn fork(&self, config: SessionConfig) -> Result<Self> {
-        let tables = self.context.catalog("datafusion").and_then(|catalog| catalog.schema("public"));
-        let names = tables.map(|tables| tables.table_names()).unwrap_or_default();
-        let fork = Self::with_config(&self.store, config)?;
-        fork.share(self, &names.iter().map(String::as_str).collect::<Vec<_>>()).await?;
+    fn on_one_core(&self, tuning: Tuning) -> Self {
+        Self::session(Arc::clone(&self.workspace), tuning, Some(1))
+    }
+
+    /// Another session of the same job, with these tables of this one.
+    pub(crate) async fn fork(&self, tuning: Tuning, tables: &[&str]) -> Result<Self> {
+        let fork = self.fresh(tuning);
+        fork.share(self, tables).await?;
         Ok(fork)
-    }
-
-    fn with_config(store: &Store, config: SessionConfig) -> Result<Self> {
-        let context = session(config)?;
-        context.register_object_store(&STORE_URL.parse()?, store.volume());
-        Ok(Self { context, store: store.clone() })
     }
 
     pub(crate) fn context(&self) -> &SessionContext {
@@ -88,44 +112,55 @@ impl Engine {
     }
 
     pub(crate) fn store(&self) -> &Store {
-        &self.store
+        &self.workspace.store
     }
 
-    /// Makes Parquet files, or folders of them, a table. With a schema there may be none.
-    pub(crate) async fn add_files(&self, name: &str, paths: &[Path], schema: Option<SchemaRef>) -> Result<()> {
-        if let (Some(schema), []) = (&schema, paths) {
-            return self.add_batch(name, RecordBatch::new_empty(Arc::clone(schema)));
-        }
-        let urls = paths.iter().map(|path| self.url_of(path)).collect::<Result<_>>()?;
-        let config = ListingTableConfig::new_with_multi_paths(urls)
-            .with_listing_options(ListingOptions::new(Arc::new(ParquetFormat::new())).with_file_extension(".parquet"));
-        let config = match schema {
-            Some(schema) => config.with_schema(schema),
-            None => config.infer_schema(&self.context.state()).await.with_context(|| {
-                let place = paths.first().map(|path| self.store.address(path)).unwrap_or_default();
-                format!("cannot read {place} (delete the store's `readings` and `extracts`, then run `wordloom graph`)")
-            })?,
-        };
-        self.add(name, Arc::new(ListingTable::try_new(config)?))
+    /// Of the cores that do the work, wherever they are.
+    pub(crate) fn budget(&self) -> Budget {
+        self.workspace.working_budget()
     }
 
-    fn url_of(&self, path: &Path) -> Result<ListingTableUrl> {
-        let mut url = Url::parse(STORE_URL)?;
-        if let Ok(mut segments) = url.path_segments_mut() {
-            segments.extend(self.store.location().prefix().parts().chain(path.parts()));
-            if path.extension() != Some("parquet") {
-                segments.push("");
-            }
-        }
-        Ok(ListingTableUrl::try_new(url, None)?)
+    pub(crate) fn is_on_a_cluster(&self) -> bool {
+        self.workspace.cluster.is_some()
     }
 
+    fn job(&self) -> Result<Job> {
+        Ok(Job::new(self.store(), &self.workspace.scratch()?.1))
+    }
+
+    /// Counts memory that the caller is about to take against the limit, until the result is dropped.
+    pub(crate) fn reserve(&self, purpose: &str, bytes: usize) -> Result<MemoryReservation> {
+        let reservation = MemoryConsumer::new(purpose).register(&self.workspace.runtime.memory_pool);
+        reservation.try_grow(bytes)?;
+        Ok(reservation)
+    }
+
+    fn sources(&self) -> MutexGuard<'_, HashMap<String, Source>> {
+        self.sources.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn source(&self, table: &str) -> Result<Source> {
+        self.sources().get(table).cloned().with_context(|| format!("`{table}` is neither stored nor a step"))
+    }
+
+    pub(crate) async fn add_source(&self, name: &str, source: Source) -> Result<()> {
+        self.add(name, self.provider(&source).await?)?;
+        self.sources().insert(name.to_owned(), source);
+        Ok(())
+    }
+
+    /// Makes Parquet files of the store, or folders of them, a table.
+    pub(crate) async fn add_files(&self, name: &str, paths: &[Path]) -> Result<()> {
+        self.add_source(name, Source::files(paths)).await
+    }
+
+    /// For a few rows, which travel with each query that reads them.
     pub(crate) fn add_batch(&self, name: &str, batch: RecordBatch) -> Result<()> {
-        self.add(name, Arc::new(MemTable::try_new(batch.schema(), vec![vec![batch]])?))
+        self.add(name, source::in_memory(vec![batch])?)
     }
 
     pub(crate) fn add(&self, name: &str, table: Arc<dyn TableProvider>) -> Result<()> {
-        self.context.deregister_table(name)?;
+        self.forget(&[name])?;
         self.context.register_table(name, table)?;
         Ok(())
     }
@@ -135,54 +170,48 @@ impl Engine {
         self.add(file.name(), self.query(file, parameters).await?.into_view())
     }
 
-    /// Runs a SQL file and keeps its rows in memory, in order, under the file's name. Returns how many.
-    pub(crate) async fn add_step(&self, file: SqlFile, parameters: Parameters<'_>) -> Result<u64> {
-        let stream = self.query(file, parameters).await?.execute_stream().await?;
-        let schema = stream.schema();
-        let batches: Vec<RecordBatch> = stream.try_collect().await?;
-        let rows = batches.iter().map(|batch| batch.num_rows() as u64).sum();
-        self.add(file.name(), Arc::new(MemTable::try_new(schema, vec![batches])?))?;
-        Ok(rows)
-    }
-
     pub(crate) async fn query(&self, file: SqlFile, parameters: Parameters<'_>) -> Result<DataFrame> {
         Ok(self.context.sql(file.text()).await?.with_param_values(parameters.to_vec())?)
     }
 
-    /// Runs a SQL file into a folder of the store, which is then a table under the file's name. Returns its rows.
-    pub(crate) async fn add_stored(&self, file: SqlFile, parameters: Parameters<'_>, folder: Path) -> Result<u64> {
-        let rows = self.write(self.query(file, parameters).await?, layout::part(&folder, 0), Access::Scan).await?;
-        self.add_files(file.name(), &[folder], None).await?;
-        Ok(rows)
-    }
-
     pub(crate) async fn alias(&self, name: &str, table: &str) -> Result<()> {
-        self.add(name, self.context.table_provider(table).await?)
-    }
-
-    /// Frees the memory of steps that are done with.
-    pub(crate) fn forget(&self, names: &[&str]) -> Result<()> {
-        names.iter().try_for_each(|name| Ok(self.context.deregister_table(*name).map(drop)?))
+        self.copy_table(name, self, table).await
     }
 
     /// Lets this session read tables of another.
     pub(crate) async fn share(&self, other: &Self, names: &[&str]) -> Result<()> {
         for name in names {
-            self.add(name, other.context.table_provider(*name).await?)?;
+            self.copy_table(name, other, name).await?;
         }
         Ok(())
     }
 
-    /// Writes a query's rows to one file of the store. Returns how many.
-    pub(crate) async fn write(&self, query: DataFrame, path: Path, access: Access) -> Result<u64> {
-        let mut writer = TableWriter::create(&self.store, path, query.schema().as_arrow(), access)?;
-        writer.write_all(query.execute_stream().await?, |_| {}).await?;
-        writer.close().await
+    async fn copy_table(&self, name: &str, other: &Self, table: &str) -> Result<()> {
+        let source = other.source(table).ok();
+        self.add(name, other.context.table_provider(table).await?)?;
+        self.sources().extend(source.map(|source| (name.to_owned(), source)));
+        Ok(())
     }
 
-    /// A file for this query's rows.
-    pub(crate) fn writer(&self, query: &DataFrame, path: Path) -> Result<TableWriter> {
-        TableWriter::create(&self.store, path, query.schema().as_arrow(), Access::Scan)
+    /// Frees the memory of steps that are done with.
+    pub(crate) fn forget(&self, names: &[&str]) -> Result<()> {
+        for name in names {
+            self.context.deregister_table(*name)?;
+            self.sources().remove(*name);
+        }
+        Ok(())
+    }
+
+    /// The same, and deletes their scratch files. No view and no other session may read them later.
+    pub(crate) async fn delete_steps(&self, names: &[&str]) -> Result<()> {
+        for name in names {
+            let files = self.pieces(name)?.into_iter().filter_map(|piece| Path::parse(piece.file?).ok());
+            let files: Vec<Path> = files.collect();
+            if !files.is_empty() {
+                self.workspace.scratch()?.0.delete(&files).await?;
+            }
+        }
+        self.forget(names)
     }
 }
 

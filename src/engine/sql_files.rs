@@ -1,6 +1,11 @@
 //! The files of `sql/`, compiled into the binary.
 
-#[derive(Clone, Copy)]
+use include_dir::{Dir, include_dir};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/sql");
+
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct SqlFile {
     path: &'static str,
     text: &'static str,
@@ -18,6 +23,24 @@ impl SqlFile {
 
     pub(super) fn text(self) -> &'static str {
         self.text
+    }
+}
+
+/// By its path, since an executor is the same build and has the same files.
+impl Serialize for SqlFile {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        self.path.serialize(output)
+    }
+}
+
+impl<'de> Deserialize<'de> for SqlFile {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let name = format!("{}.sql", String::deserialize(input)?);
+        let found = || {
+            let file = FILES.get_file(&name)?;
+            Some(Self { path: file.path().to_str()?.strip_suffix(".sql")?, text: file.contents_utf8()? })
+        };
+        found().ok_or_else(|| de::Error::custom(format!("there is no sql/{name}")))
     }
 }
 

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, ensure};
 use arrow::util::display::{ArrayFormatter, FormatOptions};
 use datafusion::common::ScalarValue;
 use datafusion::datasource::MemTable;
+use datafusion::execution::SessionStateBuilder;
 use datafusion::prelude::{SessionConfig, SessionContext};
 use walkdir::WalkDir;
 
@@ -37,7 +38,8 @@ async fn check(file: &Path, test: &Path) -> Result<()> {
     let (statements, expected) = script.split_once("\n----\n").context("no `----` line")?;
     let (given, question) = statements.rsplit_once(";\n").context("no tables are given")?;
 
-    let context = super::session(SessionConfig::new().with_target_partitions(1))?;
+    let context =
+        super::context_from(SessionStateBuilder::new().with_config(SessionConfig::new().with_target_partitions(1)));
     for statement in given.split(";\n") {
         context.sql(statement).await?.collect().await?;
     }

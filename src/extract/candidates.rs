@@ -13,9 +13,8 @@ use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::readings::NewReadings;
-use crate::engine::{self, Engine, sql_file};
-use crate::report::Progress;
-use crate::store::{Extraction, layout};
+use crate::engine::{self, Action, Common, Engine, Inputs, Source, Target, Task, Tuning, sql_file};
+use crate::store::{Access, Extraction, layout};
 
 pub(super) struct CandidateFiles {
     pub(super) files: Vec<Path>,
@@ -23,82 +22,82 @@ pub(super) struct CandidateFiles {
     pub(super) again: u64,
 }
 
+#[derive(Deserialize)]
+struct Workload {
+    pages: u64,
+    had_some: bool,
+}
+
 /// Needs `repeats` in the engine.
 pub(super) async fn bring_up_to_date(
-    settled: &Engine,
+    engine: &Engine,
     extraction: &Extraction,
     new: &NewReadings,
 ) -> Result<CandidateFiles> {
-    let store = settled.store();
     let folder = layout::candidates(extraction.version, xxh3_64(&serde_json::to_vec(&extraction.settings)?));
-    let stored = store.file_names(&folder).await?;
-    let variants = variants(settled).await?;
-    let engine = Engine::for_pages(store)?;
-    engine.share(settled, &["repeats"]).await?;
-    let settings = [
-        ("keywords", i64::from(extraction.settings.keywords).into()),
-        ("rules", serde_json::to_string(&extraction.settings.words)?.into()),
-    ];
+    let (stored, variants) = (engine.store().file_names(&folder).await?, variants(engine).await?);
+    let stem = |file: &str| format!("{}.", file.trim_end_matches(".parquet"));
+    let stored_for = |file: &String| {
+        let stem = stem(file);
+        let same_stem = stored[stored.partition_point(|name| *name < stem)..].iter();
+        Some(folder.clone().join(same_stem.take_while(|name| name.starts_with(&stem)).last()?.as_str()))
+    };
 
-    let (mut found, mut queries, mut total) = (CandidateFiles { files: Vec::new(), again: 0 }, Vec::new(), 0);
+    let (mut files, mut counting, mut choosing) = (Vec::new(), Vec::new(), Vec::new());
     for (file, readings) in extraction.files.iter().zip(extraction.readings()) {
-        let stem = |file: &str| format!("{}.", file.trim_end_matches(".parquet"));
         let name = format!("{}{:016x}.parquet", stem(file), variants.get(file).unwrap_or(&0));
         let path = folder.clone().join(name.as_str());
-        found.files.push(path.clone());
+        files.push(path.clone());
         if stored.binary_search(&name).is_ok() {
             continue;
         }
-        engine.add_files("readings", &[readings], None).await?;
-        engine.add_view(sql_file!("extract/wanted"), &[]).await?;
-        let stored_for = |file: &String| {
-            Some(folder.clone().join(stored.iter().rfind(|name| name.starts_with(&stem(file)))?.as_str()))
-        };
         let own = stored_for(file);
+        let parameters = [("file", file.as_str().into()), ("had_some", own.is_some().into())];
+        let mut inputs = Inputs::default().table("readings", Source::files(&[readings])).parameters(&parameters)?;
         let inherited = || new.forebears.get(file).into_iter().flatten().filter_map(stored_for).collect();
-        let earlier: Vec<Path> = own.clone().map_or_else(inherited, |own| vec![own]);
-        let mut unchanged = None;
+        let earlier: Vec<Path> = own.map_or_else(inherited, |own| vec![own]);
+        let (mut first, mut then) = (vec![Action::view(sql_file!("extract/wanted"))], Vec::new());
         if !earlier.is_empty() {
-            engine.add_files("earlier", &earlier, None).await?;
-            unchanged = Some(engine.query(sql_file!("extract/unchanged"), &[]).await?);
-            engine.add("wanted", engine.query(sql_file!("extract/changed"), &[]).await?.into_view())?;
+            inputs = inputs.table("earlier", Source::files(&earlier));
+            then = vec![first[0].clone(), Action::Send(sql_file!("extract/unchanged"))];
+            first.push(Action::View("wanted".to_owned(), sql_file!("extract/changed")));
         }
-        let pages = engine.context().table("wanted").await?.count().await? as u64;
-        total += pages;
-        found.again += if own.is_some() { pages } else { 0 };
-        queries.push((engine.query(sql_file!("extract/candidates"), &settings).await?, unchanged, path));
+        let task = |actions, target| Task { inputs: inputs.clone(), actions, target, failure: None };
+        counting
+            .push(task([&first[..], &[Action::Send(sql_file!("extract/workload"))]].concat(), engine.step_target()));
+        let actions = [first, vec![Action::Send(sql_file!("extract/candidates"))], then].concat();
+        choosing.push(task(actions, Target::File(path.into(), Access::Scan)));
+    }
+    if choosing.is_empty() {
+        return Ok(CandidateFiles { files, again: 0 });
     }
 
-    let mut progress = Progress::start("keywords", "pages", Some(total));
-    for (fresh, unchanged, path) in queries {
-        let mut writer = engine.writer(&fresh, path)?;
-        writer.write_all(fresh.execute_stream().await?, |rows| progress.advance(pages_in(rows))).await?;
-        if let Some(unchanged) = unchanged {
-            writer.write_all(unchanged.execute_stream().await?, |_| {}).await?;
-        }
-        writer.close().await?;
-    }
-    Ok(found)
+    let inputs = engine.inputs(&["repeats"])?.parameters(&[
+        ("keywords", i64::from(extraction.settings.keywords).into()),
+        ("rules", serde_json::to_string(&extraction.settings.words)?.into()),
+    ])?;
+    let counted =
+        engine.run_tasks("workload", Common { tuning: Tuning::Streaming, inputs: inputs.clone() }, counting, None);
+    engine.add_pieces("workload", counted.await?.pieces).await?;
+    let loads: Vec<Workload> = engine::rows(engine.context().table("workload").await?).await?;
+    let watcher = super::watch_pages("keywords", loads.iter().map(|load| load.pages).sum(), pages_in);
+    engine.run_tasks("candidates", Common { tuning: Tuning::Pages, inputs }, choosing, Some(watcher)).await?;
+    Ok(CandidateFiles { files, again: loads.iter().filter(|load| load.had_some).map(|load| load.pages).sum() })
 }
 
 /// For each file, a digest of its pages' repeated blocks.
-async fn variants(engine: &Engine) -> Result<HashMap<String, u64>> {
+async fn variants(engine: &Engine) -> Result<HashMap<String, i64>> {
     #[derive(Deserialize)]
-    struct Repeats {
+    struct Variant {
         file: String,
-        fetch_id: i64,
-        blocks: Vec<i64>,
+        digest: i64,
     }
-    let mut digests = HashMap::new();
-    let add = |Repeats { file, fetch_id, blocks }| {
-        *digests.entry(file).or_default() ^= xxh3_64(format!("{fetch_id}{blocks:?}").as_bytes());
-    };
-    engine::for_each_row(engine.context().table("repeats").await?, add).await?;
-    Ok(digests)
+    let variants: Vec<Variant> = engine::rows(engine.query(sql_file!("extract/variants"), &[]).await?).await?;
+    Ok(variants.into_iter().map(|Variant { file, digest }| (file, digest)).collect())
 }
 
 /// Each page has one candidate in the first place.
-fn pages_in(candidates: &RecordBatch) -> u64 {
+fn pages_in(candidates: &RecordBatch) -> usize {
     let places = candidates.column_by_name("place").and_then(|places| places.as_primitive_opt::<Int64Type>());
-    places.map_or(0, |places| places.iter().filter(|place| *place == Some(0)).count() as u64)
+    places.map_or(0, |places| places.iter().filter(|place| *place == Some(0)).count())
 }

@@ -6,30 +6,32 @@
 mod candidates;
 mod readings;
 
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use anyhow::{Result, bail};
+use arrow::record_batch::RecordBatch;
 use object_store::path::Path;
 use serde::Deserialize;
 
-use crate::engine::{self, Catalog, Engine, Parameters, SqlFile, Table, sql_file};
+use crate::engine::{self, Catalog, Engine, Parameters, SqlFile, Table, Tuning, Watcher, sql_file};
 use crate::read;
-use crate::report::{self, Tally, count};
+use crate::report::{self, Progress, Tally, count};
 use crate::settings::ExtractSettings;
-use crate::store::{Extraction, HOW_TO_COLLECT, Role, Sizes, Store, is_gone, layout};
+use crate::store::{Access, Extraction, HOW_TO_COLLECT, Role, Sizes, is_gone, layout};
 use readings::NewReadings;
 
 /// A running crawl merges its small files now and then, which may be just as they are read.
 const ATTEMPTS: usize = 5;
 
-pub(crate) async fn run(store: &Store, settings: &ExtractSettings) -> Result<()> {
-    store.leased(Role::Build, async |_| bring_up_to_date(store, settings).await.map(drop)).await
+pub(crate) async fn run(job: &Engine, settings: &ExtractSettings) -> Result<()> {
+    job.store().leased(Role::Build, async |_| bring_up_to_date(job, settings).await.map(drop)).await
 }
 
 /// Returns the state of the tables. The caller holds a lease.
-pub(crate) async fn bring_up_to_date(store: &Store, settings: &ExtractSettings) -> Result<Extraction> {
+pub(crate) async fn bring_up_to_date(job: &Engine, settings: &ExtractSettings) -> Result<Extraction> {
     for _ in 0..ATTEMPTS {
-        match attempt(store, settings).await {
+        match attempt(job, settings).await {
             Ok(Some(extraction)) => return Ok(extraction),
             Err(error) if !is_gone(&error) => return Err(error),
             _ => {}
@@ -39,8 +41,8 @@ pub(crate) async fn bring_up_to_date(store: &Store, settings: &ExtractSettings) 
 }
 
 /// `None` if a file of pages was replaced meanwhile.
-async fn attempt(store: &Store, settings: &ExtractSettings) -> Result<Option<Extraction>> {
-    let started = Instant::now();
+async fn attempt(job: &Engine, settings: &ExtractSettings) -> Result<Option<Extraction>> {
+    let (store, started) = (job.store(), Instant::now());
     let files = store.fetch_file_names(&layout::pages()).await?;
     if files.is_empty() {
         bail!("the store at {} holds no pages. {HOW_TO_COLLECT}", store.location());
@@ -50,7 +52,7 @@ async fn attempt(store: &Store, settings: &ExtractSettings) -> Result<Option<Ext
     if let Some(change) = &change {
         report::say(format!("Extracting again: {change}"));
     }
-    let new = readings::read_new_files(store, &files, last.as_ref()).await?;
+    let new = readings::read_new_files(job, &files, last.as_ref()).await?;
     if let Some(last) = last.filter(|last| change.is_none() && last.files == files) {
         report::say(format!("No new pages to extract: {}", describe(&last.sizes)));
         return Ok(Some(last));
@@ -64,14 +66,14 @@ async fn attempt(store: &Store, settings: &ExtractSettings) -> Result<Option<Ext
     let (id, settings) = (layout::new_id(), settings.clone());
     let (version, candidates, sizes) = (read::VERSION, Vec::new(), Sizes::default());
     let mut extraction = Extraction { id, version, settings, files, candidates, sizes };
-    let chosen_again = match settle(store, &mut extraction, &new).await {
+    let chosen_again = match settle(job, &mut extraction, &new).await {
         Ok(pages) => pages,
         Err(error) => {
             store.discard(&layout::extract(&extraction.id)).await;
             return Err(error);
         }
     };
-    let (left_out, sizes) = (left_out(store, &extraction).await?, &extraction.sizes);
+    let (left_out, sizes) = (left_out(job, &extraction).await?, &extraction.sizes);
     let time = report::elapsed(started.elapsed());
     report::say(format!("Extracted {} in {time}: {}", count(new.pages, "new page"), describe(sizes)));
     if sizes.repeated_blocks > 0 {
@@ -118,12 +120,13 @@ fn describe(sizes: &Sizes) -> String {
 }
 
 /// Returns the number of older pages whose keywords were chosen again.
-async fn settle(store: &Store, extraction: &mut Extraction, new: &NewReadings) -> Result<u64> {
-    let engine = Engine::new(store)?;
+async fn settle(job: &Engine, extraction: &mut Extraction, new: &NewReadings) -> Result<u64> {
+    let engine = job.fresh(Tuning::Usual);
     let keep = async |file: SqlFile, parameters: Parameters<'_>| {
-        engine.add_stored(file, parameters, extraction.table(file.name())).await
+        let query = engine.query(file, parameters).await?;
+        engine.add_stored(file.name(), query, extraction.table(file.name()), Access::Scan).await
     };
-    engine.add_files("readings", &extraction.readings(), None).await?;
+    engine.add_files("readings", &extraction.readings()).await?;
     engine.add_step(sql_file!("extract/newest"), &[]).await?;
     keep(sql_file!("extract/targets"), &[]).await?;
     engine.add_step(sql_file!("extract/copies"), &[]).await?;
@@ -138,7 +141,7 @@ async fn settle(store: &Store, extraction: &mut Extraction, new: &NewReadings) -
     keep(sql_file!("extract/standing"), &[]).await?;
 
     let candidates = candidates::bring_up_to_date(&engine, extraction, new).await?;
-    engine.add_files("candidates", &candidates.files, None).await?;
+    engine.add_files("candidates", &candidates.files).await?;
     engine.add_view(sql_file!("extract/proposed"), &[]).await?;
     engine.add_step(sql_file!("extract/function_words"), &[]).await?;
     engine.add_view(sql_file!("extract/usable"), &[]).await?;
@@ -147,7 +150,7 @@ async fn settle(store: &Store, extraction: &mut Extraction, new: &NewReadings) -
     keep(sql_file!("extract/forms_of_words"), &[]).await?;
     keep(sql_file!("extract/keywords"), &[("keywords", i64::from(extraction.settings.keywords).into())]).await?;
 
-    let totals = Engine::new(store)?;
+    let totals = job.fresh(Tuning::Usual);
     let mut catalog = Catalog::of_extraction(&totals, extraction);
     for table in [Table::Documents, Table::Keywords, Table::Links] {
         catalog.add(table).await?;
@@ -155,22 +158,28 @@ async fn settle(store: &Store, extraction: &mut Extraction, new: &NewReadings) -
     catalog.add_sources().await?;
     extraction.sizes = engine::only_row(totals.query(sql_file!("extract/totals"), &[]).await?).await?;
     extraction.candidates = candidates.files.iter().map(Path::to_string).collect();
-    store.publish(layout::extract(&extraction.id), extraction).await?;
+    job.store().publish(layout::extract(&extraction.id), extraction).await?;
     Ok(candidates.again)
 }
 
+/// A progress bar for tasks, which moves by the pages in the rows that they write.
+fn watch_pages(job: &'static str, total: u64, pages_in: fn(&RecordBatch) -> usize) -> Watcher {
+    let progress = Mutex::new(Progress::start(job, "pages", Some(total)));
+    Arc::new(move |rows| progress.lock().unwrap_or_else(PoisonError::into_inner).advance(pages_in(rows) as u64))
+}
+
 /// The stored URLs that are no documents, by reason.
-pub(crate) async fn left_out(store: &Store, extraction: &Extraction) -> Result<Tally> {
+pub(crate) async fn left_out(job: &Engine, extraction: &Extraction) -> Result<Tally> {
     #[derive(Deserialize)]
     struct Reason {
         reason: String,
         urls: u64,
         example: String,
     }
-    let engine = Engine::new(store)?;
+    let engine = job.fresh(Tuning::Usual);
     let files: Vec<Path> = extraction.files.iter().map(|name| layout::pages().join(name.as_str())).collect();
     engine.add_fetches("pages", &files).await?;
-    engine.add_files("standing", &[extraction.table("standing")], None).await?;
+    engine.add_files("standing", &[extraction.table("standing")]).await?;
     let mut tally = Tally::default();
     let query = engine.query(sql_file!("extract/left_out"), &[]).await?;
     engine::for_each_row(query, |row: Reason| tally.add_many(&row.reason, &row.example, row.urls)).await?;

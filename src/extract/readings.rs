@@ -1,74 +1,92 @@
-//! Parses each file of pages into a file of readings, so a killed run loses only the file that it was on.
+//! Parses each file of pages into a file of readings, so a killed run loses only the files that it was on.
 //!
 //! A file that replaces others, by compaction or pruning, takes over their readings.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use arrow::record_batch::RecordBatch;
+use object_store::path::Path;
 use serde::Deserialize;
 
-use crate::engine::{self, Engine, sql_file};
+use crate::engine::{self, Action, Common, Engine, Inputs, Source, Target, Task, Tuning, sql_file};
 use crate::read;
-use crate::report::Progress;
-use crate::store::{Extraction, Store, layout};
+use crate::store::{Access, Extraction, layout};
 
 #[derive(Default)]
 pub(super) struct NewReadings {
     pub(super) pages: u64,
     /// For a new file, the replaced ones that had some of its fetches.
-    pub(super) forebears: HashMap<String, BTreeSet<String>>,
+    pub(super) forebears: HashMap<String, Vec<String>>,
 }
 
-#[derive(Deserialize)]
-struct Row {
-    fetch_id: i64,
+fn readings_of(name: impl AsRef<str>) -> Path {
+    layout::readings(read::VERSION).join(name.as_ref())
 }
 
-pub(super) async fn read_new_files(store: &Store, files: &[String], last: Option<&Extraction>) -> Result<NewReadings> {
-    let folder = layout::readings(read::VERSION);
-    let done: HashSet<String> = store.file_names(&folder).await?.into_iter().collect();
-    let engine = Engine::for_pages(store)?;
-    let fetch_ids = async |table: &str| {
-        engine::rows::<Row>(engine.context().table(table).await?.select_columns(&["fetch_id"])?).await
-    };
-    let mut homes = HashMap::new();
+fn pages_of(name: &str) -> Path {
+    layout::pages().join(name)
+}
+
+/// `pages` is one file, and `$file` its name.
+fn inputs_for(name: &str) -> Result<Inputs> {
+    Inputs::default().table("pages", Source::fetches(&[pages_of(name)])).parameters(&[("file", name.into())])
+}
+
+pub(super) async fn read_new_files(job: &Engine, files: &[String], last: Option<&Extraction>) -> Result<NewReadings> {
+    let (store, engine) = (job.store(), job.fresh(Tuning::Usual));
+    let done: HashSet<String> = store.file_names(&layout::readings(read::VERSION)).await?.into_iter().collect();
+    let unread: Vec<&str> = files.iter().filter(|name| !done.contains(*name)).map(String::as_str).collect();
     let replaced = last.iter().flat_map(|last| &last.files).filter(|name| files.binary_search(name).is_err());
-    for name in replaced.filter(|name| done.contains(*name)) {
-        engine.add_files("earlier", &[folder.clone().join(name.as_str())], None).await?;
-        homes.extend(fetch_ids("earlier").await?.into_iter().map(|row| (row.fetch_id, name)));
-    }
+    let replaced: Vec<Path> = replaced.filter(|name| done.contains(*name)).map(readings_of).collect();
+    let new = survey(&engine, &unread, &replaced).await?;
 
-    let (mut new, mut queries) = (NewReadings::default(), Vec::new());
-    for name in files.iter().filter(|name| !done.contains(*name)) {
-        engine.add_fetches("pages", &[layout::pages().join(name.as_str())]).await?;
-        engine.add_view(sql_file!("extract/answers"), &[]).await?;
-        let (answers, file) = (fetch_ids("answers").await?, [("file", name.as_str().into())]);
-        let known: Vec<&String> = answers.iter().filter_map(|row| homes.get(&row.fetch_id).copied()).collect();
-        new.pages += (answers.len() - known.len()) as u64;
-        let forebears: BTreeSet<String> = known.into_iter().cloned().collect();
-        let mut inherited = None;
-        if !forebears.is_empty() {
-            let paths: Vec<_> = forebears.iter().map(|name| folder.clone().join(name.as_str())).collect();
-            engine.add_files("earlier", &paths, None).await?;
-            inherited = Some(engine.query(sql_file!("extract/inherited"), &file).await?);
-            engine.add("answers", engine.query(sql_file!("extract/unread"), &[]).await?.into_view())?;
-            new.forebears.insert(name.clone(), forebears);
+    let task = |name: &&str| {
+        let (answers, readings) =
+            (Action::view(sql_file!("extract/answers")), Action::Send(sql_file!("extract/readings")));
+        let (mut inputs, mut actions) = (inputs_for(name)?, vec![answers.clone(), readings.clone()]);
+        if let Some(forebears) = new.forebears.get(*name) {
+            inputs = inputs.table("earlier", Source::files(&forebears.iter().map(readings_of).collect::<Vec<_>>()));
+            let unread = Action::View("answers".to_owned(), sql_file!("extract/unread"));
+            actions = vec![answers.clone(), unread, readings, answers, Action::Send(sql_file!("extract/inherited"))];
         }
-        queries.push((name, engine.query(sql_file!("extract/readings"), &file).await?, inherited));
-    }
+        let failure = Some(format!("cannot extract {}", store.address(&pages_of(name))));
+        Ok(Task { inputs, actions, target: Target::File(readings_of(name).into(), Access::Scan), failure })
+    };
+    let (common, tasks) = (Common { tuning: Tuning::Pages, inputs: Inputs::default() }, unread.iter().map(task));
+    let watcher = super::watch_pages("read", new.pages, RecordBatch::num_rows);
+    engine.run_tasks("readings", common, tasks.collect::<Result<_>>()?, Some(watcher)).await?;
+    Ok(new)
+}
 
-    let mut progress = Progress::start("read", "pages", Some(new.pages));
-    for (name, query, inherited) in queries {
-        let mut writer = engine.writer(&query, folder.clone().join(name.as_str()))?;
-        let written = async {
-            writer.write_all(query.execute_stream().await?, |rows| progress.advance(rows.num_rows() as u64)).await?;
-            if let Some(inherited) = inherited {
-                writer.write_all(inherited.execute_stream().await?, |_| {}).await?;
-            }
-            writer.close().await
-        };
-        let source = store.address(&layout::pages().join(name.as_str()));
-        written.await.with_context(|| format!("cannot extract {source}"))?;
+/// Finds which of the unread files' pages are new, and where the others were.
+async fn survey(engine: &Engine, unread: &[&str], replaced: &[Path]) -> Result<NewReadings> {
+    #[derive(Deserialize)]
+    struct Share {
+        file: String,
+        forebear: Option<String>,
+        pages: u64,
     }
+    let (mut new, answers) = (NewReadings::default(), sql_file!("extract/answers"));
+    if unread.is_empty() {
+        return Ok(new);
+    }
+    if replaced.is_empty() {
+        engine.add_fetches("pages", &unread.iter().map(|name| pages_of(name)).collect::<Vec<_>>()).await?;
+        return Ok(NewReadings { pages: engine.query(answers, &[]).await?.count().await? as u64, ..new });
+    }
+    let task = |name: &&str| {
+        let actions = vec![Action::view(answers), Action::Send(sql_file!("extract/forebears"))];
+        Ok(Task { inputs: inputs_for(name)?, actions, target: engine.step_target(), failure: None })
+    };
+    let common =
+        Common { tuning: Tuning::Streaming, inputs: Inputs::default().table("earlier", Source::files(replaced)) };
+    let shares = engine.run_tasks("forebears", common, unread.iter().map(task).collect::<Result<_>>()?, None).await?;
+    engine.add_pieces("forebears", shares.pieces).await?;
+    let note = |Share { file, forebear, pages }| match forebear {
+        Some(forebear) => new.forebears.entry(file).or_default().push(forebear),
+        None => new.pages += pages,
+    };
+    engine::for_each_row(engine.context().table("forebears").await?, note).await?;
     Ok(new)
 }

@@ -6,11 +6,14 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use arrow::array::{ArrayRef, AsArray, Int64Array, ListArray, RecordBatch};
-use arrow::datatypes::{Float32Type, Int64Type};
+use arrow::array::{ArrayRef, AsArray, Float32Array, Int64Array, ListArray, RecordBatch};
+use arrow::buffer::OffsetBuffer;
+use arrow::datatypes::{DataType, Field, Float32Type, Int64Type};
 use nalgebra::DMatrix;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
+
+use crate::engine::{Engine, Timer};
 
 const MAX_DIMENSIONS: usize = 200;
 /// More passes come closer to the true SVD, and agree no better with people.
@@ -18,57 +21,88 @@ const PASSES: usize = 2;
 /// Each direction is scaled by this power of its singular value, so that the few largest do not decide alone.
 const SINGULAR_VALUE_POWER: f64 = 0.25;
 
-/// From rows of `word`, `context` and `strength` to rows of `id` and `direction`, which has length 1.
-pub(super) fn directions(contexts: Vec<RecordBatch>) -> Result<RecordBatch> {
-    let (ids, matrix) = Sparse::from_batches(contexts);
+/// Reads the step `contexts`, and adds `directions`: each word's `id`, and a vector of length 1.
+///
+/// Only the vectors are held. The contexts are read again for each product.
+pub(super) async fn add_directions(engine: &Engine) -> Result<()> {
+    let timer = Timer::start("directions");
+    let scan = async |visit: &mut dyn FnMut(&RecordBatch)| engine.scan_step("contexts", visit).await;
+    let directions = directions(scan, |bytes| engine.reserve("word vectors", bytes)).await?;
+    timer.stop(Vec::new());
+    engine.add_rows("directions", directions).await
+}
+
+/// `scan` shows rows of `word`, `context` and `strength`, sorted. Each pair comes once, and stands for both of its cells.
+async fn directions<Memory>(
+    scan: impl AsyncFn(&mut dyn FnMut(&RecordBatch)) -> Result<()>,
+    reserve: impl FnOnce(usize) -> Result<Memory>,
+) -> Result<RecordBatch> {
+    let mut rows_of_words: Vec<Option<usize>> = Vec::new();
+    scan(&mut |batch| {
+        for (word, context, _) in cells(batch) {
+            rows_of_words.resize(rows_of_words.len().max(word.max(context) + 1), None);
+            (rows_of_words[word], rows_of_words[context]) = (Some(0), Some(0));
+        }
+    })
+    .await?;
+    let ids: Vec<i64> = (0..).zip(&rows_of_words).filter_map(|(id, row)| row.and(Some(id))).collect();
+    rows_of_words.iter_mut().flatten().enumerate().for_each(|(number, row)| *row = number);
     // A small corpus has few topics, and with more dimensions than that, no two words would be alike.
     let width = (2 * ids.len().isqrt()).clamp(1, MAX_DIMENSIONS);
+    let _memory = reserve(2 * ids.len() * width * size_of::<f32>())?;
+
     let sign = |place: usize| if xxh3_64(&(place as u64).to_le_bytes()) & 1 == 0 { 1.0 } else { -1.0 };
     let mut vectors = Dense { width, values: (0..ids.len() * width).map(sign).collect() };
     // The matrix is symmetric, so it is its own transpose.
     for _ in 0..PASSES {
-        vectors = matrix.times(&matrix.times(&vectors).with_singular_values(0.0));
+        vectors = times(&scan, &rows_of_words, vectors).await?;
+        vectors = vectors.with_singular_values(0.0);
+        vectors = times(&scan, &rows_of_words, vectors).await?;
     }
-    let vectors = vectors.with_singular_values(SINGULAR_VALUE_POWER);
-    let direction = |row: &[f32]| {
+    vectors = vectors.with_singular_values(SINGULAR_VALUE_POWER);
+    for row in vectors.values.chunks_mut(width) {
         let length = row.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
-        Some(row.iter().map(|value| Some(value / length)).collect::<Vec<_>>())
-    };
-    let directions = ListArray::from_iter_primitive::<Float32Type, _, _>(vectors.values.chunks(width).map(direction));
+        row.iter_mut().for_each(|value| *value /= length);
+    }
+    let (item, offsets) =
+        (Field::new_list_field(DataType::Float32, true), OffsetBuffer::from_repeated_length(width, ids.len()));
+    let directions = ListArray::try_new(Arc::new(item), offsets, Arc::new(Float32Array::from(vectors.values)), None)?;
     let columns: [(_, ArrayRef); 2] = [("id", Arc::new(Int64Array::from(ids))), ("direction", Arc::new(directions))];
     Ok(RecordBatch::try_from_iter(columns)?)
 }
 
-/// For each row, its columns and values in order.
-struct Sparse(Vec<Vec<(u32, f32)>>);
+fn cells(batch: &RecordBatch) -> impl Iterator<Item = (usize, usize, f32)> {
+    let [words, contexts] = ["word", "context"].map(|name| batch[name].as_primitive::<Int64Type>().values());
+    let strengths = batch["strength"].as_primitive::<Float32Type>().values();
+    words
+        .iter()
+        .zip(contexts)
+        .zip(strengths)
+        .map(|((word, context), strength)| (*word as usize, *context as usize, *strength))
+}
 
-impl Sparse {
-    /// Each pair comes once, and stands for both of its cells. Also returns the word of each row.
-    fn from_batches(batches: Vec<RecordBatch>) -> (Vec<i64>, Self) {
-        let mut by_word: Vec<Vec<(u32, f32)>> = Vec::new();
-        for batch in batches {
-            let [words, contexts] = ["word", "context"].map(|name| batch[name].as_primitive::<Int64Type>().values());
-            let strengths = batch["strength"].as_primitive::<Float32Type>().values();
-            for ((&word, &context), &strength) in words.iter().zip(contexts).zip(strengths) {
-                by_word.resize(by_word.len().max(word.max(context) as usize + 1), Vec::new());
-                by_word[word as usize].push((context as u32, strength));
-                by_word[context as usize].push((word as u32, strength));
-            }
+/// The matrix of contexts times a dense one. A row belongs to one core, and gets its terms in the order of their words.
+async fn times(
+    scan: &impl AsyncFn(&mut dyn FnMut(&RecordBatch)) -> Result<()>,
+    rows_of_words: &[Option<usize>],
+    other: Dense,
+) -> Result<Dense> {
+    let (mut values, cores) = (vec![0.0; other.values.len()], rayon::current_num_threads());
+    let mut shares: Vec<Vec<&mut [f32]>> = (0..cores).map(|_| Vec::new()).collect();
+    values.chunks_mut(other.width).enumerate().for_each(|(row, sum)| shares[row % cores].push(sum));
+    let mut terms = vec![Vec::new(); cores];
+    scan(&mut |batch| {
+        for (word, context, strength) in cells(batch) {
+            let [word, context] = [word, context].map(|id| rows_of_words[id].unwrap_or(0));
+            terms[word % cores].push((word / cores, context, strength));
+            terms[context % cores].push((context / cores, word, strength));
         }
-        let ids: Vec<i64> = (0..).zip(&by_word).filter(|(_, row)| !row.is_empty()).map(|(id, _)| id).collect();
-        let mut places = vec![0; by_word.len()];
-        ids.iter().zip(0..).for_each(|(&id, place)| places[id as usize] = place);
-        by_word.retain(|row| !row.is_empty());
-        by_word.par_iter_mut().for_each(|row| {
-            row.iter_mut().for_each(|(column, _)| *column = places[*column as usize]);
-            row.sort_unstable_by_key(|(column, _)| *column);
+        shares.par_iter_mut().zip(&mut terms).for_each(|(sums, terms)| {
+            terms.drain(..).for_each(|(sum, row, strength)| add_scaled(sums[sum], strength, other.row(row)));
         });
-        (ids, Self(by_word))
-    }
-
-    fn times(&self, other: &Dense) -> Dense {
-        other.mixed(self.0.len(), |row| self.0[row].iter().map(|&(column, value)| (column as usize, value)))
-    }
+    })
+    .await?;
+    Ok(Dense { width: other.width, values })
 }
 
 /// Row after row.
@@ -125,29 +159,31 @@ impl Dense {
 
 #[cfg(test)]
 mod tests {
-    use arrow::array::Float32Array;
-
     use super::*;
 
-    fn vectors(pairs: &[(i64, i64)]) -> Vec<Vec<f32>> {
+    fn vectors(pairs: &[(i64, i64)], rows_per_batch: usize) -> Vec<Vec<f32>> {
         let ids = |ids: Vec<i64>| Arc::new(Int64Array::from(ids)) as ArrayRef;
         let (words, contexts) = pairs.iter().copied().unzip();
         let strengths = Arc::new(Float32Array::from(vec![1.0; pairs.len()])) as ArrayRef;
         let batch =
             RecordBatch::try_from_iter([("word", ids(words)), ("context", ids(contexts)), ("strength", strengths)]);
-        let found = directions(vec![batch.unwrap()]).unwrap();
+        let batch = batch.unwrap();
+        let scan = async |visit: &mut dyn FnMut(&RecordBatch)| {
+            (0..pairs.len()).step_by(rows_per_batch).for_each(|row| visit(&batch.slice(row, rows_per_batch)));
+            Ok(())
+        };
+        let found = futures::executor::block_on(directions(scan, Ok)).unwrap();
         let lists = found["direction"].as_list::<i32>().iter().flatten();
         lists.map(|list| list.as_primitive::<Float32Type>().values().to_vec()).collect()
     }
 
     #[test]
     fn words_that_never_meet_but_keep_the_same_company_are_alike() {
-        let mut pairs = vec![(0, 10), (0, 11), (1, 10), (1, 11), (2, 12), (2, 13)];
-        let found = vectors(&pairs);
+        let pairs = vec![(0, 10), (0, 11), (1, 10), (1, 11), (2, 12), (2, 13)];
+        let found = vectors(&pairs, 6);
         let dot = |a: usize, b: usize| found[a].iter().zip(&found[b]).map(|(a, b)| a * b).sum::<f32>();
         assert!(dot(0, 1) > 0.99 && dot(0, 2).abs() < 0.01, "{} {}", dot(0, 1), dot(0, 2));
-        pairs.reverse();
-        assert_eq!(vectors(&pairs), found);
-        assert!(vectors(&[]).is_empty());
+        assert_eq!(vectors(&pairs, 1), found);
+        assert!(vectors(&[], 1).is_empty());
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use serde::Deserialize;
 
-use crate::engine::{self, Catalog, Engine, Table, sql_file};
+use crate::engine::{self, Catalog, Engine, Table, Tuning, sql_file};
 use crate::report::{count, number};
 use crate::settings::GraphSettings;
 
@@ -19,7 +19,7 @@ pub(super) async fn check(engine: &Engine, settings: &GraphSettings, documents: 
     let Some(last) = last.filter(|last| last.filter == settings.filter && !settings.force) else { return Ok(()) };
     let mut lost = last.documents.saturating_sub(documents);
     if let Ok(extraction) = store.extraction(&last.extraction).await {
-        let before = Engine::new(store)?;
+        let before = engine.fresh(Tuning::Usual);
         Catalog::of_extraction(&before, &extraction).add(Table::Documents).await?;
         before.add_selected(last.filter.as_deref()).await?;
         engine.add("last_corpus", before.query(sql_file!("graph/corpus"), &[]).await?.into_view())?;

@@ -3,6 +3,7 @@
 mod communities;
 mod embedding;
 mod loss;
+mod product;
 mod ranges;
 mod score;
 mod summary;
@@ -12,20 +13,20 @@ use std::time::Instant;
 use anyhow::{Result, bail};
 use serde::Deserialize;
 
-use crate::engine::{self, Catalog, Engine, Parameters, SqlFile, Table, sql_file};
+use crate::engine::{self, Action, Catalog, Common, Engine, Parameters, SqlFile, Table, Task, Tuning, sql_file};
 use crate::extract;
 use crate::settings::{ExtractSettings, GraphSettings};
-use crate::store::{Access, Extraction, Role, Snapshot, Store, layout};
-use ranges::{Product, Ranges};
+use crate::store::{Access, Extraction, Role, Snapshot, layout};
+use product::{Pairs, Product};
 
-pub(crate) async fn run(store: &Store, reading: &ExtractSettings, settings: &GraphSettings) -> Result<()> {
-    store.leased(Role::Build, async |_| extract_and_build(store, reading, settings).await).await
+pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, settings: &GraphSettings) -> Result<()> {
+    job.store().leased(Role::Build, async |_| extract_and_build(job, reading, settings).await).await
 }
 
-async fn extract_and_build(store: &Store, reading: &ExtractSettings, settings: &GraphSettings) -> Result<()> {
-    let extraction = extract::bring_up_to_date(store, reading).await?;
+async fn extract_and_build(job: &Engine, reading: &ExtractSettings, settings: &GraphSettings) -> Result<()> {
+    let (store, extraction) = (job.store(), extract::bring_up_to_date(job, reading).await?);
     if extraction.sizes.documents == 0 {
-        let left_out = extract::left_out(store, &extraction).await?;
+        let left_out = extract::left_out(job, &extraction).await?;
         let reasons: Vec<String> =
             left_out.reasons().iter().map(|(reason, urls, _)| format!("{reason}: {urls}")).collect();
         bail!(
@@ -37,7 +38,7 @@ async fn extract_and_build(store: &Store, reading: &ExtractSettings, settings: &
 
     let started = Instant::now();
     let id = layout::new_id();
-    let snapshot = match build(store, &extraction, settings, &id).await {
+    let snapshot = match build(job, &extraction, settings, &id).await {
         Ok(snapshot) => snapshot,
         Err(error) => {
             store.discard(&layout::graph(&id)).await;
@@ -49,17 +50,17 @@ async fn extract_and_build(store: &Store, reading: &ExtractSettings, settings: &
     Ok(())
 }
 
-async fn build(store: &Store, extraction: &Extraction, settings: &GraphSettings, id: &str) -> Result<Snapshot> {
+async fn build(job: &Engine, extraction: &Extraction, settings: &GraphSettings, id: &str) -> Result<Snapshot> {
     #[derive(Deserialize)]
     struct Language {
         language: Option<String>,
     }
-    let engine = Engine::new(store)?;
+    let engine = job.fresh(Tuning::Usual);
     let mut catalog = Catalog::of_extraction(&engine, extraction);
     for table in [Table::Documents, Table::Keywords, Table::Links] {
         catalog.add(table).await?;
     }
-    engine.add_files("forms_of_words", &[extraction.table("forms_of_words")], None).await?;
+    engine.add_files("forms_of_words", &[extraction.table("forms_of_words")]).await?;
     engine.add_selected(settings.filter.as_deref()).await?;
     let documents = engine.add_step(sql_file!("graph/corpus"), &[]).await?;
     if documents == 0 {
@@ -82,9 +83,10 @@ async fn build(store: &Store, extraction: &Extraction, settings: &GraphSettings,
         language,
         documents,
         rows: Default::default(),
+        dropped: Default::default(),
     };
     let mut build = Build { engine, snapshot };
-    build.find_words().await?;
+    let keywords = build.find_words().await?;
     if settings.counts_only {
         build.count().await?;
     } else {
@@ -92,8 +94,12 @@ async fn build(store: &Store, extraction: &Extraction, settings: &GraphSettings,
     }
     build.keep(sql_file!("graph/words"), &[]).await?;
     build.keep(sql_file!("graph/spellings"), &[]).await?;
+    build.snapshot.dropped.words = keywords.saturating_sub(build.snapshot.rows[Table::Words.name()]);
     Ok(build.snapshot)
 }
+
+/// The step that has a bag for each page.
+const PAGE_BAGS: &str = "page_bags";
 
 /// A snapshot in the making, and the session that holds its steps.
 struct Build {
@@ -102,13 +108,16 @@ struct Build {
 }
 
 impl Build {
-    async fn find_words(&self) -> Result<()> {
+    /// Returns the number of distinct keywords.
+    async fn find_words(&self) -> Result<u64> {
         // Passages are read with every word, or a pruned one's uses would count for a word with its stem.
         let min_pages = if self.snapshot.counts_only { self.snapshot.pruning.min_pages } else { 1 };
         self.engine.add_step(sql_file!("graph/link_ends"), &[]).await?;
         self.engine.add_step(sql_file!("graph/page_keywords"), &[]).await?;
+        let keywords = self.engine.add_step(sql_file!("graph/keyword_pages"), &[]).await?;
         self.engine.add_step(sql_file!("graph/numbered"), &[("min_pages", i64::from(min_pages).into())]).await?;
-        self.engine.add_step(sql_file!("graph/lexicon"), &[]).await.map(drop)
+        self.engine.add_step(sql_file!("graph/lexicon"), &[]).await?;
+        Ok(keywords)
     }
 
     /// The classic counts alone.
@@ -116,38 +125,54 @@ impl Build {
         let engine = &self.engine;
         engine.alias("vocabulary", "numbered").await?;
         engine.add_step(sql_file!("graph/page_words"), &[]).await?;
-        engine.add_step(sql_file!("graph/page_bags"), &[]).await?;
-        engine.alias("units", "page_bags").await?;
-        communities::add(engine, &[])?;
-        let ranges = self.plan().await?;
-        self.write_edges(&ranges, sql_file!("graph/counted"), Vec::new()).await
+        self.add_page_bags(vec![Action::Send(sql_file!("graph/page_bags"))], &[], &[]).await?;
+        communities::add(engine, &[]).await?;
+        let (product, file) = (Product::prepare(engine, &[PAGE_BAGS]).await?, sql_file!("graph/counted"));
+        self.write_edges(product, Pairs { units: &[PAGE_BAGS], file, tables: &["vocabulary"], parameters: Vec::new() })
+            .await
     }
 
-    /// Needs `units` and `vocabulary`.
-    async fn plan(&self) -> Result<Ranges> {
-        self.engine.add_step(sql_file!("graph/members"), &[]).await?;
-        Ranges::plan(&self.engine).await
-    }
-
-    /// `file` turns the sums of `sql/graph/sums.sql` into edges.
-    async fn write_edges(
-        &mut self,
-        ranges: &Ranges,
-        file: SqlFile,
-        mut parameters: Vec<(&'static str, datafusion::common::ScalarValue)>,
+    /// Runs the actions for ranges of pages. They read `link_ends`, `page_words` and `more_tables`, which then go.
+    async fn add_page_bags(
+        &self,
+        actions: Vec<Action>,
+        more_tables: &[&str],
+        parameters: Parameters<'_>,
     ) -> Result<()> {
-        parameters.push(("min_count", i64::from(self.snapshot.pruning.min_count).into()));
-        let product = Product { job: "edges", files: vec![sql_file!("graph/sums"), file], parameters };
+        const BYTES_PER_KEYWORD: u64 = 24;
+        let (engine, pages) = (&self.engine, self.snapshot.documents);
+        let bytes_per_bag = BYTES_PER_KEYWORD * engine.rows_in("page_keywords")?.div_ceil(pages);
+        let loads =
+            engine.query(sql_file!("graph/page_loads"), &[("bytes_per_bag", (bytes_per_bag as i64).into())]).await?;
+        engine.add("loads", loads.into_view())?;
+        let ranges = ranges::plan(engine, (bytes_per_bag * (pages + engine.rows_in("link_ends")?)) as usize).await?;
+        let task = |range: ranges::Range| {
+            Ok(Task { inputs: range.inputs()?, actions: actions.clone(), target: engine.step_target(), failure: None })
+        };
+        engine.forget(&["loads"])?;
+        engine.delete_steps(&["page_keywords"]).await?;
+        let tables = [&["link_ends", "page_words"], more_tables].concat();
+        let common = Common { tuning: Tuning::Streaming, inputs: engine.inputs(&tables)?.parameters(parameters)? };
+        let bags =
+            engine.run_tasks(PAGE_BAGS, common, ranges.into_iter().map(task).collect::<Result<_>>()?, None).await?;
+        engine.add_pieces(PAGE_BAGS, bags.pieces).await?;
+        engine.delete_steps(&tables).await
+    }
+
+    async fn write_edges(&mut self, product: Product, mut pairs: Pairs) -> Result<()> {
+        pairs.parameters.push(("min_count", i64::from(self.snapshot.pruning.min_count).into()));
         let (name, folder) = (Table::Edges.name(), self.snapshot.table(Table::Edges.name()));
-        self.snapshot.rows.insert(name.to_owned(), ranges.write(&self.engine, product, folder.clone()).await?);
-        self.engine.add_files(name, &[folder], None).await
+        let written = product.write_edges(&self.engine, pairs, &folder).await?;
+        self.snapshot.rows.insert(name.to_owned(), written.edges);
+        self.snapshot.dropped.pairs = written.pairs.saturating_sub(written.edges);
+        self.engine.add_files(name, &[folder]).await
     }
 
     /// Writes a table of the snapshot under the file's name. Its rows are sorted by their first column.
     async fn keep(&mut self, file: SqlFile, parameters: Parameters<'_>) -> Result<()> {
-        let (query, folder) = (self.engine.query(file, parameters).await?, self.snapshot.table(file.name()));
-        let rows = self.engine.write(query, layout::part(&folder, 0), Access::Lookup).await?;
-        self.snapshot.rows.insert(file.name().to_owned(), rows);
-        self.engine.add_files(file.name(), &[folder], None).await
+        let (name, query) = (file.name(), self.engine.query(file, parameters).await?);
+        let rows = self.engine.add_stored(name, query, self.snapshot.table(name), Access::Lookup).await?;
+        self.snapshot.rows.insert(name.to_owned(), rows);
+        Ok(())
     }
 }

@@ -4,9 +4,9 @@ use anyhow::Result;
 use datafusion::common::ScalarValue;
 use serde::Deserialize;
 
-use super::ranges::{Product, Ranges};
-use super::{Build, communities, embedding};
-use crate::engine::{self, Engine, sql_file};
+use super::product::{self, Pairs, Product};
+use super::{Build, PAGE_BAGS, communities, embedding};
+use crate::engine::{self, Action, Engine, Tuning, sql_file};
 use crate::settings::{Ingredient, RELATED_PER_WORD};
 use crate::text::WordRules;
 
@@ -16,16 +16,19 @@ const MANY_DOCUMENTS: u64 = 1_000;
 /// With fewer passages to a document, as in a citation network, links are much of the evidence.
 const PASSAGES_OF_PROSE: u64 = 5;
 
+const UNITS: &[&str] = &["passages", PAGE_BAGS];
+
 impl Build {
     pub(super) async fn score(&mut self, rules: &WordRules) -> Result<()> {
         let passages = self.weigh(rules).await?;
         self.snapshot.pruning.must_meet &= passages >= PASSAGES_OF_PROSE * self.snapshot.documents;
-        let ranges = self.plan().await?;
-        self.add_vectors(&ranges).await?;
+        let product = Product::prepare(&self.engine, UNITS).await?;
+        self.add_vectors(&product).await?;
         self.engine.add_step(sql_file!("score/nodes"), &[]).await?;
         let together = vec![("min_together", i64::from(self.snapshot.pruning.must_meet).into())];
-        self.write_edges(&ranges, sql_file!("score/scored"), [self.switches(), together].concat()).await?;
-        self.engine.forget(&["units", "members", "passages", "nodes"])?;
+        let (file, parameters) = (sql_file!("score/scored"), [self.switches(), together].concat());
+        self.write_edges(product, Pairs { units: UNITS, file, tables: &["nodes", "overlaps"], parameters }).await?;
+        self.engine.delete_steps(&["nodes"]).await?;
 
         self.keep(sql_file!("score/related"), &[("limit", i64::from(RELATED_PER_WORD).into())]).await?;
         self.engine.add_step(sql_file!("score/ties"), &[]).await?;
@@ -39,44 +42,54 @@ impl Build {
         <Ingredient as clap::ValueEnum>::value_variants().iter().map(switch).collect()
     }
 
-    /// Leaves `vocabulary`, `units` and their `margins` in the engine. Returns the number of passages.
+    /// Leaves `vocabulary`, the units and their `margins` in the engine. Returns the number of passages.
     async fn weigh(&self, rules: &WordRules) -> Result<u64> {
         let (engine, switches, pruning) = (&self.engine, self.switches(), self.snapshot.pruning);
-        let reader = engine.fork(Engine::page_config()).await?;
+        let reader = engine.fork(Tuning::Pages, &["corpus", "documents"]).await?;
         let settings =
             [("lexicon", lexicon_text(engine).await?.into()), ("rules", serde_json::to_string(rules)?.into())];
         reader.add_step(sql_file!("score/sentences"), &settings).await?;
+        reader.add_step(sql_file!("score/page_weights"), &switches).await?;
         engine.share(&reader, &["sentences"]).await?;
-
-        engine.add_step(sql_file!("score/page_weights"), &switches).await?;
         engine.add_step(sql_file!("score/stale"), &switches).await?;
-        let passages = engine.add_step(sql_file!("score/passages"), &switches).await?;
+        reader.share(engine, &["stale"]).await?;
+        let passages = reader.add_step(sql_file!("score/passages"), &switches).await?;
+        engine.share(&reader, &["passages"]).await?;
+
         let limits = [
             ("min_pages", i64::from(pruning.min_pages).into()),
             ("or_passages", pruning.or_passages.map(i64::from).into()),
         ];
         engine.add_step(sql_file!("score/vocabulary"), &limits).await?;
         engine.add_step(sql_file!("graph/page_words"), &[]).await?;
-        engine.add_view(sql_file!("graph/page_bags"), &[]).await?;
-        engine.add_view(sql_file!("score/page_evidence"), &switches).await?;
-        engine.add_step(sql_file!("score/units"), &[]).await?;
+        reader.share(engine, &["page_words", "link_ends"]).await?;
+        reader.add_step(sql_file!("score/fresh_words"), &switches).await?;
+        engine.share(&reader, &["fresh_words"]).await?;
+        drop(reader);
+        engine.delete_steps(&["sentences", "stale"]).await?;
+
+        let views = [sql_file!("graph/page_bags"), sql_file!("score/page_evidence")].map(Action::view);
+        let actions = [&views[..], &[Action::Send(sql_file!("score/units"))]].concat();
+        self.add_page_bags(actions, &["fresh_words"], &switches).await?;
+        product::add_units(engine, UNITS).await?;
         engine.add_step(sql_file!("score/margins"), &[]).await?;
+        engine.forget(&["units"])?;
         engine.add_step(sql_file!("score/overlaps"), &[]).await?;
-        engine.forget(&["sentences", "page_evidence"])?;
         Ok(passages)
     }
 
-    async fn add_vectors(&mut self, ranges: &Ranges) -> Result<()> {
-        let least: i64 = if self.snapshot.documents < MANY_DOCUMENTS { 1 } else { 2 };
-        let parameters = vec![("min_passages", least.into())];
-        let product = Product { job: "contexts", files: vec![sql_file!("score/contexts")], parameters };
-        let contexts = match self.snapshot.without.contains(&Ingredient::Similarity) {
-            true => Vec::new(),
-            false => ranges.collect(&self.engine, product).await?,
+    async fn add_vectors(&mut self, product: &Product) -> Result<()> {
+        let least = match self.snapshot.documents {
+            _ if self.snapshot.without.contains(&Ingredient::Similarity) => i64::MAX,
+            0..MANY_DOCUMENTS => 1,
+            _ => 2,
         };
-        let directions = tokio::task::spawn_blocking(move || embedding::directions(contexts)).await??;
-        self.engine.add_batch("directions", directions)?;
-        self.keep(sql_file!("score/vectors"), &[]).await
+        let (file, parameters) = (sql_file!("score/contexts"), vec![("min_passages", least.into())]);
+        let pairs = Pairs { units: &["passages"], file, tables: &["margins", "overlaps"], parameters };
+        product.add_step(&self.engine, pairs).await?;
+        embedding::add_directions(&self.engine).await?;
+        self.keep(sql_file!("score/vectors"), &[]).await?;
+        self.engine.delete_steps(&["contexts", "directions"]).await
     }
 }
 

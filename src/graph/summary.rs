@@ -17,17 +17,23 @@ pub(super) fn print(store: &Store, snapshot: &Snapshot, started: Instant) {
         report::elapsed(started.elapsed()),
         sizes.join(", "),
     ));
-    let pruning = snapshot.pruning;
-    if pruning.min_pages > 1 || pruning.min_count > 1 {
-        let or_passages = pruning.or_passages.map(|passages| format!(" or in {passages} passages")).unwrap_or_default();
+    let (pruning, dropped) = (snapshot.pruning, snapshot.dropped);
+    if pruning.min_pages > 1 {
+        let in_passages = pruning.or_passages.map(|passages| format!(" and in fewer than {passages} passages"));
         report::say(format!(
-            "  kept words that are keywords of {}{or_passages} (--min-pages), and pairs counted {} (--min-count)",
-            count(pruning.min_pages.into(), "page"),
-            count(pruning.min_count.into(), "time"),
+            "  dropped {} that are keywords of fewer than {} pages{} (--min-pages)",
+            count(dropped.words, "word"),
+            pruning.min_pages,
+            in_passages.unwrap_or_default(),
         ));
     }
-    if pruning.must_meet {
-        report::say("  dropped pairs that share no page and no passage; a --min-count keeps them");
+    if pruning.min_count > 1 {
+        report::say(format!(
+            "  dropped {} counted fewer than {} times{} (--min-count)",
+            count(dropped.pairs, "pair"),
+            pruning.min_count,
+            if pruning.must_meet { ", or that share no page and no passage" } else { "" },
+        ));
     }
     report::say(format!("  in {}", store.address(&layout::graph(&snapshot.id))));
     if rows(Table::Edges) == Some(0) {

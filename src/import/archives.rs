@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 use super::Import;
 use super::sources::Place;
 use crate::engine::{self, Engine, sql_file};
-use crate::store::{Store, layout};
+use crate::store::layout;
 use crate::warc::{self, Records};
 
 /// What the store has from archives.
@@ -25,14 +25,14 @@ fn identity(url: &str, time: i64, digest: Option<&str>) -> u64 {
 }
 
 impl Known {
-    pub(super) async fn load(store: &Store) -> Result<Self> {
+    pub(super) async fn load(engine: &Engine) -> Result<Self> {
         #[derive(Deserialize)]
         struct Stored {
             url: String,
             time: i64,
             digest: Option<String>,
         }
-        let (engine, mut fetches) = (Engine::new(store)?, HashSet::new());
+        let (store, mut fetches) = (engine.store(), HashSet::new());
         engine.add_fetch_table("pages", &layout::pages()).await?;
         let note = |row: Stored| fetches.extend([identity(&row.url, row.time, row.digest.as_deref())]);
         engine::for_each_row(engine.query(sql_file!("import/fetches"), &[]).await?, note).await?;

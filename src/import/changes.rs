@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::engine::{self, Engine, sql_file};
 use crate::pages::Fetch;
-use crate::store::{Store, layout};
+use crate::store::layout;
 use crate::web;
 
 /// URLs and bodies are kept as hashes.
@@ -22,14 +22,13 @@ pub(super) struct Changes {
 }
 
 impl Changes {
-    pub(super) async fn against(store: &Store) -> Result<Self> {
+    pub(super) async fn against(engine: &Engine) -> Result<Self> {
         #[derive(Deserialize)]
         struct Stored {
             key: String,
             digest: String,
             is_newest: bool,
         }
-        let engine = Engine::new(store)?;
         engine.add_fetch_table("pages", &layout::pages()).await?;
         engine.add_view(sql_file!("extract/answers"), &[]).await?;
         let mut changes = Self::default();

@@ -14,17 +14,23 @@ use std::time::Instant;
 use anyhow::{Result, bail};
 use object_store::path::Path;
 
+use crate::engine::Engine;
 use crate::error::describe;
 use crate::pages::{Fetch, PageWriter};
 use crate::report::{self, Progress, Tally, count};
-use crate::settings::ImportSettings;
+use crate::settings::{ImportSettings, Resources};
 use crate::store::{Lease, Location, Role, Store, layout};
 use crate::{interrupt, read};
 use changes::Changes;
 use remote::Remote;
 use sources::{Kind, Place, Source};
 
-pub(crate) async fn run(location: Location, paths: &[PathBuf], settings: &ImportSettings) -> Result<()> {
+pub(crate) async fn run(
+    location: Location,
+    paths: &[PathBuf],
+    settings: &ImportSettings,
+    resources: &Resources,
+) -> Result<()> {
     let started = Instant::now();
     let (mut skipped, mut remote) = (Tally::default(), Remote::new(settings.s3.clone(), interrupt::on_signal()?));
     let sources = sources::find(paths, settings.base_url.as_ref(), &mut remote, &mut skipped).await?;
@@ -46,8 +52,16 @@ pub(crate) async fn run(location: Location, paths: &[PathBuf], settings: &Import
             settings,
             store: &store,
             remote,
-            changes: if has(false) { Changes::against(&store).await? } else { Changes::default() },
-            known: if has(true) { archives::Known::load(&store).await? } else { Default::default() },
+            changes: if has(false) {
+                Engine::work(&store, resources, None, Changes::against).await?
+            } else {
+                Changes::default()
+            },
+            known: if has(true) {
+                Engine::work(&store, resources, None, archives::Known::load).await?
+            } else {
+                Default::default()
+            },
             writer: PageWriter::new(&store, layout::pages(), lease.id()),
             marks: Vec::new(),
             progress: Progress::start("import", "pages", None),

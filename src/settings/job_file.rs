@@ -1,11 +1,12 @@
 //! The TOML job file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::{CrawlOptions, ExtractOptions, GraphOptions, ImportOptions, PruneOptions, S3Options};
+use super::values::Text;
+use super::{Address, CrawlOptions, ExtractOptions, GraphOptions, ImportOptions, Memory, PruneOptions, S3Options};
 use crate::error::wrong_call;
 use crate::text::user_file;
 
@@ -13,6 +14,9 @@ use crate::text::user_file;
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct JobFile {
     pub(crate) store: Option<String>,
+    pub(crate) memory: Option<Text<Memory>>,
+    pub(crate) spill: Option<PathBuf>,
+    pub(crate) cluster: Option<Text<Address>>,
     pub(crate) crawl: CrawlOptions,
     pub(crate) import: ImportOptions,
     pub(crate) extract: ExtractOptions,
@@ -36,6 +40,7 @@ impl JobFile {
             words.make_relative_to(folder);
         }
         job.extract.aliases.iter_mut().for_each(|aliases| aliases.make_relative_to(folder));
+        job.spill = job.spill.map(|spill| folder.join(spill));
         job.store = job
             .store
             .map(|store| if store.contains("://") { store } else { folder.join(store).to_string_lossy().into_owned() });
@@ -62,6 +67,13 @@ mod tests {
             assert!(crawl.seeds_file.is_none_or(|file| file.is_file()));
             GraphOptions::default().over(job.graph).unwrap();
         }
+    }
+
+    #[test]
+    fn default_pruning_grows_with_the_corpus() {
+        let graph = GraphOptions::default().over(GraphOptions::default()).unwrap();
+        let floors = [10, 100, 5_000, 50_000, 1_000_000, 100_000_000].map(|size| graph.pruning(size).min_pages);
+        assert_eq!(floors, [1, 2, 3, 7, 20, 92]);
     }
 
     #[test]

@@ -1,9 +1,11 @@
 //! What each job may be told, and every default. Flags and job files both end up here.
 
+mod cluster;
 mod crawl;
 mod job_file;
 mod network;
 mod options;
+mod resources;
 mod shard;
 mod values;
 mod word_lists;
@@ -12,10 +14,12 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use cluster::{Address, ExecutorOptions, SchedulerOptions};
 pub(crate) use crawl::{CrawlOptions, CrawlSettings};
 pub(crate) use job_file::JobFile;
 pub(crate) use network::HostHeader;
 pub(crate) use options::{ExtractOptions, GraphOptions, ImportOptions, PruneOptions, S3Options};
+pub(crate) use resources::{Budget, Memory, Resources, resident_memory};
 pub(crate) use shard::Shard;
 pub(crate) use values::{Ingredient, ScopeKind};
 
@@ -81,7 +85,12 @@ impl GraphSettings {
         let (floor, or_passages) = match documents {
             0..20 => (1, None),
             20..1_000 => (2, Some(3)),
-            _ => (3, Some(10)),
+            _ => {
+                // By the cube root, the vocabulary grows far more slowly than the corpus.
+                let floor =
+                    (3..).take_while(|floor: &u32| u64::from(5 * floor).pow(3) <= documents).last().unwrap_or(3);
+                (floor, Some(floor * 10 / 3))
+            }
         };
         Pruning {
             min_pages: self.min_pages.unwrap_or(floor),

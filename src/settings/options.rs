@@ -83,10 +83,10 @@ pub(crate) struct GraphOptions {
     #[arg(long = "where", value_name = "SQL")]
     #[serde(rename = "where")]
     filter: Option<String>,
-    /// Drop words that are keywords of fewer pages [default: 1 to 3, by corpus size]
+    /// Drop words that are keywords of fewer pages [default: 1 and up, by corpus size]
     #[arg(long, value_name = "N")]
     min_pages: Option<NonZeroU32>,
-    /// Drop pairs whose weight + passage_count is less [default: 1 to 3, by corpus size]
+    /// Drop pairs whose weight + passage_count is less [default: 1 and up, by corpus size]
     #[arg(long, value_name = "N")]
     min_count: Option<NonZeroU32>,
     /// Stop after page_count, link_count and weight, and rank by weight

@@ -97,7 +97,7 @@ impl FromStr for UrlPattern {
 
 /// A value that a job file writes as a string, just as a flag does.
 #[derive(Clone, Debug)]
-pub(super) struct Text<T>(pub(super) T);
+pub(crate) struct Text<T>(pub(crate) T);
 
 impl<T: FromStr> FromStr for Text<T> {
     type Err = T::Err;

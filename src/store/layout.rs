@@ -6,6 +6,7 @@ pub(crate) const READINGS: &str = "readings";
 pub(crate) const CANDIDATES: &str = "candidates";
 pub(crate) const EXTRACTS: &str = "extracts";
 pub(crate) const GRAPHS: &str = "graphs";
+pub(crate) const SCRATCH: &str = "scratch";
 pub(super) const MANIFEST: &str = "manifest.json";
 
 /// A name for one run of a job. Ids sort by starting time, and two machines never pick the same.
@@ -67,6 +68,11 @@ pub(crate) fn extract(id: &str) -> Path {
 
 pub(crate) fn graph(id: &str) -> Path {
     Path::from_iter([GRAPHS, id])
+}
+
+/// What the executors of one job hand each other.
+pub(crate) fn scratch(id: &str) -> Path {
+    Path::from_iter([SCRATCH, id])
 }
 
 pub(crate) fn part(table: &Path, number: usize) -> Path {

@@ -30,6 +30,15 @@ impl Location {
             Self::S3(bucket) => bucket.prefix.clone(),
         }
     }
+
+    /// The name of that volume in a plan, by which an executor finds a bucket too.
+    pub(crate) fn volume_url(&self) -> String {
+        match self {
+            Self::Folder(_) => "wordloom://store".to_owned(),
+            Self::S3(bucket) => format!("s3://{}", bucket.name),
+        }
+    }
+
     pub(crate) fn parse(text: &str, options: S3Options) -> Result<Self> {
         match text.split_once("://") {
             None if text.is_empty() => {

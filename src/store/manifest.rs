@@ -72,6 +72,16 @@ pub(crate) struct Snapshot {
     pub(crate) documents: u64,
     /// The size of each table that it has.
     pub(crate) rows: BTreeMap<String, u64>,
+    #[serde(default)]
+    pub(crate) dropped: Dropped,
+}
+
+/// By pruning.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Dropped {
+    pub(crate) words: u64,
+    /// Of the words that stay.
+    pub(crate) pairs: u64,
 }
 
 impl Snapshot {

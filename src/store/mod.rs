@@ -1,6 +1,7 @@
 //! The store: a folder or an S3 prefix, behind one interface.
 
 mod aws_profile;
+mod coded;
 mod damage;
 pub(crate) mod layout;
 mod lease;
@@ -26,6 +27,7 @@ pub(crate) use lease::{Lease, Life, Role};
 pub(crate) use location::Location;
 pub(crate) use manifest::{Extraction, Sizes, Snapshot};
 pub(crate) use replace::is_gone;
+pub(crate) use s3::client as s3_client;
 pub(crate) use table_reader::Batches;
 pub(crate) use table_writer::{Access, TableWriter, parquet_properties};
 
@@ -48,6 +50,7 @@ pub(crate) struct Store {
     /// The whole bucket, of which `objects` is the part under the prefix.
     volume: Arc<dyn ObjectStore>,
     location: Arc<Location>,
+    is_for_spills: bool,
 }
 
 impl Store {
@@ -87,8 +90,36 @@ impl Store {
             }
             Location::S3(bucket) => s3::connect(bucket).await?,
         };
+        Ok(Self::in_volume(volume, location))
+    }
+
+    pub(crate) fn in_volume(volume: Arc<dyn ObjectStore>, location: Location) -> Self {
         let objects = Arc::new(PrefixStore::new(Arc::clone(&volume), location.prefix()));
-        Ok(Self { objects, volume, location: Arc::new(location) })
+        Self { objects, volume, location: Arc::new(location), is_for_spills: false }
+    }
+
+    pub(crate) async fn for_spills(folder: &std::path::Path) -> Result<Self> {
+        Ok(Self { is_for_spills: true, ..Self::connect(Location::Folder(folder.to_owned())).await? })
+    }
+
+    /// Where DataFusion finds the volume.
+    pub(crate) fn mount(&self) -> Result<url::Url> {
+        Ok(if self.is_for_spills { "wordloom://spill".parse()? } else { self.location.volume_url().parse()? })
+    }
+
+    /// Tells this store from one of the same name on another server.
+    pub(crate) async fn identity(&self) -> Result<String> {
+        let marker = self.objects.head(&layout::marker()).await;
+        Ok(marker
+            .with_context(|| format!("cannot read {}", self.address(&layout::marker())))?
+            .last_modified
+            .to_rfc3339())
+    }
+
+    /// On S3 the server does it, and no byte passes through here.
+    pub(crate) async fn copy(&self, from: &Path, to: &Path) -> Result<()> {
+        self.objects.copy(from, to).await.with_context(|| self.cannot_write(to))?;
+        self.make_durable(to).await
     }
 
     async fn is_marked(&self) -> Result<bool> {
@@ -156,7 +187,10 @@ impl Store {
     }
 
     fn cannot_write(&self, path: &Path) -> String {
-        format!("cannot write {} (check the store's free space and permissions)", self.address(path))
+        match self.is_for_spills {
+            true => format!("cannot write in {} (choose another folder with --spill)", self.location),
+            false => format!("cannot write {} (check the store's free space and permissions)", self.address(path)),
+        }
     }
 
     /// The Parquet files of a folder, by name.

@@ -81,5 +81,9 @@ impl Store {
 
 /// Whether a job failed because a file was replaced while it read.
 pub(crate) fn is_gone(error: &anyhow::Error) -> bool {
-    error.chain().any(|cause| matches!(cause.downcast_ref(), Some(object_store::Error::NotFound { .. })))
+    // An executor's error arrives as text.
+    let says_so = |text: String| text.contains("Object at location") && text.contains("not found");
+    error.chain().any(|cause| {
+        matches!(cause.downcast_ref(), Some(object_store::Error::NotFound { .. })) || says_so(cause.to_string())
+    })
 }

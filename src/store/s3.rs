@@ -11,6 +11,7 @@ use object_store::{ClientOptions, ObjectStore, RetryConfig};
 use super::aws_profile::{Profile, variable};
 use super::location::Bucket;
 use crate::error::describe;
+use crate::settings::S3Options;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
 const PROBE_TIMEOUT: Duration = Duration::from_secs(6);
@@ -26,6 +27,12 @@ pub(super) async fn connect(bucket: &Bucket) -> Result<Arc<dyn ObjectStore>> {
         Ok(Some(Err(error))) => Err(diagnose(error.into(), bucket, &endpoint)),
         Ok(_) => Ok(Arc::new(builder.build()?)),
     }
+}
+
+/// Without the first request that `connect` makes.
+pub(crate) fn client(bucket: &str, options: &S3Options) -> Result<Arc<dyn ObjectStore>> {
+    let bucket = Bucket { name: bucket.to_owned(), prefix: Default::default(), options: options.clone() };
+    Ok(Arc::new(configure(&bucket)?.0.build()?))
 }
 
 /// The client's settings, and the endpoint as messages name it.

@@ -13,18 +13,26 @@ use parquet::arrow::AsyncArrowWriter;
 use parquet::arrow::arrow_writer::ArrowWriterOptions;
 use parquet::basic::{Compression, ZstdLevel};
 use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPropertiesBuilder};
+use serde::{Deserialize, Serialize};
 
 use super::Store;
+use super::coded::CodedWriter;
 
 const ROW_GROUP_BYTES: usize = 16 << 20;
 const LOOKUP_ROWS: usize = 16_384;
+/// Each part of an upload waits in memory.
+const UPLOADS_AT_ONCE: usize = 2;
 
-/// How a table is mostly read.
-#[derive(Clone, Copy)]
+/// How a table is mostly used.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Access {
     Scan,
     /// By its first column, which is sorted. Small row groups then keep a lookup to one of them.
     Lookup,
+    /// Very many rows of few distinct words and numbers.
+    Edges,
+    /// Read once or twice by the job that writes it.
+    Scratch,
 }
 
 pub(crate) fn parquet_properties() -> WriterPropertiesBuilder {
@@ -37,9 +45,15 @@ pub(crate) fn parquet_properties() -> WriterPropertiesBuilder {
 pub(crate) struct TableWriter {
     store: Store,
     path: Path,
+    access: Access,
     schema: SchemaRef,
-    writer: AsyncArrowWriter<BufWriter>,
+    encoder: Encoder,
     rows: u64,
+}
+
+enum Encoder {
+    General(Box<AsyncArrowWriter<BufWriter>>),
+    Coded(Box<CodedWriter>),
 }
 
 impl TableWriter {
@@ -47,48 +61,73 @@ impl TableWriter {
         // The planner's guess at which columns have nulls is no part of the format.
         let fields = columns.fields().iter().map(|field| Field::new(field.name(), field.data_type().clone(), true));
         let schema = Arc::new(Schema::new(fields.collect::<Vec<_>>()));
-        let properties = match access {
-            Access::Scan => parquet_properties(),
-            Access::Lookup => parquet_properties().set_max_row_group_row_count(Some(LOOKUP_ROWS)),
+        let file = BufWriter::new(store.objects.clone(), path.clone()).with_max_concurrency(UPLOADS_AT_ONCE);
+        let general = |properties: WriterPropertiesBuilder, file| {
+            // Without Arrow's own schema in the footer, every reader sees plain strings and not views.
+            let options = ArrowWriterOptions::new().with_skip_arrow_metadata(access != Access::Scratch);
+            let options = options.with_properties(properties.build());
+            anyhow::Ok(Encoder::General(AsyncArrowWriter::try_new_with_options(file, schema.clone(), options)?.into()))
         };
-        // Without Arrow's own schema in the footer, every reader sees plain strings and not views.
-        let options = ArrowWriterOptions::new().with_properties(properties.build()).with_skip_arrow_metadata(true);
-        let writer = AsyncArrowWriter::try_new_with_options(
-            BufWriter::new(store.objects.clone(), path.clone()),
-            schema.clone(),
-            options,
-        )?;
-        Ok(Self { store: store.clone(), path, schema, writer, rows: 0 })
+        let encoder = match access {
+            Access::Scan => general(parquet_properties(), file)?,
+            Access::Lookup => general(parquet_properties().set_max_row_group_row_count(Some(LOOKUP_ROWS)), file)?,
+            Access::Scratch => {
+                general(parquet_properties().set_compression(Compression::LZ4_RAW).set_dictionary_enabled(false), file)?
+            }
+            Access::Edges => Encoder::Coded(CodedWriter::new(file, &schema)?.into()),
+        };
+        Ok(Self { store: store.clone(), path, access, schema, encoder, rows: 0 })
     }
 
-    async fn write(&mut self, batch: &RecordBatch) -> Result<()> {
+    /// The batch's columns are the file's, or can be cast to them.
+    pub(crate) async fn write(&mut self, batch: &RecordBatch) -> Result<()> {
+        let columns = batch.columns().iter().zip(self.schema.fields());
+        let columns = columns.map(|(column, field)| cast(column, field.data_type())).collect::<Result<_, _>>()?;
+        let batch = RecordBatch::try_new(self.schema.clone(), columns)?;
         self.rows += batch.num_rows() as u64;
         let written = async {
-            self.writer.write(batch).await?;
-            if self.writer.in_progress_size() >= ROW_GROUP_BYTES { self.writer.flush().await } else { Ok(()) }
+            match &mut self.encoder {
+                Encoder::Coded(writer) => writer.write(&batch).await?,
+                Encoder::General(writer) => {
+                    writer.write(&batch).await?;
+                    if writer.in_progress_size() >= ROW_GROUP_BYTES {
+                        writer.flush().await?;
+                    }
+                }
+            }
+            anyhow::Ok(())
         };
         written.await.with_context(|| self.store.cannot_write(&self.path))
     }
 
-    /// Writes a stream whose columns are the file's, or can be cast to them, and shows `on_rows` each batch.
     pub(crate) async fn write_all<E: std::error::Error + Send + Sync + 'static>(
         &mut self,
         mut batches: impl Stream<Item = Result<RecordBatch, E>> + Unpin,
-        mut on_rows: impl FnMut(&RecordBatch),
     ) -> Result<()> {
         while let Some(batch) = batches.try_next().await? {
-            let columns = batch.columns().iter().zip(self.schema.fields());
-            let columns = columns.map(|(column, field)| cast(column, field.data_type())).collect::<Result<_, _>>()?;
-            self.write(&RecordBatch::try_new(self.schema.clone(), columns)?).await?;
-            on_rows(&batch);
+            self.write(&batch).await?;
         }
         Ok(())
     }
 
+    pub(crate) async fn end_group(&mut self) -> Result<()> {
+        let ended = match &mut self.encoder {
+            Encoder::General(writer) => writer.flush().await.map_err(Into::into),
+            Encoder::Coded(writer) => writer.end_group().await,
+        };
+        ended.with_context(|| self.store.cannot_write(&self.path))
+    }
+
     /// Returns the number of rows.
     pub(crate) async fn close(self) -> Result<u64> {
-        self.writer.close().await.with_context(|| self.store.cannot_write(&self.path))?;
-        self.store.make_durable(&self.path).await?;
+        let closed = match self.encoder {
+            Encoder::General(writer) => writer.close().await.map(drop).map_err(Into::into),
+            Encoder::Coded(writer) => writer.close().await,
+        };
+        closed.with_context(|| self.store.cannot_write(&self.path))?;
+        if self.access != Access::Scratch {
+            self.store.make_durable(&self.path).await?;
+        }
         Ok(self.rows)
     }
 }

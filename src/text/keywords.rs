@@ -130,7 +130,7 @@ impl<'a> Page<'a> {
         tokens.iter().for_each(|token| uses[words[token.term]] += 1);
         let in_order =
             tokens.iter().map(|token| yake::Use { word: words[token.term], case: token.case, gap: token.gap });
-        let scores = yake::scores(in_order, &roles);
+        let scores = yake::scores(&in_order.collect::<Vec<_>>(), &roles);
         Self { terms, tokens, words, scores, uses }
     }
 

@@ -1,7 +1,8 @@
 //! YAKE's scores for a page's words, from yake-rust.
 //!
-//! yake-rust gets a stand-in for each word: three consonants in the word's case. That lets it score
-//! short words, words with digits and any script, joins inflections, and spares its slow tokeniser.
+//! yake-rust gets a stand-in for each word. That lets it score short words, words with digits and any script,
+//! and joins inflections. Its tokeniser is slow and pays by the letter, so the stand-ins are as short as it
+//! allows, and words that can change no score are left out.
 
 use std::collections::HashSet;
 
@@ -10,11 +11,17 @@ use yake_rust::{Config, StopWords};
 use super::scan::{Case, Role};
 use super::tokens::Gap;
 
-/// No vowel, so that no stand-in is an abbreviation to the sentence splitter, and no `s`, which marks a plural.
+/// No vowel, so that no stand-in is a word that the sentence splitter knows, and no `s`, which marks a plural.
 const LETTERS: &[u8] = b"bcdfghjklmnpqrtvwxz";
+/// To yake-rust, a shorter word is a stop word.
 const SHORTEST_STAND_IN: usize = 3;
+/// Letters for the function words that `LETTERS` has no room for. There are more of them than a page has tokens.
+const MORE_LETTERS: u32 = 0x4e00;
+/// With this added, no number is a day of a month, which would keep a sentence from ending.
+const LEAST_NUMBER: usize = 100;
 
 /// One use of the word with this number.
+#[derive(Clone, Copy)]
 pub(super) struct Use {
     pub(super) word: usize,
     pub(super) case: Case,
@@ -22,37 +29,65 @@ pub(super) struct Use {
 }
 
 /// Each word's score, where lower is better. Only content words have one.
-pub(super) fn scores(uses: impl Iterator<Item = Use>, roles: &[Role]) -> Vec<Option<f64>> {
-    let mut text = String::new();
-    for Use { word, case, gap } in uses {
-        if !text.is_empty() {
-            text.push_str(match gap {
-                Gap::Space => " ",
-                Gap::Pause => " , ",
-                Gap::SentenceEnd => " !\n\n",
-            });
-        }
-        if roles[word] == Role::Number {
-            text.push_str(&word.to_string());
-        } else {
-            text.extend(stand_in(word).enumerate().map(|(place, letter)| match (case, place) {
-                (Case::Upper, _) | (Case::Capital, 0) => letter.to_ascii_uppercase(),
-                _ => letter,
-            }));
-        }
-    }
+pub(super) fn scores(uses: &[Use], roles: &[Role]) -> Vec<Option<f64>> {
     let mut scores = vec![None; roles.len()];
     if roles.contains(&Role::Content) {
-        let functions = (0..roles.len()).filter(|&word| roles[word] == Role::Function);
-        let stop_words = StopWords::custom(functions.map(|word| stand_in(word).collect()).collect::<HashSet<String>>());
         let config = Config { ngrams: 1, remove_duplicates: false, ..Config::default() };
-        for item in yake_rust::get_n_best(roles.len(), &text, &stop_words, &config) {
+        let no_list = StopWords::custom(HashSet::new());
+        for item in yake_rust::get_n_best(roles.len(), &text_of(uses, roles), &no_list, &config) {
             if let Some(score) = word_of(&item.keyword).and_then(|word| scores.get_mut(word)) {
                 *score = Some(item.score).filter(|score| score.is_finite());
             }
         }
     }
     scores
+}
+
+/// A score depends on a content word's neighbours, on its sentences, and on the count of the page's commonest word.
+fn text_of(uses: &[Use], roles: &[Role]) -> String {
+    let mut counts = vec![0; roles.len()];
+    uses.iter().for_each(|own| counts[own.word] += 1);
+    let commonest = (0..roles.len()).max_by_key(|&word| counts[word]);
+    let mut functions = (0..).map(|number: usize| match LETTERS.get(number) {
+        Some(letter) => char::from(*letter),
+        None => char::from_u32(MORE_LETTERS + number as u32).unwrap_or('y'),
+    });
+    let (mut text, mut letters) = (String::new(), vec![None; roles.len()]);
+    for sentence in uses.chunk_by(|_, next| next.gap != Gap::SentenceEnd) {
+        let is_content = |place: usize| roles[sentence[place].word] == Role::Content;
+        let is_joined = |place: usize| place > 0 && sentence.get(place).is_some_and(|own| own.gap == Gap::Space);
+        // A sentence's mark has to be the blank line. After a space, a full stop would end nothing.
+        text.push_str(if text.is_empty() { "" } else { "\n\n" });
+        let (mut last_written, mut written) = (None, 0);
+        for (place, &Use { word, case, .. }) in sentence.iter().enumerate() {
+            let is_neighbour =
+                (is_joined(place) && is_content(place - 1)) || (is_joined(place + 1) && is_content(place + 1));
+            if roles[word] == Role::Function && !is_neighbour && Some(word) != commonest {
+                continue;
+            }
+            text.push_str(match last_written {
+                // A capital counts, unless it is the sentence's first letter.
+                None if place > 0 && is_content(place) => ", ",
+                None => "",
+                Some(last) if (last + 1 == place && is_joined(place)) || !(is_content(last) || is_content(place)) => {
+                    " "
+                }
+                Some(_) => " , ",
+            });
+            match roles[word] {
+                Role::Number => text.push_str(&(LEAST_NUMBER + word).to_string()),
+                Role::Function => text.extend(*letters[word].get_or_insert_with(|| functions.next())),
+                Role::Content => text.extend(stand_in(word).enumerate().map(|(place, letter)| match (case, place) {
+                    (Case::Upper, _) | (Case::Capital, 0) => letter.to_ascii_uppercase(),
+                    _ => letter,
+                })),
+            }
+            (last_written, written) = (Some(place), written + 1);
+        }
+        // An empty sentence would not be counted, and a lone word would join the sentence before it.
+        text.push_str([",", " ,", ""][written.min(2)]);
+    }
+    text
 }
 
 /// The number's digits, lowest first.
@@ -83,44 +118,66 @@ pub(super) fn phrase_score(words: impl Iterator<Item = (f64, u32)>, uses: u32) -
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config as Trials, RngSeed};
+
     use super::*;
 
-    #[test]
-    fn stand_ins_score_as_the_words_themselves_do() {
-        let text = "Glacier ice can carve the valley !\n\nThe NATO survey saw the Glacier melt , and the valley flood";
-        let words: Vec<&str> = text.split_whitespace().collect();
-        let mut distinct: Vec<String> = Vec::new();
-        let (mut uses, mut gap) = (Vec::new(), Gap::SentenceEnd);
-        for word in words {
-            if let Some(mark) = [",", "!"].iter().position(|mark| *mark == word) {
-                gap = [Gap::Pause, Gap::SentenceEnd][mark];
-                continue;
-            }
-            let lower = word.to_lowercase();
-            let case = if word == lower {
-                Case::Lower
-            } else if word == "NATO" {
-                Case::Upper
-            } else {
-                Case::Capital
-            };
-            if !distinct.contains(&lower) {
-                distinct.push(lower.clone());
-            }
-            let word = distinct.iter().position(|own| *own == lower).unwrap();
-            uses.push(Use { word, case, gap: std::mem::replace(&mut gap, Gap::Space) });
-        }
-        let stop: HashSet<String> = ["the", "and", "can"].map(String::from).into();
-        let role = |word: &String| if stop.contains(word) { Role::Function } else { Role::Content };
-        let ours = scores(uses.into_iter(), &distinct.iter().map(role).collect::<Vec<_>>());
+    const WORDS: [&str; 12] =
+        ["glacier", "valley", "carve", "survey", "melt", "flood", "river", "stone", "the", "than", "1914", "250"];
 
-        let config = Config { ngrams: 1, remove_duplicates: false, ..Config::default() };
-        let theirs = yake_rust::get_n_best(100, text, &StopWords::custom(stop.clone()), &config);
-        assert_eq!(theirs.len(), ours.iter().flatten().count());
-        for item in theirs {
-            let word = distinct.iter().position(|own| *own == item.keyword).unwrap();
-            assert!((ours[word].unwrap() - item.score).abs() < 1e-12, "{}", item.keyword);
+    fn role(word: usize) -> Role {
+        [Role::Content, Role::Content, Role::Content, Role::Content, Role::Function, Role::Number][word / 2]
+    }
+
+    /// As a writer would have it, but with a dash to end each sentence, so that no splitter can doubt one.
+    fn written(uses: &[Use]) -> String {
+        let mut text = String::new();
+        for Use { word, case, gap } in uses {
+            text.push_str(match gap {
+                _ if text.is_empty() => "",
+                Gap::Space => " ",
+                Gap::Pause => " , ",
+                Gap::SentenceEnd => " -\n\n",
+            });
+            let word = WORDS[*word];
+            text.push_str(&match case {
+                Case::Lower => word.to_owned(),
+                Case::Capital => word[..1].to_uppercase() + &word[1..],
+                Case::Upper => word.to_uppercase(),
+            });
         }
+        text + " -"
+    }
+
+    fn any_use() -> impl Strategy<Value = Use> {
+        let case = prop::sample::select(&[Case::Lower, Case::Lower, Case::Capital, Case::Upper]);
+        let gap = prop::sample::select(&[Gap::Space, Gap::Space, Gap::Space, Gap::Pause, Gap::SentenceEnd]);
+        (0..WORDS.len(), case, gap).prop_map(|(word, case, gap)| Use { word, case, gap })
+    }
+
+    proptest! {
+        #![proptest_config(Trials { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Trials::default() })]
+
+        #[test]
+        fn stand_ins_score_as_the_words_themselves_do(uses in prop::collection::vec(any_use(), 1..40)) {
+            let ours = scores(&uses, &(0..WORDS.len()).map(role).collect::<Vec<_>>());
+            let config = Config { ngrams: 1, remove_duplicates: false, ..Config::default() };
+            let stop = StopWords::custom(["the", "than"].map(String::from).into());
+            let theirs = yake_rust::get_n_best(100, &written(&uses), &stop, &config);
+            prop_assert_eq!(theirs.len(), ours.iter().flatten().count());
+            for item in theirs {
+                let word = WORDS.iter().position(|own| *own == item.keyword).unwrap();
+                prop_assert!((ours[word].unwrap() - item.score).abs() < 1e-9, "{}", item.keyword);
+            }
+        }
+    }
+
+    #[test]
+    fn of_two_words_that_are_used_alike_the_earlier_scores_better() {
+        let sentence = |word| Use { word, case: Case::Capital, gap: Gap::SentenceEnd };
+        let found = scores(&[0, 1, 2].map(sentence), &[Role::Content; 3]);
+        assert!(found[0] < found[1] && found[1] < found[2], "{found:?}");
     }
 
     #[test]

@@ -122,7 +122,7 @@ async fn remove_rows(
             |batch: RecordBatch| anyhow::Ok(filter_record_batch(&batch, &arrow::compute::not(&goes(&batch)?)?)?);
         let rest =
             batches.map(|batch| without(batch?).map_err(|error| parquet::errors::ParquetError::External(error.into())));
-        writer.write_all(rest, |_| {}).await?;
+        writer.write_all(rest).await?;
         writer.close().await?;
     }
     Ok(())

@@ -97,6 +97,7 @@ async fn prune_results(broom: &mut Broom<'_>, cutoff: DateTime<Utc>) -> Result<V
     remove_runs(broom, layout::GRAPHS, graphs, "old, replaced or unfinished snapshots").await?;
     let extracts = extractions.iter().map(|extraction| extraction.id.as_str()).collect();
     remove_runs(broom, layout::EXTRACTS, extracts, "extractions that no snapshot needs").await?;
+    remove_runs(broom, layout::SCRATCH, HashSet::new(), "scratch files that killed cluster jobs left").await?;
     Ok(extractions)
 }
 

@@ -10,6 +10,7 @@ mod freshness;
 mod graph;
 mod import;
 mod manual;
+mod memory;
 mod politeness;
 mod scores;
 mod services;

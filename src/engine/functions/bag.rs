@@ -61,12 +61,24 @@ fn decode(bytes: &[u8; ITEM_BYTES]) -> (Slot, u64) {
     (Slot(u32::from_le_bytes([a, b, c, d])), u64::from_le_bytes(amount))
 }
 
+#[inline]
+fn encode(slot: Slot, amount: u64) -> [u8; ITEM_BYTES] {
+    let mut bytes = [0; ITEM_BYTES];
+    bytes[..4].copy_from_slice(&slot.0.to_le_bytes());
+    bytes[4..].copy_from_slice(&amount.to_le_bytes());
+    bytes
+}
+
+/// Without the stray bytes at the end of a value that is no bag.
+pub(super) fn whole_items(bag: &[u8]) -> &[u8] {
+    bag.as_chunks::<ITEM_BYTES>().0.as_flattened()
+}
+
 /// Items must come in order. An amount of 0 is left out.
 #[inline]
 pub(super) fn push(bag: &mut Vec<u8>, slot: Slot, amount: u64) {
     if amount > 0 {
-        bag.extend_from_slice(&slot.0.to_le_bytes());
-        bag.extend_from_slice(&amount.to_le_bytes());
+        bag.extend_from_slice(&encode(slot, amount));
     }
 }
 
@@ -83,14 +95,37 @@ pub(super) fn words(bag: &[u8]) -> impl Iterator<Item = (i64, Amounts)> {
     })
 }
 
-/// The part of a bag from this word on.
-pub(super) fn from_word(bag: &[u8], word: i64) -> &[u8] {
-    &bag[bag.as_chunks().0.partition_point(|item| decode(item).0.word() < word) * ITEM_BYTES..]
+/// The amounts of a bag's first word, and the rest of the bag.
+pub(super) fn split_first_word(bag: &[u8]) -> (Amounts, &[u8]) {
+    let first = items(bag).next().map(|(slot, _)| slot.word());
+    let (mut amounts, mut length) = (Amounts::default(), 0);
+    for (slot, amount) in items(bag).take_while(|(slot, _)| Some(slot.word()) == first) {
+        (amounts[slot.channel()], length) = (amount, length + ITEM_BYTES);
+    }
+    (amounts, &bag[length..])
 }
 
-pub(super) fn after_first_word(bag: &[u8]) -> &[u8] {
-    let first = items(bag).next().map(|(slot, _)| slot.word());
-    &bag[items(bag).take_while(|(slot, _)| Some(slot.word()) == first).count() * ITEM_BYTES..]
+/// The words that get something from a product with this bag, each with the byte at which it starts.
+/// A word that a page has only by its links gets nothing.
+pub(super) fn members(bag: &[u8]) -> impl Iterator<Item = (i64, usize)> {
+    let (mut word, mut start, mut is_listed) = (-1, 0, false);
+    items(bag).enumerate().filter_map(move |(place, (slot, _))| {
+        if slot.word() != word {
+            (word, start, is_listed) = (slot.word(), place * ITEM_BYTES, false);
+        }
+        let is_lent = [Channel::Links as usize, Channel::LinkEvidence as usize].contains(&slot.channel());
+        (!is_lent && !std::mem::replace(&mut is_listed, true)).then_some((word, start))
+    })
+}
+
+pub(super) fn copy_words(bag: &[u8], copy: &mut Vec<u8>, is_wanted: impl Fn(i64) -> bool) {
+    let wanted = bag.as_chunks().0.iter().filter(|item| is_wanted(decode(item).0.word()));
+    wanted.for_each(|item| copy.extend_from_slice(item));
+}
+
+pub(super) fn count_words(bag: &[u8]) -> usize {
+    let words = || items(bag).map(|(slot, _)| slot.word());
+    words().take(1).count() + words().zip(words().skip(1)).filter(|(a, b)| a != b).count()
 }
 
 /// What a word with these amounts multiplies each channel of its bag by. Links start at a page's own words.
@@ -108,6 +143,10 @@ pub(super) struct Scratch {
     amounts: Vec<Amounts>,
     /// One bit for each id in use, so that reading the sum out does not visit every slot.
     used: Vec<u64>,
+    /// The entries of `used` that are not 0.
+    used_blocks: Vec<usize>,
+    /// Room for the items of one of them.
+    block_items: Vec<[u8; ITEM_BYTES]>,
 }
 
 impl Scratch {
@@ -121,7 +160,11 @@ impl Scratch {
             }
             let sum = &mut self.amounts[word][channel];
             *sum = sum.wrapping_add(amount.wrapping_mul(factors[channel]));
-            self.used[word / 64] |= 1 << (word % 64);
+            let used = &mut self.used[word / 64];
+            if *used == 0 {
+                self.used_blocks.push(word / 64);
+            }
+            *used |= 1 << (word % 64);
         }
         Ok(())
     }
@@ -131,22 +174,32 @@ impl Scratch {
         let slots = (Slot::new(word, 0)?.word() as usize + 1).next_power_of_two().max(64);
         self.amounts.resize(slots, Amounts::default());
         self.used.resize(slots / 64, 0);
+        self.block_items.resize(64 * CHANNELS, [0; ITEM_BYTES]);
         Ok(())
     }
 
-    /// Returns the sum, and is empty again.
-    pub(super) fn take(&mut self) -> Vec<u8> {
-        let words: u32 = self.used.iter().map(|bits| bits.count_ones()).sum();
-        let mut bag = Vec::with_capacity(words as usize * 2 * ITEM_BYTES);
-        for (block, bits) in self.used.iter_mut().enumerate() {
-            while *bits != 0 {
+    /// Appends the sum to a buffer, and is empty again.
+    pub(super) fn take_into(&mut self, bag: &mut Vec<u8>) {
+        self.used_blocks.sort_unstable();
+        for block in self.used_blocks.drain(..) {
+            let mut bits = std::mem::take(&mut self.used[block]);
+            // Every channel is written, and only a filled one is stepped over. A branch would be mispredicted.
+            let mut filled = 0;
+            while bits != 0 {
                 let word = block * 64 + bits.trailing_zeros() as usize;
-                *bits &= *bits - 1;
+                bits &= bits - 1;
                 for (channel, amount) in (0..).zip(std::mem::take(&mut self.amounts[word])) {
-                    push(&mut bag, Slot((word as u32) << CHANNEL_BITS | channel), amount);
+                    self.block_items[filled] = encode(Slot((word as u32) << CHANNEL_BITS | channel), amount);
+                    filled += usize::from(amount > 0);
                 }
             }
+            bag.extend_from_slice(self.block_items[..filled].as_flattened());
         }
+    }
+
+    pub(super) fn take(&mut self) -> Vec<u8> {
+        let mut bag = Vec::new();
+        self.take_into(&mut bag);
         bag
     }
 
@@ -174,7 +227,8 @@ mod tests {
         scratch.add(&bag(&[(3, Channel::Links, 2), (900, Channel::Links, 5)]), &factors(&[3, 0, 0, 0, 0, 0])).unwrap();
         let sum = scratch.take();
         assert_eq!(words(&sum).collect::<Vec<_>>(), [(3, [0, 6, 0, 0, 0, 0]), (900, [1, 15, 0, 0, 0, 0])]);
-        assert_eq!(words(from_word(&sum, 4)).count(), 1);
+        assert_eq!((count_words(&sum), count_words(split_first_word(&sum).1)), (2, 1));
+        assert_eq!(members(&sum).collect::<Vec<_>>(), [(900, ITEM_BYTES)]);
         assert!(scratch.take().is_empty());
     }
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use arrow::array::{ArrayRef, AsArray, BinaryViewBuilder, Float64Array, Int64Array, ListArray, StructArray};
+use arrow::array::{Array, ArrayRef, AsArray, BinaryViewBuilder, Float64Array, Int64Array, ListArray, StructArray};
 use arrow::buffer::OffsetBuffer;
-use arrow::datatypes::DataType::{self, BinaryView, Float64, Int64, Utf8};
+use arrow::datatypes::DataType::{BinaryView, Float64, Int64, Utf8};
 use arrow::datatypes::{Field, Float64Type, Int64Type};
 use datafusion::common::{Result, exec_datafusion_err};
 
@@ -12,20 +12,23 @@ use super::bag::{self, Amounts, CHANNELS, Channel, FULL_EVIDENCE, Slot};
 use super::{Function, bags, ids_at, ids_type, list_of, text_at};
 
 pub(super) fn all() -> Vec<Function> {
+    let items = |channels| list_of(item_fields(channels));
     vec![
         Function::new("make_bag", vec![ids_type(), Float64, Utf8], BinaryView, make_bag).with_settings(1),
         Function::new("bag_size", vec![BinaryView], Int64, bag_size),
-        Function::new("bag_members", vec![BinaryView], ids_type(), bag_members),
+        Function::new("bag_words", vec![BinaryView], Int64, bag_words),
         Function::new("bag_squares", vec![BinaryView], BinaryView, bag_squares),
         Function::new("bag_margins", vec![BinaryView], BinaryView, bag_margins),
-        Function::new("without_evidence", vec![BinaryView, ids_type()], BinaryView, without_evidence),
-        Function::new("bag_items", vec![BinaryView, Int64, Int64], list_of(item_fields()), bag_items).with_settings(2),
+        Function::new("bag_items", vec![BinaryView, Int64, Int64], items(CHANNELS), bag_items::<CHANNELS>)
+            .with_settings(2),
+        Function::new("bag_counts", vec![BinaryView, Int64], items(2), bag_items::<2>).with_settings(1),
     ]
 }
 
-fn item_fields() -> Vec<Field> {
+fn item_fields(channels: usize) -> Vec<Field> {
     let kind = |channel: usize| if channel < Channel::FIRST_EVIDENCE { Int64 } else { Float64 };
-    let channels = Channel::NAMES.iter().enumerate().map(|(channel, name)| Field::new(*name, kind(channel), true));
+    let channels =
+        Channel::NAMES[..channels].iter().enumerate().map(|(channel, name)| Field::new(*name, kind(channel), true));
     std::iter::once(Field::new("word", Int64, true)).chain(channels).collect()
 }
 
@@ -59,13 +62,8 @@ fn bag_size(arguments: &[ArrayRef]) -> Result<ArrayRef> {
     Ok(Arc::new(Int64Array::from_iter_values(bags(&arguments[0]).map(|bag| bag::items(bag).len() as i64))))
 }
 
-/// The words that get something from a product with this bag: not those that a page has only by its links.
-fn bag_members(arguments: &[ArrayRef]) -> Result<ArrayRef> {
-    let members = |bag| {
-        let own = bag::words(bag).filter(|(_, amounts)| bag::factors(amounts) != Amounts::default());
-        Some(own.map(|(word, _)| Some(word)))
-    };
-    Ok(Arc::new(ListArray::from_iter_primitive::<Int64Type, _, _>(bags(&arguments[0]).map(members))))
+fn bag_words(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    Ok(Arc::new(Int64Array::from_iter_values(bags(&arguments[0]).map(|bag| bag::count_words(bag) as i64))))
 }
 
 /// For each word, its product with itself.
@@ -94,30 +92,15 @@ fn bag_margins(arguments: &[ArrayRef]) -> Result<ArrayRef> {
     })
 }
 
-/// The same bag, in which these words have only their exact counts.
-fn without_evidence(arguments: &[ArrayRef]) -> Result<ArrayRef> {
-    let wholes: Vec<&[u8]> = bags(&arguments[0]).collect();
-    build(wholes.len(), |row, kept| {
-        let mut words = ids_at(&arguments[1], row).to_vec();
-        if words.is_empty() {
-            kept.extend_from_slice(wholes[row]);
-            return Ok(());
-        }
-        words.sort_unstable();
-        let stays = |slot: Slot| slot.channel() < Channel::FIRST_EVIDENCE || words.binary_search(&slot.word()).is_err();
-        bag::items(wholes[row])
-            .filter(|(slot, _)| stays(*slot))
-            .for_each(|(slot, amount)| bag::push(kept, slot, amount));
-        Ok(())
-    })
-}
-
 /// The words of a sum of products whose exact counts add up to the second argument, and without links to the third.
-fn bag_items(arguments: &[ArrayRef]) -> Result<ArrayRef> {
-    let [least, least_together] = [1, 2]
-        .map(|place| arguments[place].as_primitive::<Int64Type>().iter().flatten().next().unwrap_or(0).max(0) as u64);
-    let (mut words, mut lengths) = (Vec::new(), Vec::new());
-    let mut channels: [Vec<u64>; CHANNELS] = Default::default();
+/// Each has the first `SHOWN` channels.
+fn bag_items<const SHOWN: usize>(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let setting = |place: usize| arguments.get(place)?.as_primitive::<Int64Type>().iter().next()?;
+    let [least, least_together] = [1, 2].map(|place| setting(place).unwrap_or(0).max(0) as u64);
+    let most: usize = bags(&arguments[0]).map(|bag| bag::items(bag).len()).sum();
+    i32::try_from(most).map_err(|_| exec_datafusion_err!("too many bag items in one batch"))?;
+    let (mut words, mut lengths) = (Vec::with_capacity(most), Vec::new());
+    let mut channels: [Vec<u64>; SHOWN] = std::array::from_fn(|_| Vec::with_capacity(most));
     for bag in bags(&arguments[0]) {
         let before = words.len();
         for (word, amounts) in bag::words(bag) {
@@ -129,7 +112,6 @@ fn bag_items(arguments: &[ArrayRef]) -> Result<ArrayRef> {
         }
         lengths.push(words.len() - before);
     }
-    i32::try_from(words.len()).map_err(|_| exec_datafusion_err!("too many bag items in one batch"))?;
     let column = |(channel, amounts): (usize, Vec<u64>)| -> ArrayRef {
         if channel < Channel::FIRST_EVIDENCE {
             Arc::new(Int64Array::from(amounts.into_iter().map(|count| count as i64).collect::<Vec<_>>()))
@@ -140,7 +122,7 @@ fn bag_items(arguments: &[ArrayRef]) -> Result<ArrayRef> {
     };
     let mut columns: Vec<ArrayRef> = vec![Arc::new(Int64Array::from(words))];
     columns.extend(channels.into_iter().enumerate().map(column));
-    let items = StructArray::try_new(item_fields().into(), columns, None)?;
-    let item = Arc::new(Field::new_list_field(DataType::Struct(item_fields().into()), true));
+    let items = StructArray::try_new(item_fields(SHOWN).into(), columns, None)?;
+    let item = Arc::new(Field::new_list_field(items.data_type().clone(), true));
     Ok(Arc::new(ListArray::try_new(item, OffsetBuffer::from_lengths(lengths), Arc::new(items), None)?))
 }

@@ -1,39 +1,33 @@
-//! Aggregates that add bags up.
+//! `sum_bags(bag)`: the sum of a group's bags.
 
 use std::sync::Arc;
 
-use arrow::array::{Array, ArrayRef, AsArray, BinaryViewArray, BooleanArray};
-use arrow::datatypes::DataType::{self, BinaryView, Int64};
-use arrow::datatypes::{Field, FieldRef, Int64Type};
+use arrow::array::{Array, ArrayRef, AsArray, BinaryViewBuilder, BooleanArray};
+use arrow::datatypes::DataType::{self, BinaryView};
+use arrow::datatypes::{Field, FieldRef};
 use datafusion::common::{Result, ScalarValue};
 use datafusion::logical_expr::function::{AccumulatorArgs, StateFieldsArgs};
 use datafusion::logical_expr::{
     Accumulator, AggregateUDF, AggregateUDFImpl, EmitTo, GroupsAccumulator, Signature, Volatility,
 };
 
-use super::bag::{self, Amounts, Scratch};
+use super::bag::{self, Scratch};
 use super::{bags, passes};
 
-/// `sum_bags(bag)` is the plain sum. `sum_products(bag, word)` multiplies each bag by that word's own
-/// amounts in it, and takes only the later words: one row of a symmetric sparse product, past its diagonal.
-pub(super) fn all() -> Vec<AggregateUDF> {
-    let sum = |name, arguments| Sum { name, signature: Signature::exact(arguments, Volatility::Immutable) };
-    vec![sum("sum_bags", vec![BinaryView]).into(), sum("sum_products", vec![BinaryView, Int64]).into()]
+pub(super) fn sum_bags() -> AggregateUDF {
+    SumBags(Signature::exact(vec![BinaryView], Volatility::Immutable)).into()
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
-struct Sum {
-    name: &'static str,
-    signature: Signature,
-}
+struct SumBags(Signature);
 
-impl AggregateUDFImpl for Sum {
+impl AggregateUDFImpl for SumBags {
     fn name(&self) -> &str {
-        self.name
+        "sum_bags"
     }
 
     fn signature(&self) -> &Signature {
-        &self.signature
+        &self.0
     }
 
     fn return_type(&self, _: &[DataType]) -> Result<DataType> {
@@ -57,34 +51,13 @@ impl AggregateUDFImpl for Sum {
     }
 }
 
-/// What one row adds: a bag and its factors. A partial sum comes without a word, as `sum_bags`' rows do.
-fn term(arguments: &[ArrayRef], row: usize) -> (&[u8], Amounts) {
-    let whole = if arguments[0].is_valid(row) { arguments[0].as_binary_view().value(row) } else { &[] };
-    let [_, words] = arguments else { return (whole, Scratch::AS_IT_IS) };
-    let word = words.as_primitive::<Int64Type>().value(row);
-    let rest = bag::from_word(whole, word);
-    match bag::words(rest).next() {
-        Some((found, own)) if found == word => (bag::after_first_word(rest), bag::factors(&own)),
-        _ => (&[], Amounts::default()),
-    }
-}
-
-/// Bags lie all over memory. Touched together, their cache misses overlap; searched one by one, they do not.
-fn warm(bags: &ArrayRef, rows: &[usize]) {
-    const CACHE_LINE: usize = 64;
-    const LINES: usize = 10;
-    let bags = bags.as_binary_view();
-    let starts = rows.iter().flat_map(|&row| bags.value(row).iter().step_by(CACHE_LINE).take(LINES));
-    std::hint::black_box(starts.fold(0, |all, byte| all ^ byte));
-}
-
 impl Accumulator for Scratch {
     fn update_batch(&mut self, values: &[ArrayRef]) -> Result<()> {
-        (0..values[0].len()).map(|row| term(values, row)).try_for_each(|(bag, factors)| self.add(bag, &factors))
+        bags(&values[0]).try_for_each(|bag| self.add(bag, &Self::AS_IT_IS))
     }
 
     fn merge_batch(&mut self, states: &[ArrayRef]) -> Result<()> {
-        bags(&states[0]).try_for_each(|bag| self.add(bag, &Self::AS_IT_IS))
+        self.update_batch(states)
     }
 
     fn evaluate(&mut self) -> Result<ScalarValue> {
@@ -103,10 +76,25 @@ impl Accumulator for Scratch {
     }
 }
 
-/// Each group's sum so far. A batch adds a group's old sum again, so input sorted by group is fastest.
+/// A group's sum so far, followed by the items that came since. Adding each bag at once would read the
+/// whole sum again for each.
+#[derive(Clone, Default)]
+struct Pile {
+    items: Vec<u8>,
+    summed: usize,
+}
+
+impl Pile {
+    const SMALL: usize = 16 << 10;
+
+    fn has_room_for(&self, bytes: usize) -> bool {
+        self.items.len() + bytes <= 3 * self.summed + Self::SMALL
+    }
+}
+
 #[derive(Default)]
 struct GroupSums {
-    sums: Vec<Vec<u8>>,
+    piles: Vec<Pile>,
     bytes: usize,
     scratch: Scratch,
 }
@@ -119,19 +107,27 @@ impl GroupsAccumulator for GroupSums {
         filter: Option<&BooleanArray>,
         total: usize,
     ) -> Result<()> {
-        self.sums.resize(total, Vec::new());
-        let mut rows: Vec<usize> = (0..groups.len()).filter(|&row| passes(filter, row)).collect();
+        self.piles.resize(total, Pile::default());
+        let column = values[0].as_binary_view();
+        let mut rows: Vec<usize> =
+            (0..groups.len()).filter(|&row| column.is_valid(row) && passes(filter, row)).collect();
         rows.sort_by_key(|&row| groups[row]);
         for same_group in rows.chunk_by(|&a, &b| groups[a] == groups[b]) {
-            let sum = &mut self.sums[groups[same_group[0]]];
-            self.scratch.add(sum, &Scratch::AS_IT_IS)?;
-            warm(&values[0], same_group);
-            for (bag, factors) in same_group.iter().map(|&row| term(values, row)) {
-                self.scratch.add(bag, &factors)?;
+            let bags = || same_group.iter().map(|&row| bag::whole_items(column.value(row)));
+            let (pile, bytes) = (&mut self.piles[groups[same_group[0]]], bags().map(<[u8]>::len).sum());
+            self.bytes -= pile.items.capacity();
+            if pile.items.is_empty() && same_group.len() == 1 {
+                *pile = Pile { items: bags().collect::<Vec<_>>().concat(), summed: bytes };
+            } else if pile.has_room_for(bytes) {
+                bags().for_each(|bag| pile.items.extend_from_slice(bag));
+            } else {
+                self.scratch.add(&pile.items, &Scratch::AS_IT_IS)?;
+                bags().try_for_each(|bag| self.scratch.add(bag, &Scratch::AS_IT_IS))?;
+                pile.items.clear();
+                self.scratch.take_into(&mut pile.items);
+                pile.summed = pile.items.len();
             }
-            self.bytes -= sum.capacity();
-            *sum = self.scratch.take();
-            self.bytes += sum.capacity();
+            self.bytes += pile.items.capacity();
         }
         Ok(())
     }
@@ -141,9 +137,17 @@ impl GroupsAccumulator for GroupSums {
     }
 
     fn evaluate(&mut self, emit_to: EmitTo) -> Result<ArrayRef> {
-        let sums = emit_to.take_needed(&mut self.sums);
-        self.bytes -= sums.iter().map(Vec::capacity).sum::<usize>();
-        Ok(Arc::new(BinaryViewArray::from_iter_values(sums)))
+        let mut sums = BinaryViewBuilder::new();
+        for Pile { mut items, summed } in emit_to.take_needed(&mut self.piles) {
+            self.bytes -= items.capacity();
+            if items.len() > summed {
+                self.scratch.add(&items, &Scratch::AS_IT_IS)?;
+                items.clear();
+                self.scratch.take_into(&mut items);
+            }
+            sums.append_value(items);
+        }
+        Ok(Arc::new(sums.finish()))
     }
 
     fn state(&mut self, emit_to: EmitTo) -> Result<Vec<ArrayRef>> {
@@ -158,6 +162,6 @@ impl GroupsAccumulator for GroupSums {
     }
 
     fn size(&self) -> usize {
-        self.bytes + size_of_val(self.sums.as_slice()) + self.scratch.size()
+        self.bytes + size_of_val(self.piles.as_slice()) + self.scratch.size()
     }
 }

@@ -7,6 +7,7 @@ mod best;
 mod blocks;
 mod page_functions;
 mod passage_bags;
+mod products;
 mod scoring;
 mod web_functions;
 mod word_functions;
@@ -35,7 +36,8 @@ pub(super) fn register(context: &SessionContext) {
         scoring::all,
     ];
     families.iter().flat_map(|all| all()).for_each(|function| context.register_udf(ScalarUDF::from(function)));
-    bag_sums::all().into_iter().chain([best::best()]).for_each(|function| context.register_udaf(function));
+    [bag_sums::sum_bags(), best::best()].into_iter().for_each(|function| context.register_udaf(function));
+    context.register_udtf("bag_products", Arc::new(products::BagProducts));
 }
 
 /// A scalar function over whole columns, which arrive with the types that it names.

@@ -8,7 +8,7 @@ use crate::support::{Outcome, Site, Workspace, chain, page, stderr_until, wait_u
 const KEY_ID: &str = "wordloom-test";
 const SECRET: &str = "not-for-any-log";
 
-struct Minio {
+pub(super) struct Minio {
     endpoint: String,
     process: Child,
     data: TempDir,
@@ -16,7 +16,7 @@ struct Minio {
 
 impl Minio {
     /// A server with the empty bucket `bucket`.
-    fn start() -> Self {
+    pub(super) fn start() -> Self {
         let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
         let data = TempDir::new().unwrap();
         std::fs::create_dir_all(data.path().join("disk/bucket")).unwrap();
@@ -44,7 +44,7 @@ impl Minio {
         let _ = self.process.wait();
     }
 
-    fn workspace(&self, store: &str) -> Workspace {
+    pub(super) fn workspace(&self, store: &str) -> Workspace {
         let mut workspace = Workspace::new();
         workspace.set("WORDLOOM_STORE", store);
         workspace.set("AWS_ENDPOINT_URL", &self.endpoint);

@@ -1,3 +1,4 @@
 //! Tests that need a program besides wordloom. `make test-services` finds those and runs these.
 
+mod cluster;
 mod minio;

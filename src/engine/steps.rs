@@ -1,0 +1,154 @@
+//! Runs a query on all cores, or on the cluster, and keeps its rows for later queries or in the store.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use arrow::record_batch::RecordBatch;
+use datafusion::execution::SessionState;
+use datafusion::logical_expr::LogicalPlan;
+use datafusion::physical_plan::coalesce_partitions::CoalescePartitionsExec;
+use datafusion::physical_plan::stream::RecordBatchStreamAdapter;
+use datafusion::physical_plan::{ExecutionPlan, ExecutionPlanProperties};
+use datafusion::physical_planner::{DefaultPhysicalPlanner, PhysicalPlanner};
+use datafusion::prelude::DataFrame;
+use futures::TryStreamExt;
+use object_store::path::Path;
+use tokio::task::JoinSet;
+
+use super::sink::Target;
+use super::source::{Piece, Source};
+use super::trace::Timer;
+use super::workspace::is_out_of_memory;
+use super::{Engine, Parameters, SqlFile};
+use crate::store::{Access, layout};
+
+/// More would be too coarse to share out among cores.
+const LARGEST_PIECE: usize = 64 << 20;
+
+impl Engine {
+    /// Runs a SQL file, whose rows are then a table under its name. Returns how many there are.
+    pub(crate) async fn add_step(&self, file: SqlFile, parameters: Parameters<'_>) -> Result<u64> {
+        let (timer, target) = (Timer::start(file.name()), self.step_target());
+        let pieces = self.run(self.query(file, parameters).await?, async |plan, state| match &self.workspace.cluster {
+            Some(cluster) => cluster.drain(self.job()?, plan, state.config(), target.clone()).await,
+            None => self.drain_here(plan, state, |_| target.clone()).await,
+        });
+        self.add_pieces(file.name(), timer.stop(pieces.await?)).await
+    }
+
+    /// Runs a SQL file into a folder of the store, which is then a table under `name`. Returns its rows.
+    pub(crate) async fn add_stored(&self, name: &str, query: DataFrame, folder: Path, access: Access) -> Result<u64> {
+        let timer = Timer::start(name);
+        let part = |number| Target::File(layout::part(&folder, number).into(), access);
+        let pieces = self.run(query, async |plan, state| match &self.workspace.cluster {
+            Some(cluster) => {
+                let drafts = cluster.drain(self.job()?, plan, state.config(), Target::Draft(access)).await?;
+                let drafts = self.workspace.unite(drafts).await?;
+                for (number, draft) in drafts.iter().flat_map(|draft| &draft.file).enumerate() {
+                    self.store().copy(&Path::parse(draft)?, &layout::part(&folder, number)).await?;
+                }
+                Ok(drafts)
+            }
+            // Only edges are worth a file for each core.
+            None if access == Access::Edges => self.drain_here(plan, state, part).await,
+            None => self.drain_here(Arc::new(CoalescePartitionsExec::new(plan)), state, part).await,
+        });
+        let rows = timer.stop(pieces.await?).iter().map(|piece| piece.rows).sum();
+        self.add_files(name, &[folder]).await?;
+        Ok(rows)
+    }
+
+    /// Makes rows that the driver worked out a step.
+    pub(crate) async fn add_rows(&self, name: &str, rows: RecordBatch) -> Result<()> {
+        let stream = RecordBatchStreamAdapter::new(rows.schema(), futures::stream::iter([Ok(rows)]));
+        let pieces = self.workspace.drain(Box::pin(stream), &self.step_target()).await?;
+        self.add_pieces(name, pieces).await.map(drop)
+    }
+
+    /// Returns the number of rows.
+    pub(crate) async fn add_pieces(&self, name: &str, pieces: Vec<Piece>) -> Result<u64> {
+        let rows = pieces.iter().map(|piece| piece.rows).sum();
+        self.add_source(name, Source::Step(self.workspace.unite(pieces).await?)).await?;
+        Ok(rows)
+    }
+
+    pub(crate) fn pieces(&self, step: &str) -> Result<Vec<Piece>> {
+        match self.source(step)? {
+            Source::Step(pieces) => Ok(pieces),
+            _ => anyhow::bail!("`{step}` is no step"),
+        }
+    }
+
+    pub(crate) fn rows_in(&self, step: &str) -> Result<u64> {
+        Ok(self.pieces(step)?.iter().map(|piece| piece.rows).sum())
+    }
+
+    /// Shows this process a step's rows, in the order in which they were made.
+    pub(crate) async fn scan_step(&self, step: &str, mut visit: impl FnMut(&RecordBatch)) -> Result<()> {
+        let reader = self.on_one_core(super::Tuning::Streaming);
+        for piece in self.pieces(step)? {
+            let table = reader.provider(&Source::Step(vec![piece])).await?;
+            let mut batches = reader.context.read_table(table)?.execute_stream().await?;
+            while let Some(batch) = batches.try_next().await? {
+                visit(&batch);
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn step_target(&self) -> Target {
+        Target::Step { piece_bytes: (self.budget().part() / 8).min(LARGEST_PIECE) }
+    }
+
+    /// A hash join cannot spill, so a query that runs out of memory is tried again with joins that sort.
+    async fn run(
+        &self,
+        query: DataFrame,
+        drain: impl AsyncFn(Arc<dyn ExecutionPlan>, &SessionState) -> Result<Vec<Piece>>,
+    ) -> Result<Vec<Piece>> {
+        let (mut state, query) = query.into_parts();
+        match drain(plan(&state, &query).await?, &state).await {
+            Err(error) if is_out_of_memory(&error) && state.config().repartition_joins() => {
+                let options = state.config_mut().options_mut();
+                options.optimizer.prefer_hash_join = false;
+                // With one partition, the planner pays no heed to that.
+                options.execution.target_partitions = options.execution.target_partitions.max(2);
+                let batch_size = state.config().batch_size().min(1_024);
+                *state.config_mut() = state.config().clone().with_batch_size(batch_size);
+                drain(plan(&state, &query).await?, &state).await
+            }
+            done => done,
+        }
+    }
+
+    /// Each partition goes to the target that its number gives.
+    async fn drain_here(
+        &self,
+        plan: Arc<dyn ExecutionPlan>,
+        state: &SessionState,
+        target: impl Fn(usize) -> Target,
+    ) -> Result<Vec<Piece>> {
+        let mut running = JoinSet::new();
+        for partition in 0..plan.output_partitioning().partition_count() {
+            let (rows, target) = (plan.execute(partition, state.task_ctx())?, target(partition));
+            let workspace = Arc::clone(&self.workspace);
+            running.spawn(async move { workspace.drain(rows, &target).await });
+        }
+        let mut pieces = Vec::new();
+        while let Some(done) = running.join_next().await {
+            match done? {
+                Ok(own) => pieces.extend(own),
+                Err(error) => {
+                    running.shutdown().await;
+                    return Err(error);
+                }
+            }
+        }
+        Ok(pieces)
+    }
+}
+
+/// The plan itself, and not the one that fetches its rows from a cluster.
+async fn plan(state: &SessionState, query: &LogicalPlan) -> Result<Arc<dyn ExecutionPlan>> {
+    Ok(DefaultPhysicalPlanner::default().create_physical_plan(&state.optimize(query)?, state).await?)
+}

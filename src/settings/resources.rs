@@ -1,0 +1,111 @@
+//! How much memory a job may use, and where the rest goes.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// A core needs this for its batches, its buffers and a part of the work. With less, fewer cores work.
+const LEAST_PER_CORE: usize = 250_000_000;
+
+/// A limit, such as `2GB`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Memory(usize);
+
+impl FromStr for Memory {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.trim().parse::<bytesize::ByteSize>().map(|size| usize::try_from(size.as_u64())) {
+            Ok(Ok(bytes @ LEAST_PER_CORE..)) => Ok(Self(bytes)),
+            Ok(Ok(_)) => Err(format!("`{text}` is too little memory for any job; allow at least 250MB")),
+            _ => Err(format!("`{text}` is not an amount of memory; write one like 500MB or 4GB")),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Resources {
+    pub(crate) budget: Budget,
+    /// The folder in which a job makes its own.
+    pub(crate) spill: PathBuf,
+}
+
+impl Resources {
+    pub(crate) fn new(memory: Option<Memory>, spill: Option<PathBuf>) -> Self {
+        let memory = memory.map_or_else(|| (available_memory() / 2).max(LEAST_PER_CORE), |memory| memory.0);
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        Self { budget: Budget::new(memory, cores), spill: spill.unwrap_or_else(std::env::temp_dir) }
+    }
+}
+
+/// The machine's, or the limit of this process's container if that is less.
+fn available_memory() -> usize {
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let limits = [Some(system.total_memory()), system.cgroup_limits().map(|limits| limits.total_memory)];
+    let least = limits.into_iter().flatten().filter(|bytes| *bytes > 0).min();
+    least.and_then(|bytes| bytes.try_into().ok()).unwrap_or(0)
+}
+
+/// The memory that this process has now.
+pub(crate) fn resident_memory() -> usize {
+    let (mut system, Ok(own)) = (System::new(), sysinfo::get_current_pid()) else { return 0 };
+    let wanted = ProcessRefreshKind::nothing().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, wanted);
+    system.process(own).map_or(0, Process::memory) as usize
+}
+
+/// The shares of a limit. What they leave over is for batches in flight, which nobody counts.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Budget {
+    pub(crate) memory: usize,
+    pub(crate) cores: usize,
+}
+
+impl Budget {
+    pub(crate) fn new(memory: usize, cores: usize) -> Self {
+        Self { memory, cores: cores.min(memory / LEAST_PER_CORE).max(1) }
+    }
+
+    pub(crate) fn of_one_core(self) -> Self {
+        Self { memory: self.memory / self.cores, cores: 1 }
+    }
+
+    /// For joins, sorts, sums and the index of a product.
+    pub(crate) fn for_operators(self) -> usize {
+        self.memory / 10 * 6
+    }
+
+    /// For the rows that wait for a later step. The rest of them go to files.
+    pub(crate) fn for_steps(self) -> usize {
+        self.part() / 3 * 2 * self.cores
+    }
+
+    /// The bytes of rows that one core works on at a time.
+    pub(crate) fn part(self) -> usize {
+        // Tests set this, to get many parts from a small corpus.
+        let chosen = std::env::var("WORDLOOM_PART_BYTES").ok().and_then(|text| text.parse().ok());
+        chosen.unwrap_or(self.memory / self.cores / 4).max(16)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_limit_is_a_size_that_a_job_can_work_in() {
+        assert_eq!(" 1.5 gb".parse(), Ok(Memory(1_500_000_000)));
+        assert!("1MB".parse::<Memory>().unwrap_err().contains("at least 250MB"));
+        assert!("plenty".parse::<Memory>().unwrap_err().contains("like 500MB"));
+    }
+
+    #[test]
+    fn little_memory_keeps_cores_idle() {
+        assert_eq!(Budget::new(1_000_000_000, 64).cores, 4);
+        assert_eq!(Budget::new(64_000_000_000, 8).cores, 8);
+    }
+}

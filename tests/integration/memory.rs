@@ -1,0 +1,74 @@
+//! What a job does past its limit.
+
+use serde_json::json;
+
+use crate::support::{Workspace, all_tables};
+
+#[test]
+fn a_graph_that_spills_and_works_in_parts_has_the_rows_of_one_that_fits() {
+    let (roomy, mut tight) = (Workspace::with_demo_graph(), Workspace::new());
+    tight.set("WORDLOOM_PART_BYTES", "100000");
+    tight.set("WORDLOOM_TRACE", "1");
+    tight.ok(&["crawl", "--demo", "--delay", "0s"]);
+    let dropped = |workspace: &Workspace, flags: &[&str]| {
+        let said = workspace.ok(&[&["graph", "--spill", "spill"], flags].concat()).stderr;
+        (said.lines().filter(|line| line.contains("dropped")).collect::<String>(), said.contains("trace: products"))
+    };
+    for flags in [&[][..], &["--counts-only", "--name", "counts"]] {
+        assert_eq!(dropped(&tight, flags), (dropped(&roomy, flags).0, true));
+    }
+    assert!(all_tables(&roomy) == all_tables(&tight));
+    let counts = ["sql", "SELECT * FROM edges ORDER BY 1, 2", "--snapshot", "counts"];
+    assert!(roomy.rows(&counts) == tight.rows(&counts));
+    assert!(tight.list("spill").is_empty());
+
+    tight.write("file", "");
+    tight.run(&["graph", "--spill", "file/spill"]).exits(1).says("choose another with --spill");
+}
+
+#[test]
+fn the_summary_counts_what_pruning_drops() {
+    let workspace = Workspace::new();
+    let keywords = [["ash", "elm", "oak"], ["ash", "elm", "fir"], ["ash", "oak", "yew"]];
+    let record = |(page, keywords)| json!({"url": format!("http://h/{page}"), "keywords": keywords});
+    workspace.import(&(0..).zip(keywords).map(record).collect::<Vec<_>>());
+    let outcome = workspace.ok(&["graph", "--min-pages", "2", "--min-count", "2"]);
+    outcome.says("3 words, 2 edges").says("dropped 2 words").says("dropped 1 pair counted fewer than 2 times");
+}
+
+#[test]
+fn a_sort_spills_and_what_cannot_spill_asks_for_more() {
+    let workspace = Workspace::new();
+    workspace.import(&[json!({"url": "http://h/", "text": "The tide."})]);
+    let rows = "SELECT value, repeat('x', 1000) || value AS text FROM range(250000)";
+    let sorted = format!("SELECT max(place) FROM (SELECT row_number() OVER (ORDER BY text) AS place FROM ({rows}))");
+    assert_eq!(workspace.rows(&["sql", &sorted, "--memory", "250MB"]), ["250000"]);
+    let joined = format!("SELECT count(*) FROM ({rows}) a JOIN ({rows}) b USING (text)");
+    workspace.run(&["sql", &joined, "--memory", "250MB"]).exits(1).says("limit of 250.0 MB").says("Raise --memory");
+
+    workspace.run(&["graph", "--memory", "1MB"]).exits(2).says("at least 250MB");
+    workspace.write("job.toml", "memory = 'lots'");
+    workspace.run(&["--job", "job.toml", "graph"]).exits(2).says("line 1").says("not an amount of memory");
+}
+
+/// A limit on the size of files stands in for a full disk.
+#[test]
+fn a_full_spill_disk_is_named() {
+    let workspace = Workspace::new();
+    workspace.import(&[json!({"url": "http://h/", "text": "The tide."})]);
+    let query = "SELECT max(place) FROM (SELECT row_number() OVER (ORDER BY repeat('x', 1000) || value) AS place FROM range(250000))";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", r#"trap "" XFSZ; ulimit -f 64; exec "$@""#, "sh", env!("CARGO_BIN_EXE_wordloom")]);
+    shell.args(["sql", query, "--memory", "250MB", "--spill", "spill"]).env_clear().current_dir(workspace.path("."));
+    crate::support::Outcome::from(shell.output().unwrap()).exits(1).says("spill is full");
+    assert!(workspace.list("spill").is_empty());
+}
+
+#[test]
+fn a_cluster_cannot_use_a_folder() {
+    let workspace = Workspace::new();
+    workspace.import(&[json!({"url": "http://h/", "text": "The tide."})]);
+    let site = crate::support::Site::new([]);
+    workspace.run(&["graph", "--cluster", &site.url("")]).exits(2).says("needs a store on S3");
+    assert!(site.paths().is_empty());
+}
