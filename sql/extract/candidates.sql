@@ -1,10 +1,12 @@
 -- One row is a form of a word or phrase that may be a keyword of a reading.
 WITH scored AS (
     SELECT
-        fetch_id, variant, language,
-        yake(CASE WHEN given_keywords IS NULL THEN prose(blocks) END, language, $keywords, $rules) AS found,
+        wanted.fetch_id, variant, language,
+        yake(
+            CASE WHEN given_keywords IS NULL THEN prose(without_blocks(blocks, repeated)) END, language, $keywords, $rules
+        ) AS found,
         as_keywords(given_keywords, language, $rules) AS given
-    FROM wanted
+    FROM wanted JOIN readings ON readings.fetch_id = wanted.fetch_id
 ),
 
 items AS (

@@ -1,21 +1,18 @@
 -- One row is a form, with one key: the user's, or else the one that most of its uses have.
--- A phrase that a record or the user gave has no `first_key`, since it need not prove itself.
-WITH counted AS (
-    SELECT
-        form, key, max(chosen) AS chosen, sum(uses) AS uses, sum(capitals) AS capitals,
-        count(*) FILTER (WHERE is_original) AS pages,
-        bool_or(place IS NOT NULL AND score IS NULL) AS is_given,
-        CASE WHEN count(first_key) = count(*) THEN min(first_key) END AS first_key,
-        CASE WHEN count(last_key) = count(*) THEN min(last_key) END AS last_key
-    FROM usable
-    GROUP BY form, key
+-- Few have more than one, and only those are ranked, since a window is slow over many small groups.
+WITH contested AS (
+    SELECT form FROM form_keys GROUP BY form HAVING count(*) > 1
 ),
 
 ranked AS (
     SELECT
-        *,
-        row_number() OVER (PARTITION BY form ORDER BY chosen IS NULL, first_key IS NOT NULL, uses DESC, key) AS place
-    FROM counted
+        form_keys.form, key,
+        row_number() OVER (
+            PARTITION BY form_keys.form ORDER BY chosen IS NULL, first_key IS NOT NULL, uses DESC, key
+        ) AS place
+    FROM contested JOIN form_keys ON form_keys.form = contested.form
 )
 
-SELECT * EXCEPT (place) FROM ranked WHERE place = 1
+SELECT form_keys.*
+FROM (SELECT form, key FROM ranked WHERE place > 1) outvoted
+RIGHT ANTI JOIN form_keys ON form_keys.form = outvoted.form AND form_keys.key = outvoted.key

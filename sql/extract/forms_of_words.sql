@@ -34,7 +34,11 @@ keyed AS (
     FROM kept LEFT JOIN kept base ON base.form = kept.key
 )
 
-SELECT
-    form, key,
-    first_value(coalesce(chosen, form)) OVER (PARTITION BY key ORDER BY chosen NULLS LAST, uses DESC, form) AS word
-FROM keyed
+SELECT unnest(forms) AS form, key, word
+FROM (
+    SELECT
+        key, array_agg(form) AS forms,
+        first_value(coalesce(chosen, form) ORDER BY chosen NULLS LAST, uses DESC, form) AS word
+    FROM keyed
+    GROUP BY key
+)

@@ -1,13 +1,15 @@
 -- One row is one of a document's best $keywords keywords.
 WITH spelt AS (
-    SELECT url, word, min(place) AS place, min(score) AS score
+    SELECT fetch_id, word, min(place) AS place, min(score) AS score
     FROM forms_of_words JOIN usable ON usable.form = forms_of_words.form
     WHERE place IS NOT NULL
-    GROUP BY url, word
+    GROUP BY fetch_id, word
 ),
 
 ranked AS (
-    SELECT url, word, score, CAST(row_number() OVER (PARTITION BY url ORDER BY place) AS INT) AS rank FROM spelt
+    SELECT fetch_id, word, score, row_number() OVER (PARTITION BY fetch_id ORDER BY place) AS rank FROM spelt
 )
 
-SELECT url, word AS keyword, rank, score FROM ranked WHERE rank <= $keywords
+SELECT url, word AS keyword, CAST(rank AS INT) AS rank, score
+FROM holders JOIN ranked ON ranked.fetch_id = holders.fetch_id
+WHERE rank <= $keywords

@@ -1,5 +1,4 @@
--- One row is an earlier candidate that still holds.
-SELECT earlier.*
+-- One row is a candidate that still holds, from a file that is being replaced.
+SELECT replaced.*
 FROM wanted
-RIGHT SEMI JOIN earlier
-    ON earlier.fetch_id = wanted.fetch_id AND earlier.variant = wanted.variant
+RIGHT SEMI JOIN replaced ON replaced.fetch_id = wanted.fetch_id AND replaced.variant = wanted.variant

@@ -1,6 +1,6 @@
--- One row is a word from $first to $last, with its sums from all shards of the units added up.
+-- One row is a word with its partial sums added up, as `sums.sql` gives it for units that are not in shards.
 WITH added AS (
-    SELECT source, sum_bags(bag) AS bag FROM partial_sums WHERE source BETWEEN $first AND $last GROUP BY source
+    SELECT source, sum_packed(parts) AS bag FROM gathered
 )
 
 SELECT source, bag, bag_words(bag) AS pairs FROM added

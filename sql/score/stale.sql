@@ -3,11 +3,16 @@ WITH items AS (
     SELECT page, unnest(sentences) AS item FROM sentences
 ),
 
-ranked AS (
-    SELECT
-        page, item['sentence'] AS sentence,
-        row_number() OVER (PARTITION BY item['digest'] ORDER BY page, item['sentence']) AS place
+places AS (
+    SELECT page, item['sentence'] AS sentence, item['digest'] AS digest, (page << 28) + item['sentence'] AS place
     FROM items
+),
+
+repeated AS (
+    SELECT digest, min(place) AS first_place FROM places GROUP BY digest HAVING count(*) > 1
 )
 
-SELECT page, array_agg(sentence) AS stale FROM ranked WHERE place > 1 AND $with_repeat_damping GROUP BY page
+SELECT page, array_agg(sentence) AS stale
+FROM repeated JOIN places ON places.digest = repeated.digest
+WHERE place > first_place AND $with_repeat_damping
+GROUP BY page

@@ -52,6 +52,7 @@ pub(crate) type Parameters<'a> = &'a [(&'a str, ScalarValue)];
 pub(crate) struct Engine {
     context: SessionContext,
     workspace: Arc<Workspace>,
+    tuning: Tuning,
     /// Of the tables that are no views.
     sources: Mutex<HashMap<String, Source>>,
 }
@@ -88,7 +89,12 @@ impl Engine {
             (Some(cluster), None) => cluster.prepare(builder, tuning),
             _ => builder.with_config(tuning.config(partitions.unwrap_or(workspace.budget.cores))),
         };
-        Self { context: context_from(builder), workspace, sources: Mutex::default() }
+        let context = context_from(builder);
+        if tuning != Tuning::Usual {
+            // It takes nested joins apart, and may put the largest table on the side that is held.
+            context.remove_optimizer_rule("eliminate_cross_join");
+        }
+        Self { context, workspace, tuning, sources: Mutex::default() }
     }
 
     /// Another session of the same job, with no tables.

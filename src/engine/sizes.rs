@@ -37,7 +37,9 @@ pub(super) fn slices(batch: RecordBatch, bytes: usize) -> Vec<RecordBatch> {
 pub(super) fn compacted(batch: RecordBatch) -> Result<RecordBatch, ArrowError> {
     fn compact<T: ByteViewType>(views: &GenericByteViewArray<T>) -> ArrayRef {
         let held: usize = views.data_buffers().iter().map(|buffer| buffer.capacity()).sum();
-        Arc::new(if 4 * held > 5 * views.total_buffer_bytes_used() { views.gc() } else { views.clone() })
+        // Every batch that is taken from these rows would copy the list of their buffers.
+        let is_wasteful = 4 * held > 5 * views.total_buffer_bytes_used() || views.data_buffers().len() > 8;
+        Arc::new(if is_wasteful { views.gc() } else { views.clone() })
     }
     if batch.num_columns() == 0 {
         return Ok(batch);

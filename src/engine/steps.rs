@@ -19,7 +19,7 @@ use super::sink::Target;
 use super::source::{Piece, Source};
 use super::trace::Timer;
 use super::workspace::is_out_of_memory;
-use super::{Engine, Parameters, SqlFile};
+use super::{Engine, Parameters, SqlFile, Tuning};
 use crate::store::{Access, layout};
 
 /// More would be too coarse to share out among cores.
@@ -85,7 +85,7 @@ impl Engine {
 
     /// Shows this process a step's rows, in the order in which they were made.
     pub(crate) async fn scan_step(&self, step: &str, mut visit: impl FnMut(&RecordBatch)) -> Result<()> {
-        let reader = self.on_one_core(super::Tuning::Streaming);
+        let reader = self.on_one_core(Tuning::Streaming);
         for piece in self.pieces(step)? {
             let table = reader.provider(&Source::Step(vec![piece])).await?;
             let mut batches = reader.context.read_table(table)?.execute_stream().await?;
@@ -108,9 +108,9 @@ impl Engine {
     ) -> Result<Vec<Piece>> {
         let (mut state, query) = query.into_parts();
         match drain(plan(&state, &query).await?, &state).await {
-            Err(error) if is_out_of_memory(&error) && state.config().repartition_joins() => {
+            Err(error) if is_out_of_memory(&error) && self.tuning != Tuning::Streaming => {
                 let options = state.config_mut().options_mut();
-                options.optimizer.prefer_hash_join = false;
+                (options.optimizer.prefer_hash_join, options.optimizer.repartition_joins) = (false, true);
                 // With one partition, the planner pays no heed to that.
                 options.execution.target_partitions = options.execution.target_partitions.max(2);
                 let batch_size = state.config().batch_size().min(1_024);

@@ -1,7 +1,4 @@
-//! Keeps a file of keyword candidates for each file of readings.
-//!
-//! A page's candidates depend on the settings and on which of its blocks the site repeats. The folder is
-//! named after the first and the file after the second, and a new file takes over the rows that still hold.
+//! Runs YAKE for the readings that have no candidates for their present blocks.
 
 use std::collections::HashMap;
 
@@ -12,6 +9,7 @@ use object_store::path::Path;
 use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::candidate_files::{Plan, Stored};
 use super::readings::NewReadings;
 use crate::engine::{self, Action, Common, Engine, Inputs, Source, Target, Task, Tuning, sql_file};
 use crate::store::{Access, Extraction, layout};
@@ -35,31 +33,26 @@ pub(super) async fn bring_up_to_date(
     new: &NewReadings,
 ) -> Result<CandidateFiles> {
     let folder = layout::candidates(extraction.version, xxh3_64(&serde_json::to_vec(&extraction.settings)?));
-    let (stored, variants) = (engine.store().file_names(&folder).await?, variants(engine).await?);
-    let stem = |file: &str| format!("{}.", file.trim_end_matches(".parquet"));
-    let stored_for = |file: &String| {
-        let stem = stem(file);
-        let same_stem = stored[stored.partition_point(|name| *name < stem)..].iter();
-        Some(folder.clone().join(same_stem.take_while(|name| name.starts_with(&stem)).last()?.as_str()))
-    };
+    let (stored, variants) =
+        (Stored::new(folder.clone(), engine.store().files(&folder).await?), variants(engine).await?);
 
     let (mut files, mut counting, mut choosing) = (Vec::new(), Vec::new(), Vec::new());
     for (file, readings) in extraction.files.iter().zip(extraction.readings()) {
-        let name = format!("{}{:016x}.parquet", stem(file), variants.get(file).unwrap_or(&0));
-        let path = folder.clone().join(name.as_str());
-        files.push(path.clone());
-        if stored.binary_search(&name).is_ok() {
-            continue;
-        }
-        let own = stored_for(file);
-        let parameters = [("file", file.as_str().into()), ("had_some", own.is_some().into())];
+        let (digest, forebears) =
+            (*variants.get(file).unwrap_or(&0), new.forebears.get(file).map_or(&[][..], Vec::as_slice));
+        let Plan { kept, new, replaced } = stored.plan(file, digest, forebears);
+        files.extend(kept.iter().chain(&new).cloned());
+        let Some(path) = new else { continue };
+        let parameters = [("file", file.as_str().into()), ("had_some", stored.has_any(file).into())];
         let mut inputs = Inputs::default().table("readings", Source::files(&[readings])).parameters(&parameters)?;
-        let inherited = || new.forebears.get(file).into_iter().flatten().filter_map(stored_for).collect();
-        let earlier: Vec<Path> = own.map_or_else(inherited, |own| vec![own]);
         let (mut first, mut then) = (vec![Action::view(sql_file!("extract/wanted"))], Vec::new());
+        if !replaced.is_empty() {
+            inputs = inputs.table("replaced", Source::files(&replaced));
+            then = vec![first[0].clone(), Action::Send(sql_file!("extract/unchanged"))];
+        }
+        let earlier = [kept, replaced].concat();
         if !earlier.is_empty() {
             inputs = inputs.table("earlier", Source::files(&earlier));
-            then = vec![first[0].clone(), Action::Send(sql_file!("extract/unchanged"))];
             first.push(Action::View("wanted".to_owned(), sql_file!("extract/changed")));
         }
         let task = |actions, target| Task { inputs: inputs.clone(), actions, target, failure: None };

@@ -3,6 +3,7 @@
 //! What looks at one page is kept, file by file, and done once. What depends on the corpus is settled
 //! anew each time from small columns, so a series of extracts equals one full extract.
 
+mod candidate_files;
 mod candidates;
 mod readings;
 
@@ -63,6 +64,10 @@ async fn attempt(job: &Engine, settings: &ExtractSettings) -> Result<Option<Extr
         return Ok(None);
     }
 
+    if !job.is_on_a_cluster() {
+        // The first steps of settling leave a core idle.
+        rayon::spawn(crate::text::prepare_yake);
+    }
     let (id, settings) = (layout::new_id(), settings.clone());
     let (version, candidates, sizes) = (read::VERSION, Vec::new(), Sizes::default());
     let mut extraction = Extraction { id, version, settings, files, candidates, sizes };
@@ -122,35 +127,29 @@ fn describe(sizes: &Sizes) -> String {
 /// Returns the number of older pages whose keywords were chosen again.
 async fn settle(job: &Engine, extraction: &mut Extraction, new: &NewReadings) -> Result<u64> {
     let engine = job.fresh(Tuning::Usual);
-    let keep = async |file: SqlFile, parameters: Parameters<'_>| {
-        let query = engine.query(file, parameters).await?;
-        engine.add_stored(file.name(), query, extraction.table(file.name()), Access::Scan).await
-    };
+    let keep = async |file: SqlFile| keep(&engine, extraction, file, &[]).await;
     engine.add_files("readings", &extraction.readings()).await?;
     engine.add_step(sql_file!("extract/newest"), &[]).await?;
-    keep(sql_file!("extract/targets"), &[]).await?;
+    keep(sql_file!("extract/targets")).await?;
     engine.add_step(sql_file!("extract/copies"), &[]).await?;
     // Copies must not make their own text look repeated, nor repeated text make pages look like copies.
     engine.alias("signatures", "newest").await?;
     let suspects = engine.add_step(sql_file!("extract/near_copies"), &[]).await?;
     engine.add_step(sql_file!("extract/standing"), &[]).await?;
-    if keep(sql_file!("extract/repeats"), &[]).await? > 0 && suspects > 0 {
-        engine.add_step(sql_file!("extract/signatures"), &[]).await?;
+    if keep(sql_file!("extract/repeats")).await? > 0 && suspects > 0 {
+        let reader = engine.fork(Tuning::Pages, &["newest", "near_copies", "repeats", "readings"]).await?;
+        reader.add_step(sql_file!("extract/signatures"), &[]).await?;
+        engine.share(&reader, &["signatures"]).await?;
         engine.add_step(sql_file!("extract/near_copies"), &[]).await?;
     }
-    keep(sql_file!("extract/standing"), &[]).await?;
+    keep(sql_file!("extract/standing")).await?;
 
     let candidates = candidates::bring_up_to_date(&engine, extraction, new).await?;
-    engine.add_files("candidates", &candidates.files).await?;
-    engine.add_view(sql_file!("extract/proposed"), &[]).await?;
-    engine.add_step(sql_file!("extract/function_words"), &[]).await?;
-    engine.add_view(sql_file!("extract/usable"), &[]).await?;
-    engine.add_step(sql_file!("extract/forms"), &[]).await?;
-    engine.add_step(sql_file!("extract/phrases"), &[]).await?;
-    keep(sql_file!("extract/forms_of_words"), &[]).await?;
-    keep(sql_file!("extract/keywords"), &[("keywords", i64::from(extraction.settings.keywords).into())]).await?;
+    let words = engine.fork(Tuning::AsWritten, &["standing", "repeats"]).await?;
+    drop(engine);
+    settle_words(&words, extraction, &candidates.files).await?;
 
-    let totals = job.fresh(Tuning::Usual);
+    let totals = job.fresh(Tuning::AsWritten);
     let mut catalog = Catalog::of_extraction(&totals, extraction);
     for table in [Table::Documents, Table::Keywords, Table::Links] {
         catalog.add(table).await?;
@@ -160,6 +159,31 @@ async fn settle(job: &Engine, extraction: &mut Extraction, new: &NewReadings) ->
     extraction.candidates = candidates.files.iter().map(Path::to_string).collect();
     job.store().publish(layout::extract(&extraction.id), extraction).await?;
     Ok(candidates.again)
+}
+
+/// From candidates to spellings, phrases and `keywords`. Needs `standing` and `repeats`.
+async fn settle_words(engine: &Engine, extraction: &Extraction, candidates: &[Path]) -> Result<()> {
+    engine.add_files("candidates", candidates).await?;
+    engine.add_step(sql_file!("extract/holders"), &[]).await?;
+    engine.add_view(sql_file!("extract/proposed"), &[]).await?;
+    match engine.add_step(sql_file!("extract/function_words"), &[]).await? {
+        0 => engine.alias("usable", "proposed").await?,
+        _ => engine.add_view(sql_file!("extract/usable"), &[]).await?,
+    }
+    engine.add_step(sql_file!("extract/form_keys"), &[]).await?;
+    engine.add_step(sql_file!("extract/forms"), &[]).await?;
+    engine.delete_steps(&["form_keys"]).await?;
+    engine.add_step(sql_file!("extract/phrases"), &[]).await?;
+    keep(engine, extraction, sql_file!("extract/forms_of_words"), &[]).await?;
+    engine.delete_steps(&["forms", "phrases"]).await?;
+    let limit = [("keywords", i64::from(extraction.settings.keywords).into())];
+    keep(engine, extraction, sql_file!("extract/keywords"), &limit).await.map(drop)
+}
+
+/// Writes a table of the extraction under the file's name. Returns its rows.
+async fn keep(engine: &Engine, extraction: &Extraction, file: SqlFile, parameters: Parameters<'_>) -> Result<u64> {
+    let query = engine.query(file, parameters).await?;
+    engine.add_stored(file.name(), query, extraction.table(file.name()), Access::Scan).await
 }
 
 /// A progress bar for tasks, which moves by the pages in the rows that they write.

@@ -64,7 +64,7 @@ impl Product {
             let limit = ranges::share(engine, bytes_of(&pieces), budget.part());
             let task = |shard| Task {
                 inputs: Inputs::default().table("units", Source::Step(shard)),
-                actions: vec![Action::Send(sql_file!("graph/sums"))],
+                actions: vec![Action::view(sql_file!("graph/sums")), Action::Send(sql_file!("graph/partial_sums"))],
                 target: engine.step_target(),
                 failure: None,
             };
@@ -147,7 +147,11 @@ async fn merge(
             inputs: range
                 .inputs()?
                 .table("partial_sums", Source::Step(pieces.iter().filter(overlaps).cloned().collect())),
-            actions: vec![Action::Paced("sums".to_owned(), sql_file!("graph/merged")), Action::Send(pairs.file)],
+            actions: vec![
+                Action::Paced("gathered".to_owned(), sql_file!("graph/gathered")),
+                Action::Paced("sums".to_owned(), sql_file!("graph/merged")),
+                Action::Send(pairs.file),
+            ],
             target: target(number),
             failure: None,
         })

@@ -50,9 +50,10 @@ impl Build {
             [("lexicon", lexicon_text(engine).await?.into()), ("rules", serde_json::to_string(rules)?.into())];
         reader.add_step(sql_file!("score/sentences"), &settings).await?;
         reader.add_step(sql_file!("score/page_weights"), &switches).await?;
-        engine.share(&reader, &["sentences"]).await?;
-        engine.add_step(sql_file!("score/stale"), &switches).await?;
-        reader.share(engine, &["stale"]).await?;
+        let counter = reader.fork(Tuning::AsWritten, &["sentences"]).await?;
+        counter.add_step(sql_file!("score/stale"), &switches).await?;
+        reader.share(&counter, &["stale"]).await?;
+        drop(counter);
         let passages = reader.add_step(sql_file!("score/passages"), &switches).await?;
         engine.share(&reader, &["passages"]).await?;
 
@@ -65,8 +66,8 @@ impl Build {
         reader.share(engine, &["page_words", "link_ends"]).await?;
         reader.add_step(sql_file!("score/fresh_words"), &switches).await?;
         engine.share(&reader, &["fresh_words"]).await?;
+        reader.delete_steps(&["sentences", "stale"]).await?;
         drop(reader);
-        engine.delete_steps(&["sentences", "stale"]).await?;
 
         let views = [sql_file!("graph/page_bags"), sql_file!("score/page_evidence")].map(Action::view);
         let actions = [&views[..], &[Action::Send(sql_file!("score/units"))]].concat();

@@ -32,3 +32,4 @@ pub(crate) use word_rules::{Rules, WordRules};
 fn data_words(list: &str) -> impl Iterator<Item = &str> {
     list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace)
 }
+pub(crate) use yake::prepare_yake;

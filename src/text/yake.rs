@@ -21,7 +21,7 @@ const MORE_LETTERS: u32 = 0x4e00;
 const LEAST_NUMBER: usize = 100;
 
 /// One use of the word with this number.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Use {
     pub(super) word: usize,
     pub(super) case: Case,
@@ -41,6 +41,15 @@ pub(super) fn scores(uses: &[Use], roles: &[Role]) -> Vec<Option<f64>> {
         }
     }
     scores
+}
+
+/// yake-rust compiles its regular expressions at their first use, while all other threads wait.
+pub(crate) fn prepare_yake() {
+    let word = |word, gap| Use { word, case: Case::Capital, gap };
+    scores(
+        &[word(0, Gap::Space), word(1, Gap::Pause), word(1, Gap::SentenceEnd), word(0, Gap::Space)],
+        &[Role::Content; 2],
+    );
 }
 
 /// A score depends on a content word's neighbours, on its sentences, and on the count of the page's commonest word.
@@ -124,7 +133,7 @@ mod tests {
     use super::*;
 
     const WORDS: [&str; 12] =
-        ["glacier", "valley", "carve", "survey", "melt", "flood", "river", "stone", "the", "than", "1914", "250"];
+        ["glacier", "valley", "carve", "survey", "melt", "flood", "river", "stone", "the", "some", "1914", "250"];
 
     fn role(word: usize) -> Role {
         [Role::Content, Role::Content, Role::Content, Role::Content, Role::Function, Role::Number][word / 2]
@@ -163,7 +172,7 @@ mod tests {
         fn stand_ins_score_as_the_words_themselves_do(uses in prop::collection::vec(any_use(), 1..40)) {
             let ours = scores(&uses, &(0..WORDS.len()).map(role).collect::<Vec<_>>());
             let config = Config { ngrams: 1, remove_duplicates: false, ..Config::default() };
-            let stop = StopWords::custom(["the", "than"].map(String::from).into());
+            let stop = StopWords::custom(["the", "some"].map(String::from).into());
             let theirs = yake_rust::get_n_best(100, &written(&uses), &stop, &config);
             prop_assert_eq!(theirs.len(), ours.iter().flatten().count());
             for item in theirs {

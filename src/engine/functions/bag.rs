@@ -35,7 +35,7 @@ impl Channel {
 
 /// Word and channel, in the order of a bag's items.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Slot(u32);
+pub(super) struct Slot(pub(super) u32);
 
 impl Slot {
     pub(super) fn new(word: i64, channel: usize) -> Result<Self> {
@@ -153,7 +153,11 @@ impl Scratch {
     pub(super) const AS_IT_IS: Amounts = [1; CHANNELS];
 
     pub(super) fn add(&mut self, bag: &[u8], factors: &Amounts) -> Result<()> {
-        for (slot, amount) in items(bag) {
+        self.add_items(items(bag), factors)
+    }
+
+    pub(super) fn add_items(&mut self, items: impl Iterator<Item = (Slot, u64)>, factors: &Amounts) -> Result<()> {
+        for (slot, amount) in items {
             let (word, channel) = (slot.word() as usize, slot.channel());
             if word >= self.amounts.len() {
                 self.grow(slot.word())?;

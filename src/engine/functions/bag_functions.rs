@@ -33,7 +33,7 @@ fn item_fields(channels: usize) -> Vec<Field> {
 }
 
 /// A column of bags, each filled by `fill` from its row.
-fn build(rows: usize, mut fill: impl FnMut(usize, &mut Vec<u8>) -> Result<()>) -> Result<ArrayRef> {
+pub(super) fn build(rows: usize, mut fill: impl FnMut(usize, &mut Vec<u8>) -> Result<()>) -> Result<ArrayRef> {
     let (mut column, mut bag) = (BinaryViewBuilder::with_capacity(rows), Vec::new());
     for row in 0..rows {
         bag.clear();

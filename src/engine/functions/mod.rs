@@ -5,6 +5,7 @@ mod bag_functions;
 mod bag_sums;
 mod best;
 mod blocks;
+mod packed_bags;
 mod page_functions;
 mod passage_bags;
 mod products;
@@ -32,6 +33,7 @@ pub(super) fn register(context: &SessionContext) {
         blocks::all,
         word_functions::all,
         bag_functions::all,
+        packed_bags::all,
         passage_bags::all,
         scoring::all,
     ];
