@@ -32,7 +32,10 @@ def measure(*command: str | Path, reading: Path = Path(os.devnull)) -> Run:
         """The kernel's own peak is that of one process, and misses a pool's sum and Spark's JVM."""
         while not ended.wait(0.5):
             with suppress(psutil.Error):
-                peaks.append(sum(member.memory_info().rss for member in [root, *root.children(recursive=True)]))
+                if children := root.children(recursive=True):
+                    # Where the system can tell, a page that forked processes share counts once.
+                    sizes = [member.memory_full_info() for member in [root, *children]]
+                    peaks.append(sum(getattr(size, "pss", size.rss) for size in sizes))
 
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as messages, reading.open() as given:
         direct = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}

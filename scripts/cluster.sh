@@ -39,6 +39,8 @@ start() {
         "$root/scripts/minio.sh" start >/dev/null
         source "$root/.minio/env"
     fi
+    # Each would take half of the machine's memory.
+    [[ " $* " == *" --memory"* ]] || set -- --memory 2GB "$@"
     cores=$((($(getconf _NPROCESSORS_ONLN) + 1) / 2))
     launch scheduler "listens on" "$binary" cluster scheduler --port "${address#*:}"
     for name in executor-1 executor-2; do

@@ -9,6 +9,8 @@ from pathlib import Path
 
 QUERY = Path(__file__).with_name("count_graph.sql").read_text()
 TABLES = ("kw", "ln")
+# The level that wordloom writes edges with.
+FASTEST_ZSTD = "COMPRESSION zstd, COMPRESSION_LEVEL 1"
 
 
 def with_duckdb(folder: Path, script: Path | None = None) -> None:
@@ -17,11 +19,12 @@ def with_duckdb(folder: Path, script: Path | None = None) -> None:
 
     database = duckdb.connect(config={"preserve_insertion_order": False, "temp_directory": str(folder / "spill")})
     if script:
-        database.execute(script.read_text().replace("{folder}", str(folder)))
+        text = script.read_text().replace("COMPRESSION zstd", FASTEST_ZSTD)
+        database.execute(text.replace("{folder}", str(folder)))
         return
     for table in TABLES:
         database.read_parquet(str(folder / f"{table}.parquet")).create_view(table)
-    database.sql(QUERY).write_parquet(str(folder / "edges.parquet"), compression="zstd")
+    database.execute(f"COPY ({QUERY}) TO '{folder}/edges.parquet' ({FASTEST_ZSTD})")
 
 
 def with_spark(folder: Path) -> None:
@@ -33,6 +36,7 @@ def with_spark(folder: Path) -> None:
         "spark.driver.memory": f"{memory // 2 >> 20}m",
         "spark.driver.extraJavaOptions": "-XX:+UseParallelGC",
         "spark.local.dir": str(folder / "spill"),
+        "spark.hadoop.parquet.compression.codec.zstd.level": 1,
         "spark.ui.enabled": False,
         "spark.sql.adaptive.enabled": False,
         "spark.sql.shuffle.partitions": 32 * (os.cpu_count() or 1),

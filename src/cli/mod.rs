@@ -72,7 +72,7 @@ async fn dispatch(cli: Cli) -> Result<()> {
     job.s3.role |= cli.s3_role;
     let location = Location::parse(cli.store.or(job.store.take()).as_deref().unwrap_or(DEFAULT_STORE), job.s3.clone())?;
     let resources =
-        Resources::new(cli.memory.or(job.memory.take().map(|memory| memory.0)), cli.spill.or(job.spill.take()));
+        Resources::new(cli.memory.or(job.memory.take().map(|memory| memory.0)), cli.spill.or(job.spill.take()))?;
     match execute(cli.command, job, &Setup { location: location.clone(), resources }).await {
         Err(error) => Err(Store::name_damage(location, error).await),
         done => done,

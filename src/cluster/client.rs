@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use arrow::array::{AsArray, RecordBatch};
 use ballista_core::execution_plans::execute_physical_plan;
 use ballista_core::extension::SessionConfigExt;
@@ -19,6 +19,7 @@ use object_store::path::Path;
 use serde::de::DeserializeOwned;
 
 use super::MESSAGE_BYTES;
+use super::loop_joins::LoopJoinsInOneTask;
 use super::results::RemotePlanner;
 use super::status::Status;
 use super::work::{Codec, Job, ONE_TEXT, QUOTES, Work, WorkExec, text_row};
@@ -31,9 +32,13 @@ use crate::store::Store;
 /// How an error from there begins.
 pub(crate) const REMOTE_FAILURE: &str = "on the cluster";
 
+/// The context of an error that the cluster is not to blame for.
+pub(super) const IN_THE_DRIVER: &str = "in the driver";
+
+const BROKE_UP: &str = "the cluster broke up during the job";
 const ATTEMPTS: usize = 4;
 /// For processes that were started just before.
-const PATIENCE_AT_FIRST: Duration = Duration::from_secs(3);
+const SHORT_PATIENCE: Duration = Duration::from_secs(3);
 /// For a scheduler or a last executor that comes back during a job.
 const PATIENCE: Duration = Duration::from_secs(15);
 const WATCH_EVERY: Duration = Duration::from_secs(2);
@@ -56,7 +61,7 @@ impl Cluster {
             )));
         }
         let budgets: Vec<Budget> =
-            staffed(address, PATIENCE_AT_FIRST).await?.executors.iter().map(|executor| executor.budget).collect();
+            staffed(address, None, SHORT_PATIENCE).await?.executors.iter().map(|executor| executor.budget).collect();
         let cores = budgets.iter().map(|budget| budget.cores).sum();
         let per_core = budgets.iter().map(|budget| budget.of_one_core().memory).min().unwrap_or(0);
         let (budget, session) = (Budget { memory: per_core * cores, cores }, uuid::Uuid::new_v4().to_string());
@@ -64,12 +69,13 @@ impl Cluster {
 
         // The scheduler deals tasks out in turn, so one for each core reaches every idle executor.
         let (probe, rows) = (Work::Probe(store.identity().await?), vec![String::new(); cores]);
-        cluster.work_on_rows::<()>(Job::new(store, &Path::default()), probe, &rows).await?;
+
         report::say(format!(
             "Running on the cluster at {address}: {}, {}",
             count(budgets.len() as u64, "executor"),
             count(cores as u64, "core")
         ));
+        cluster.work_on_rows::<()>(Job::new(store, &Path::default()), probe, &rows).await?;
         Ok(cluster)
     }
 
@@ -80,7 +86,9 @@ impl Cluster {
     /// For a session whose queries run here.
     pub(crate) fn prepare(&self, builder: SessionStateBuilder, tuning: Tuning) -> SessionStateBuilder {
         let builder = builder.with_config(self.config(tuning)).with_optimizer_rules(ballista_default_optimizer_rules());
-        builder.with_query_planner(Arc::new(RemotePlanner(self.clone())))
+        builder
+            .with_physical_optimizer_rule(Arc::new(LoopJoinsInOneTask))
+            .with_query_planner(Arc::new(RemotePlanner(self.clone())))
     }
 
     fn config(&self, tuning: Tuning) -> SessionConfig {
@@ -88,6 +96,7 @@ impl Cluster {
         let batch_size = config.batch_size() as u64;
         config
             .with_ballista_grpc_client_max_message_size(MESSAGE_BYTES as usize)
+            .with_ballista_job_name(&self.session)
             .with_repartition_joins(true)
             .set_bool("datafusion.optimizer.prefer_hash_join", true)
             // Ballista changes broadcast joins after the plan around them is fixed. Shuffled ones stay as they are.
@@ -151,6 +160,7 @@ impl Cluster {
             let problem = tokio::select! {
                 received = async { receive(rows.await?).await } => match received {
                     Ok(result) => return Ok(result),
+                    Err(DataFusionError::Context(place, error)) if place == IN_THE_DRIVER => return Err((*error).into()),
                     Err(error) => error.to_string(),
                 },
                 error = self.until_deserted() => return Err(error),
@@ -159,26 +169,26 @@ impl Cluster {
             if attempts == ATTEMPTS || would_recur(&problem) {
                 bail!("{REMOTE_FAILURE}: {}", cause_in(&problem));
             }
-            staffed(&self.address, PATIENCE).await?;
-            report::warn("the cluster lost a step's result, so that step runs again");
+            staffed(&self.address, None, SHORT_PATIENCE).await.context(BROKE_UP)?;
+            report::warn("the cluster lost a process or a connection, so a step runs again");
         }
     }
 
-    /// Ballista's client waits for ever for a scheduler that hangs.
+    /// Ballista's client waits for ever for a scheduler that hangs. This also tells the scheduler that the job is still wanted.
     async fn until_deserted(&self) -> anyhow::Error {
         loop {
             tokio::time::sleep(WATCH_EVERY).await;
-            if let Err(error) = staffed(&self.address, PATIENCE).await {
-                return error;
+            if let Err(error) = staffed(&self.address, Some(&self.session), PATIENCE).await {
+                return error.context(BROKE_UP);
             }
         }
     }
 }
 
 /// The status of a scheduler that has an executor.
-async fn staffed(address: &Address, patience: Duration) -> Result<Status> {
+async fn staffed(address: &Address, driver: Option<&str>, patience: Duration) -> Result<Status> {
     let has_one = |status: &Status| !status.executors.is_empty();
-    Some(Status::wait_for(address, patience, has_one).await?).filter(has_one).ok_or_else(|| {
+    Some(Status::wait_for(address, driver, patience, has_one).await?).filter(has_one).ok_or_else(|| {
         anyhow!("the scheduler at {address} has no executor. Start one with `wordloom cluster executor --scheduler {address}`")
     })
 }
@@ -186,15 +196,19 @@ async fn staffed(address: &Address, patience: Duration) -> Result<Status> {
 /// Whether the fault is the query's or the data's, and not a lost process's.
 fn would_recur(problem: &str) -> bool {
     let signs = ["runtime execution error", "failed to serialize", "Error planning", "Could not parse"];
-    problem.contains(QUOTES.0) || (signs.iter().any(|sign| problem.contains(sign)) && !problem.contains("FetchFailed"))
+    let may_pass = problem.contains("FetchFailed") || problem.contains("error sending request");
+    (problem.contains(QUOTES.0) || signs.iter().any(|sign| problem.contains(sign))) && !may_pass
 }
 
 /// What an error says within all that Ballista wraps it in.
 fn cause_in(problem: &str) -> String {
     if problem.contains("failed to serialize") {
-        return "Ballista cannot run this kind of query, such as a recursive one. Leave --cluster out".to_owned();
+        return "a part of this query cannot be sent to executors, as recursion and information_schema cannot. Leave --cluster out".to_owned();
     }
     let ours = problem.split_once(QUOTES.0).and_then(|(_, rest)| rest.split_once(QUOTES.1)).map(|(ours, _)| ours);
     let theirs = problem.split_once("runtime execution error: ").map_or(problem, |(_, theirs)| theirs);
-    ours.unwrap_or(theirs).trim().replace("\\\"", "\"").replace("\\'", "'")
+    // It is a value's debug form, like `DataFusionError(Shared(CastError("the cause")))`.
+    let innermost = theirs.split_once("(\"").and_then(|(_, rest)| rest.rsplit_once("\")")).map(|(cause, _)| cause);
+    let is_shortage = theirs.contains("ResourcesExhausted") || theirs.contains("No space left");
+    ours.or(innermost.filter(|_| !is_shortage)).unwrap_or(theirs).trim().replace("\\\"", "\"").replace("\\'", "'")
 }

@@ -23,17 +23,24 @@ use crate::store;
 
 /// For a scheduler that was started at the same time.
 const PATIENCE: Duration = Duration::from_secs(5);
+/// For taking leave of the scheduler.
+const GRACE: Duration = Duration::from_secs(2);
 
 pub(crate) async fn run(options: &ExecutorOptions, resources: &Resources, s3: S3Options) -> Result<()> {
     let scheduler = &options.scheduler;
-    Status::wait_for(scheduler, PATIENCE, |_| true).await?;
+    Status::wait_for(scheduler, None, PATIENCE, |_| true).await?;
     let cores = options.cores.map_or(resources.budget.cores, Into::into);
     let (budget, spill) =
-        (Budget::new(resources.budget.memory, cores), Arc::new(SpillFolder::create(&resources.spill)?));
+        (Budget::new(resources.budget.memory, cores), Arc::new(SpillFolder::create(&resources.spill_parent())?));
+    budget.limit_parsing();
+    if budget.cores < cores {
+        report::warn(format!("--memory is too little for {cores} cores, which need 250MB each"));
+    }
     let [port, grpc_port] = free_ports(options.bind, [options.port, options.control_port])?;
     let (id, buckets) =
         (status::executor_id(budget), Arc::new(Buckets { options: s3.clone(), clients: Mutex::default() }));
-    let own_spill = Arc::clone(&spill);
+    let (own_spill, address) = (Arc::clone(&spill), SocketAddr::new(options.bind, port));
+    let name = options.advertise.as_ref().map_or_else(|| address.to_string(), |host| format!("{host}:{port}"));
     let config = ExecutorProcessConfig {
         executor_id: id.clone(),
         bind_host: if options.bind.is_ipv6() { format!("[{}]", options.bind) } else { options.bind.to_string() },
@@ -54,20 +61,22 @@ pub(crate) async fn run(options: &ExecutorOptions, resources: &Resources, s3: S3
             engine::runtime_builder(Some(&own_spill)).with_object_store_registry(buckets.clone()).build_arc()
         })),
         override_function_registry: Some(Arc::new((&engine::context_from(SessionStateBuilder::new()).state()).into())),
-        override_physical_codec: Some(Arc::new(Codec::on(Host { s3, budget: budget.of_one_core() }))),
+        override_physical_codec: Some(Arc::new(Codec::on(Host { name, s3, budget: budget.of_one_core() }))),
         ..ExecutorProcessConfig::default()
     };
     std::fs::create_dir(spill.path().join("shuffle"))?;
 
     super::warn_if_exposed(options.bind);
     let announce = async {
-        Status::wait_for(scheduler, PATIENCE, |status| status.executors.iter().any(|own| own.id == id)).await?;
+        Status::wait_for(scheduler, None, PATIENCE, |status| status.executors.iter().any(|own| own.id == id)).await?;
         let (cores, memory) = (count(budget.cores as u64, "core"), report::size(budget.memory as u64));
-        let address = SocketAddr::new(options.bind, port);
         report::say(format!("The executor at {address} works for {scheduler}, with {cores} and {memory}"));
         std::future::pending().await
     };
+    let stop = crate::interrupt::on_signal()?;
     let ended = tokio::select! {
+        // Ballista would wait for its tasks, though the scheduler has given them to others.
+        () = async { stop.cancelled().await; tokio::time::sleep(GRACE).await } => Ok(()),
         ended = start_executor_process(Arc::new(config)) => ended.with_context(|| {
             format!("the executor cannot work for {scheduler}. The scheduler must reach it: check --bind and --advertise")
         }),

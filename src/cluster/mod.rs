@@ -4,7 +4,9 @@
 //! write the rows to the store. Only the names and sizes of those files come back.
 
 mod client;
+mod drivers;
 pub(crate) mod executor;
+mod loop_joins;
 mod results;
 pub(crate) mod scheduler;
 mod status;

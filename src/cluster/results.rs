@@ -10,7 +10,7 @@ use arrow::ipc::writer::StreamWriter;
 use async_trait::async_trait;
 use datafusion::catalog::Session;
 use datafusion::common::tree_node::TreeNode;
-use datafusion::common::{Result, exec_datafusion_err};
+use datafusion::common::{DataFusionError, Result, exec_datafusion_err};
 use datafusion::datasource::physical_plan::FileScanConfig;
 use datafusion::datasource::source::DataSourceExec;
 use datafusion::execution::SendableRecordBatchStream;
@@ -22,6 +22,7 @@ use datafusion::physical_planner::{DefaultPhysicalPlanner, PhysicalPlanner};
 use futures::{TryStreamExt, stream};
 
 use super::Cluster;
+use super::client::IN_THE_DRIVER;
 use crate::engine::Lazy;
 use crate::error::describe;
 
@@ -55,12 +56,15 @@ impl QueryPlanner for RemotePlanner {
 
 /// The rows go to a file first, so that none has been printed if an executor is lost and they must be made again.
 async fn spool(mut rows: SendableRecordBatchStream, folder: Option<PathBuf>) -> Result<File> {
-    let mut file = tempfile::tempfile_in(folder.unwrap_or_else(std::env::temp_dir))?;
-    let mut writer = StreamWriter::try_new(BufWriter::new(&file), &rows.schema())?;
-    while let Some(batch) = rows.try_next().await? {
-        writer.write(&batch)?;
+    fn local(error: impl Into<DataFusionError>) -> DataFusionError {
+        error.into().context(IN_THE_DRIVER)
     }
-    writer.into_inner()?.into_inner().map_err(std::io::IntoInnerError::into_error)?;
-    file.rewind()?;
+    let mut file = tempfile::tempfile_in(folder.unwrap_or_else(std::env::temp_dir)).map_err(local)?;
+    let mut writer = StreamWriter::try_new(BufWriter::new(&file), &rows.schema()).map_err(local)?;
+    while let Some(batch) = rows.try_next().await? {
+        writer.write(&batch).map_err(local)?;
+    }
+    writer.into_inner().map_err(local)?.into_inner().map_err(|error| local(error.into_error()))?;
+    file.rewind().map_err(local)?;
     Ok(file)
 }

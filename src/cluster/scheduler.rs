@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use axum::extract::RawQuery;
 use axum::routing::get;
 use ballista_core::serde::protobuf::scheduler_grpc_server::SchedulerGrpcServer;
 use ballista_scheduler::cluster::{BallistaCluster, ClusterState};
@@ -19,6 +20,7 @@ use tokio::net::TcpListener;
 use tonic::service::Routes;
 use url::Url;
 
+use super::drivers::Drivers;
 use super::status::{self, BUILD, Executor, Status};
 use super::work::Codec;
 use super::{MESSAGE_BYTES, base_config};
@@ -56,11 +58,15 @@ pub(crate) async fn run(options: &SchedulerOptions) -> Result<()> {
     let cluster = BallistaCluster::new_from_config(&config).await?;
     let state = cluster.cluster_state();
     let scheduler = create_scheduler::<LogicalPlanNode, PhysicalPlanNode>(cluster, Arc::new(config)).await?;
-    let service = SchedulerGrpcServer::new(scheduler)
+    let service = SchedulerGrpcServer::new(scheduler.clone())
         .max_encoding_message_size(MESSAGE_BYTES as usize)
         .max_decoding_message_size(MESSAGE_BYTES as usize);
-    let asked = Arc::clone(&state);
-    let tell = async move || axum::Json(Status { build: BUILD.to_owned(), executors: executors(&*asked).await });
+    let drivers = Arc::new(Drivers::default());
+    let (asked, askers) = (Arc::clone(&state), Arc::clone(&drivers));
+    let tell = async move |RawQuery(driver): RawQuery| {
+        driver.into_iter().for_each(|driver| askers.heard_of(driver));
+        axum::Json(Status { build: BUILD.to_owned(), executors: executors(&*asked).await })
+    };
     let routes = Routes::new(service).into_axum_router().route(status::ROUTE, get(tell));
     let listener = axum::serve::ListenerExt::tap_io(listener, |connection| drop(connection.set_nodelay(true)));
 
@@ -72,6 +78,7 @@ pub(crate) async fn run(options: &SchedulerOptions) -> Result<()> {
     tokio::select! {
         served = axum::serve(listener, routes.into_make_service_with_connect_info::<SocketAddr>()) => Ok(served?),
         () = announce_changes(&*state) => Ok(()),
+        () = drivers.watch(&scheduler) => Ok(()),
         () = stop.cancelled() => Ok(()),
     }
 }
@@ -110,7 +117,7 @@ async fn announce_changes(state: &dyn ClusterState) {
             report::say(format!("The executor at {address} joined, with {cores} and {memory}"));
         }
         for Executor { address, .. } in known.iter().filter(|executor| !present.contains(executor)) {
-            report::say(format!("The executor at {address} is gone, and the others take over its work"));
+            report::say(format!("The executor at {address} is gone"));
         }
         known = present;
         tokio::time::sleep(Duration::from_millis(500)).await;

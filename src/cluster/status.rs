@@ -48,12 +48,13 @@ impl Status {
     /// Asks until the answer will do, or for this long. Gives the last answer.
     pub(super) async fn wait_for(
         address: &Address,
+        driver: Option<&str>,
         patience: Duration,
         will_do: impl Fn(&Self) -> bool,
     ) -> Result<Self> {
         let deadline = Instant::now() + patience;
         loop {
-            match Self::ask(address).await {
+            match Self::ask(address, driver).await {
                 Ok(status) if status.build != BUILD => {
                     bail!(mismatch(&format!("the scheduler at {address}"), &status.build, "this process"))
                 }
@@ -64,10 +65,11 @@ impl Status {
         }
     }
 
-    async fn ask(address: &Address) -> Result<Self> {
+    async fn ask(address: &Address, driver: Option<&str>) -> Result<Self> {
+        let query = driver.map(|driver| format!("?{driver}")).unwrap_or_default();
         let client = reqwest::Client::builder().no_proxy().tls_built_in_root_certs(false).timeout(ANSWER_TIMEOUT);
         let request =
-            client.redirect(reqwest::redirect::Policy::none()).build()?.get(format!("http://{address}{ROUTE}"));
+            client.redirect(reqwest::redirect::Policy::none()).build()?.get(format!("http://{address}{ROUTE}{query}"));
         let body = async { request.send().await?.bytes().await }.await.map_err(|error| {
             anyhow!(
                 "no scheduler answers at {address} ({}). Start one with `wordloom cluster scheduler`, or correct the address",

@@ -61,6 +61,7 @@ pub(super) enum Work {
 /// What an executor brings to each piece of work.
 #[derive(Debug)]
 pub(super) struct Host {
+    pub(super) name: String,
     pub(super) s3: S3Options,
     pub(super) budget: Budget,
 }
@@ -96,7 +97,7 @@ impl WorkExec {
         Ok(match work {
             Work::Probe(identity) => {
                 let found = async { Store::open(location.clone()).await?.identity().await }.await;
-                let failure = format!("an executor cannot reach the store at {location}");
+                let failure = format!("the executor at {} cannot reach the store at {location}", host.name);
                 let found = found.map_err(|error| anyhow!("{failure}. In its environment: {}", describe(&error)))?;
                 ensure!(
                     found == *identity,

@@ -20,7 +20,7 @@ const MAX_REDIRECTS: u8 = 8;
 /// The protocol allows no index of indexes, and sites have them all the same.
 const MAX_SITEMAP_NESTING: u32 = 4;
 const RECENT_LINKS: usize = 1 << 18;
-const NO_ROOM: &str = "links that the frontier had no room for; run again, with more --memory if they stay";
+const NO_ROOM: &str = "sightings of links that the frontier had no room for; run again, or raise --memory";
 
 pub(super) type SiteId = usize;
 
@@ -147,7 +147,7 @@ impl Frontier {
         }
         if depth > 0 && self.bytes() > self.memory {
             // The link stays in its page's `outlinks`, where the next run finds it.
-            return if self.is_news(link) {
+            return if is_sitemap || self.is_news(link) {
                 self.skipped.add(NO_ROOM, link)
             };
         }

@@ -1,10 +1,13 @@
 //! DataFusion over a store: the session, our functions, and the SQL files that call them.
 
 mod catalog;
+mod compact_sorts;
 mod functions;
 mod hints;
+mod named_files;
 mod paced;
 mod rows;
+mod shortage;
 mod sink;
 mod sizes;
 mod source;
@@ -32,6 +35,7 @@ pub(crate) use catalog::{Catalog, Table};
 pub(crate) use hints::explain;
 pub(crate) use paced::Lazy;
 pub(crate) use rows::{for_each_row, from_rows, only_row, rows, strings};
+pub(crate) use shortage::OutOfMemory;
 pub(crate) use sink::Target;
 pub(crate) use source::{Piece, Source};
 pub(crate) use spill::SpillFolder;
@@ -39,7 +43,7 @@ pub(crate) use sql_files::{SqlFile, sql_file};
 pub(crate) use tasks::{Action, Common, Inputs, Outcome, Task, Watcher};
 pub(crate) use trace::Timer;
 pub(crate) use tuning::Tuning;
-pub(crate) use workspace::{OutOfMemory, Workspace, runtime_builder};
+pub(crate) use workspace::{Workspace, runtime_builder};
 
 use crate::cluster::{Cluster, Job};
 use crate::settings::{Address, Budget, Resources};
@@ -72,6 +76,7 @@ impl Engine {
         cluster: Option<&Address>,
         job: impl AsyncFnOnce(&Self) -> Result<T>,
     ) -> Result<T> {
+        resources.budget.limit_parsing();
         let cluster = match cluster {
             Some(address) => Some(Cluster::connect(address, store).await?),
             None => None,
@@ -87,7 +92,9 @@ impl Engine {
         let builder = SessionStateBuilder::new().with_runtime_env(Arc::clone(&workspace.runtime));
         let builder = match (&workspace.cluster, partitions) {
             (Some(cluster), None) => cluster.prepare(builder, tuning),
-            _ => builder.with_config(tuning.config(partitions.unwrap_or(workspace.budget.cores))),
+            _ => builder
+                .with_config(tuning.config(partitions.unwrap_or(workspace.budget.cores)))
+                .with_physical_optimizer_rule(Arc::new(compact_sorts::CompactSorts)),
         };
         let context = context_from(builder);
         if tuning != Tuning::Usual {
@@ -223,3 +230,5 @@ impl Engine {
 
 #[cfg(test)]
 mod sql_tests;
+#[cfg(test)]
+mod step_tests;

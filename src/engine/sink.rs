@@ -18,6 +18,8 @@ use crate::store::{Access, TableWriter};
 
 /// A scratch file is read a row group at a time, so this bounds a batch of large bags or pages.
 const SCRATCH_GROUP_BYTES: usize = 4 << 20;
+/// S3 copies no file of more than 5 GB.
+const DRAFT_BYTES: usize = 2 << 30;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Target {
@@ -25,21 +27,38 @@ pub(crate) enum Target {
     Step { piece_bytes: usize },
     /// One file of the store. Writing it twice does no harm, so a lost executor's task can be run again.
     File(String, Access),
-    /// A scratch file under a name of its own, for the driver to move into the store.
+    /// Scratch files under names of their own, for the driver to move into the store.
     Draft(Access),
 }
 
 impl Workspace {
     /// Gives at least one piece, even if there are no rows.
     pub(crate) async fn drain(&self, rows: SendableRecordBatchStream, target: &Target) -> Result<Vec<Piece>> {
-        let (store, path, access) = match target {
-            Target::Step { piece_bytes } => return self.drain_into_pieces(rows, *piece_bytes).await,
-            Target::File(path, access) => (&self.store, Path::parse(path)?, *access),
-            Target::Draft(access) => (&self.scratch()?.0, self.new_scratch_file()?, *access),
-        };
-        let mut writer = TableWriter::create(store, path.clone(), &rows.schema(), access)?;
-        writer.write_all(rows).await?;
-        Ok(vec![Piece { rows: writer.close().await?, file: Some(path.into()), ..Piece::default() }])
+        match target {
+            Target::Step { piece_bytes } => self.drain_into_pieces(rows, *piece_bytes).await,
+            Target::Draft(access) => self.drain_into_drafts(rows, *access).await,
+            Target::File(path, access) => {
+                let mut writer = TableWriter::create(&self.store, Path::parse(path)?, &rows.schema(), *access)?;
+                writer.write_all(rows).await?;
+                Ok(vec![Piece { rows: writer.close().await?, file: Some(path.clone()), ..Piece::default() }])
+            }
+        }
+    }
+
+    async fn drain_into_drafts(&self, mut rows: SendableRecordBatchStream, access: Access) -> Result<Vec<Piece>> {
+        let mut drafts: Vec<Piece> = Vec::new();
+        while drafts.last().is_none_or(|draft| draft.bytes >= DRAFT_BYTES) {
+            let (path, mut bytes) = (self.new_scratch_file()?, 0);
+            let mut writer = TableWriter::create(&self.scratch()?.0, path.clone(), &rows.schema(), access)?;
+            while bytes < DRAFT_BYTES
+                && let Some(batch) = rows.try_next().await?
+            {
+                bytes += bytes_of(&batch);
+                writer.write(&batch).await?;
+            }
+            drafts.push(Piece { rows: writer.close().await?, bytes, file: Some(path.into()), ..Piece::default() });
+        }
+        Ok(drafts)
     }
 
     async fn drain_into_pieces(&self, mut rows: SendableRecordBatchStream, piece_bytes: usize) -> Result<Vec<Piece>> {

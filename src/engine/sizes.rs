@@ -35,21 +35,24 @@ pub(super) fn slices(batch: RecordBatch, bytes: usize) -> Vec<RecordBatch> {
 
 /// The same rows, without the strings and bags of other rows that their buffers would keep alive.
 pub(super) fn compacted(batch: RecordBatch) -> Result<RecordBatch, ArrowError> {
+    if batch.num_columns() == 0 {
+        return Ok(batch);
+    }
+    RecordBatch::try_new(batch.schema(), batch.columns().iter().map(compacted_column).collect())
+}
+
+pub(super) fn compacted_column(column: &ArrayRef) -> ArrayRef {
     fn compact<T: ByteViewType>(views: &GenericByteViewArray<T>) -> ArrayRef {
         let held: usize = views.data_buffers().iter().map(|buffer| buffer.capacity()).sum();
         // Every batch that is taken from these rows would copy the list of their buffers.
         let is_wasteful = 4 * held > 5 * views.total_buffer_bytes_used() || views.data_buffers().len() > 8;
         Arc::new(if is_wasteful { views.gc() } else { views.clone() })
     }
-    if batch.num_columns() == 0 {
-        return Ok(batch);
-    }
-    let columns = batch.columns().iter().map(|column| match column.data_type() {
+    match column.data_type() {
         DataType::Utf8View => compact(column.as_string_view()),
         DataType::BinaryView => compact(column.as_binary_view()),
         _ => Arc::clone(column),
-    });
-    RecordBatch::try_new(batch.schema(), columns.collect())
+    }
 }
 
 #[cfg(test)]

@@ -13,6 +13,7 @@ use object_store::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::Engine;
+use super::named_files::NamedFiles;
 use crate::pages;
 use crate::store::Store;
 
@@ -90,7 +91,7 @@ impl Engine {
             Some(schema) => config.with_schema(schema),
             None => config.infer_schema(&self.context.state()).await?,
         };
-        Ok(Arc::new(ListingTable::try_new(config)?))
+        Ok(Arc::new(NamedFiles(ListingTable::try_new(config)?)))
     }
 }
 

@@ -13,12 +13,13 @@ use datafusion::physical_planner::{DefaultPhysicalPlanner, PhysicalPlanner};
 use datafusion::prelude::DataFrame;
 use futures::TryStreamExt;
 use object_store::path::Path;
+use serde::de::DeserializeOwned;
 use tokio::task::JoinSet;
 
+use super::shortage::is_out_of_memory;
 use super::sink::Target;
 use super::source::{Piece, Source};
 use super::trace::Timer;
-use super::workspace::is_out_of_memory;
 use super::{Engine, Parameters, SqlFile, Tuning};
 use crate::store::{Access, layout};
 
@@ -56,6 +57,12 @@ impl Engine {
         let rows = timer.stop(pieces.await?).iter().map(|piece| piece.rows).sum();
         self.add_files(name, &[folder]).await?;
         Ok(rows)
+    }
+
+    /// The rows of a small result that takes large joins.
+    pub(crate) async fn step_rows<T: DeserializeOwned>(&self, file: SqlFile) -> Result<Vec<T>> {
+        self.add_step(file, &[]).await?;
+        super::rows(self.context.table(file.name()).await?).await
     }
 
     /// Makes rows that the driver worked out a step.

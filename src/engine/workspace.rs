@@ -11,7 +11,6 @@ use object_store::path::Path;
 use super::spill::SpillFolder;
 use crate::cluster::Cluster;
 use crate::error::describe;
-use crate::report;
 use crate::settings::{Budget, Resources};
 use crate::store::{Store, layout};
 
@@ -40,8 +39,9 @@ pub(crate) fn runtime_builder(spill: Option<&SpillFolder>) -> RuntimeEnvBuilder 
 
 impl Workspace {
     pub(super) async fn of_driver(store: &Store, resources: &Resources, cluster: Option<Cluster>) -> Result<Self> {
-        let (budget, spill) = (resources.budget, SpillFolder::create(&resources.spill));
+        let (budget, spill) = (resources.budget, SpillFolder::create(&resources.spill_parent()));
         let scratch = match &spill {
+            Err(error) if resources.spill.is_some() => return Err(anyhow!(describe(error))),
             _ if cluster.is_some() => Ok((store.clone(), layout::scratch(&layout::new_id()))),
             Ok(folder) => Ok((Store::for_spills(folder.path()).await?, Path::default())),
             Err(error) => Err(describe(error)),
@@ -84,50 +84,7 @@ impl Workspace {
         self.spill.iter().for_each(SpillFolder::remove);
     }
 
-    /// The same error, or the cure if it comes from a lack of memory or of room to spill.
-    pub(super) fn explain(&self, error: anyhow::Error) -> anyhow::Error {
-        let text = describe(&error);
-        let is_disk_full = ["No space left", "quota exceeded", "File too large"].iter().any(|sign| text.contains(sign));
-        let is_remote = text.contains(crate::cluster::REMOTE_FAILURE);
-        if is_disk_full && is_remote {
-            anyhow!("an executor's spill folder is full. Start it with a larger --spill folder, or more --memory")
-        } else if is_disk_full && (!text.contains("cannot write ") || text.contains("--spill")) {
-            let folder = self.spill.as_ref().and_then(|spill| spill.path().parent());
-            let folder = folder.map(|folder| format!(" {}", folder.display())).unwrap_or_default();
-            anyhow!(
-                "the spill folder{folder} is full. Free space there, choose another with --spill, or raise --memory"
-            )
-        } else if !is_out_of_memory(&error) {
-            // The cluster's errors pass through a plan, which has nothing to add to them.
-            let bare = text.strip_prefix("Execution error: ").filter(|_| self.cluster.is_some());
-            bare.map_or(error, |bare| anyhow!(bare.to_owned()))
-        } else if is_remote {
-            anyhow!("this job needs more memory for each core than the executors have. Raise their --memory")
-        } else if let Err(problem) = &self.scratch {
-            anyhow!("this job does not fit in memory, and {problem}")
-        } else {
-            error.context(OutOfMemory(self.budget.memory))
-        }
+    pub(super) fn spill_parent(&self) -> &std::path::Path {
+        self.spill.as_ref().and_then(|spill| spill.path().parent()).unwrap_or("".as_ref())
     }
-}
-
-/// Stands in front of DataFusion's own account, which is for developers.
-#[derive(Debug)]
-pub(crate) struct OutOfMemory(usize);
-
-impl std::fmt::Display for OutOfMemory {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            formatter,
-            "this job needs more memory than its limit of {}, for work that cannot spill. \
-             Raise --memory, or ask for less: a higher --min-pages, or a query with a smaller join",
-            report::size(self.0 as u64)
-        )
-    }
-}
-
-/// By its text, since an executor's error arrives as that.
-pub(super) fn is_out_of_memory(error: &anyhow::Error) -> bool {
-    let text = describe(error);
-    text.contains("Resources exhausted") || text.contains("ResourcesExhausted")
 }

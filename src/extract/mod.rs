@@ -15,7 +15,7 @@ use arrow::record_batch::RecordBatch;
 use object_store::path::Path;
 use serde::Deserialize;
 
-use crate::engine::{self, Catalog, Engine, Parameters, SqlFile, Table, Tuning, Watcher, sql_file};
+use crate::engine::{Catalog, Engine, Parameters, SqlFile, Table, Tuning, Watcher, sql_file};
 use crate::read;
 use crate::report::{self, Progress, Tally, count};
 use crate::settings::ExtractSettings;
@@ -33,16 +33,14 @@ pub(crate) async fn run(job: &Engine, settings: &ExtractSettings) -> Result<()> 
 pub(crate) async fn bring_up_to_date(job: &Engine, settings: &ExtractSettings) -> Result<Extraction> {
     for _ in 0..ATTEMPTS {
         match attempt(job, settings).await {
-            Ok(Some(extraction)) => return Ok(extraction),
-            Err(error) if !is_gone(&error) => return Err(error),
-            _ => {}
+            Err(error) if is_gone(&error) => {}
+            done => return done,
         }
     }
     bail!("the store's files keep vanishing while they are read. Check what else writes to it, and run again")
 }
 
-/// `None` if a file of pages was replaced meanwhile.
-async fn attempt(job: &Engine, settings: &ExtractSettings) -> Result<Option<Extraction>> {
+async fn attempt(job: &Engine, settings: &ExtractSettings) -> Result<Extraction> {
     let (store, started) = (job.store(), Instant::now());
     let files = store.fetch_file_names(&layout::pages()).await?;
     if files.is_empty() {
@@ -56,14 +54,8 @@ async fn attempt(job: &Engine, settings: &ExtractSettings) -> Result<Option<Extr
     let new = readings::read_new_files(job, &files, last.as_ref()).await?;
     if let Some(last) = last.filter(|last| change.is_none() && last.files == files) {
         report::say(format!("No new pages to extract: {}", describe(&last.sizes)));
-        return Ok(Some(last));
+        return Ok(last);
     }
-    // DataFusion reads a file that is gone as an empty one.
-    let present = store.file_names(&layout::pages()).await?;
-    if files.iter().any(|name| present.binary_search(name).is_err()) {
-        return Ok(None);
-    }
-
     if !job.is_on_a_cluster() {
         // The first steps of settling leave a core idle.
         rayon::spawn(crate::text::prepare_yake);
@@ -100,7 +92,7 @@ async fn attempt(job: &Engine, settings: &ExtractSettings) -> Result<Option<Extr
              `documents.duplicate_of` shows which",
         );
     }
-    Ok(Some(extraction))
+    Ok(extraction)
 }
 
 /// Why the last extraction's keywords do not hold, if they do not.
@@ -155,7 +147,7 @@ async fn settle(job: &Engine, extraction: &mut Extraction, new: &NewReadings) ->
         catalog.add(table).await?;
     }
     catalog.add_sources().await?;
-    extraction.sizes = engine::only_row(totals.query(sql_file!("extract/totals"), &[]).await?).await?;
+    extraction.sizes = totals.step_rows(sql_file!("extract/totals")).await?.pop().unwrap_or_default();
     extraction.candidates = candidates.files.iter().map(Path::to_string).collect();
     job.store().publish(layout::extract(&extraction.id), extraction).await?;
     Ok(candidates.again)
@@ -205,7 +197,8 @@ pub(crate) async fn left_out(job: &Engine, extraction: &Extraction) -> Result<Ta
     engine.add_fetches("pages", &files).await?;
     engine.add_files("standing", &[extraction.table("standing")]).await?;
     let mut tally = Tally::default();
-    let query = engine.query(sql_file!("extract/left_out"), &[]).await?;
-    engine::for_each_row(query, |row: Reason| tally.add_many(&row.reason, &row.example, row.urls)).await?;
+    for Reason { reason, urls, example } in engine.step_rows(sql_file!("extract/left_out")).await? {
+        tally.add_many(&reason, &example, urls);
+    }
     Ok(tally)
 }

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use serde::Deserialize;
 
-use crate::engine::{self, Catalog, Engine, Table, Tuning, sql_file};
+use crate::engine::{Catalog, Engine, Table, Tuning, sql_file};
 use crate::report::{count, number};
 use crate::settings::GraphSettings;
 
@@ -23,7 +23,8 @@ pub(super) async fn check(engine: &Engine, settings: &GraphSettings, documents: 
         Catalog::of_extraction(&before, &extraction).add(Table::Documents).await?;
         before.add_selected(last.filter.as_deref()).await?;
         engine.add("last_corpus", before.query(sql_file!("graph/corpus"), &[]).await?.into_view())?;
-        lost = lost.max(engine::only_row::<Lost>(engine.query(sql_file!("graph/lost"), &[]).await?).await?.documents);
+        lost =
+            engine.step_rows::<Lost>(sql_file!("graph/lost")).await?.pop().map_or(lost, |row| lost.max(row.documents));
     }
     if 2 * lost >= last.documents {
         bail!(

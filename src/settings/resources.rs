@@ -7,6 +7,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
+use crate::error::wrong_call;
+use crate::report;
+
 /// A core needs this for its batches, its buffers and a part of the work. With less, fewer cores work.
 const LEAST_PER_CORE: usize = 250_000_000;
 
@@ -30,14 +33,25 @@ impl FromStr for Memory {
 pub(crate) struct Resources {
     pub(crate) budget: Budget,
     /// The folder in which a job makes its own.
-    pub(crate) spill: PathBuf,
+    pub(crate) spill: Option<PathBuf>,
 }
 
 impl Resources {
-    pub(crate) fn new(memory: Option<Memory>, spill: Option<PathBuf>) -> Self {
-        let memory = memory.map_or_else(|| (available_memory() / 2).max(LEAST_PER_CORE), |memory| memory.0);
+    pub(crate) fn spill_parent(&self) -> PathBuf {
+        self.spill.clone().unwrap_or_else(std::env::temp_dir)
+    }
+
+    pub(crate) fn new(memory: Option<Memory>, spill: Option<PathBuf>) -> anyhow::Result<Self> {
+        if spill.as_ref().is_some_and(|folder| folder.to_string_lossy().contains("://")) {
+            return Err(wrong_call("--spill is a folder on this machine, and cannot be a URL"));
+        }
+        let available = available_memory();
+        if available > 0 && memory.is_some_and(|memory| memory.0 > available) {
+            report::warn(format!("--memory is more than the {} that there is", report::size(available as u64)));
+        }
+        let memory = memory.map_or((available / 2).max(LEAST_PER_CORE), |memory| memory.0);
         let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        Self { budget: Budget::new(memory, cores), spill: spill.unwrap_or_else(std::env::temp_dir) }
+        Ok(Self { budget: Budget::new(memory, cores), spill })
     }
 }
 
@@ -68,6 +82,11 @@ pub(crate) struct Budget {
 impl Budget {
     pub(crate) fn new(memory: usize, cores: usize) -> Self {
         Self { memory, cores: cores.min(memory / LEAST_PER_CORE).max(1) }
+    }
+
+    /// Keeps the threads that parse pages, whose memory nobody counts, to these cores. Only a process's first call does.
+    pub(crate) fn limit_parsing(self) {
+        let _ = rayon::ThreadPoolBuilder::new().num_threads(self.cores).build_global();
     }
 
     pub(crate) fn of_one_core(self) -> Self {

@@ -4,6 +4,15 @@ use serde_json::json;
 
 use crate::support::{Workspace, all_tables};
 
+/// 250 MB of them.
+const LONG_ROWS: &str = "SELECT value, repeat('x', 1000) || value AS text FROM range(250000)";
+
+fn large_sort() -> String {
+    format!(
+        "SELECT max(place), count(text) FROM (SELECT text, row_number() OVER (ORDER BY value DESC) AS place FROM ({LONG_ROWS})) WHERE length(text) > place % 7"
+    )
+}
+
 #[test]
 fn a_graph_that_spills_and_works_in_parts_has_the_rows_of_one_that_fits() {
     let (roomy, mut tight) = (Workspace::with_demo_graph(), Workspace::new());
@@ -40,10 +49,8 @@ fn the_summary_counts_what_pruning_drops() {
 fn a_sort_spills_and_what_cannot_spill_asks_for_more() {
     let workspace = Workspace::new();
     workspace.import(&[json!({"url": "http://h/", "text": "The tide."})]);
-    let rows = "SELECT value, repeat('x', 1000) || value AS text FROM range(250000)";
-    let sorted = format!("SELECT max(place) FROM (SELECT row_number() OVER (ORDER BY text) AS place FROM ({rows}))");
-    assert_eq!(workspace.rows(&["sql", &sorted, "--memory", "250MB"]), ["250000"]);
-    let joined = format!("SELECT count(*) FROM ({rows}) a JOIN ({rows}) b USING (text)");
+    assert_eq!(workspace.rows(&["sql", &large_sort(), "--memory", "250MB"]), ["250000 250000"]);
+    let joined = format!("SELECT count(*) FROM ({LONG_ROWS}) a JOIN ({LONG_ROWS}) b USING (text)");
     workspace.run(&["sql", &joined, "--memory", "250MB"]).exits(1).says("limit of 250.0 MB").says("Raise --memory");
 
     workspace.run(&["graph", "--memory", "1MB"]).exits(2).says("at least 250MB");
@@ -56,10 +63,12 @@ fn a_sort_spills_and_what_cannot_spill_asks_for_more() {
 fn a_full_spill_disk_is_named() {
     let workspace = Workspace::new();
     workspace.import(&[json!({"url": "http://h/", "text": "The tide."})]);
-    let query = "SELECT max(place) FROM (SELECT row_number() OVER (ORDER BY repeat('x', 1000) || value) AS place FROM range(250000))";
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", r#"trap "" XFSZ; ulimit -f 64; exec "$@""#, "sh", env!("CARGO_BIN_EXE_wordloom")]);
-    shell.args(["sql", query, "--memory", "250MB", "--spill", "spill"]).env_clear().current_dir(workspace.path("."));
+    shell
+        .args(["sql", &large_sort(), "--memory", "250MB", "--spill", "spill"])
+        .env_clear()
+        .current_dir(workspace.path("."));
     crate::support::Outcome::from(shell.output().unwrap()).exits(1).says("spill is full");
     assert!(workspace.list("spill").is_empty());
 }

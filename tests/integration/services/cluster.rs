@@ -61,8 +61,18 @@ fn a_job_that_loses_an_executor_gives_the_rows_of_a_local_run() {
     let query = "SELECT host, count(*) AS pages, min(keyword) AS first, max(hash_of(keyword)) AS hash \
         FROM documents JOIN keywords USING (url) WHERE keyword NOT IN (SELECT source FROM edges) GROUP BY host ORDER BY host";
     assert_eq!(driver.rows(&["sql", query, "--cluster", &address]), local.sql(query));
+    let unequal = "SELECT count(*) FROM documents a WHERE EXISTS (SELECT 1 FROM documents b WHERE a.url < b.url)";
+    assert_eq!(driver.rows(&["sql", unequal, "--cluster", &address]), ["59"]);
     let wrong = "SELECT CAST(word AS INT) FROM words";
-    driver.run(&["sql", wrong, "--cluster", &address]).exits(1).says("on the cluster").says("Cannot cast");
+    driver.run(&["sql", wrong, "--cluster", &address]).exits(1).says("on the cluster: Cannot cast");
+
+    let endless = "SELECT count(*) FROM edges a, edges b WHERE a.source || b.target LIKE '%zq%'";
+    let mut abandoned = Process(driver.start(&["sql", endless, "--cluster", &address]));
+    stderr_until(&mut abandoned.0, "1 executor");
+    std::thread::sleep(Duration::from_secs(5));
+    drop(abandoned);
+    // This would wait for the one core for ever.
+    assert_eq!(driver.rows(&["sql", unequal, "--cluster", &address]), ["59"]);
 }
 
 #[test]
@@ -75,7 +85,7 @@ fn a_cluster_that_cannot_do_a_job_says_why() {
     extract().says("has no executor");
 
     let without_keys = executor(&keyless, &address);
-    extract().says("an executor cannot reach the store at s3://bucket").says("missing S3 keys");
+    extract().says("the executor at 127.0.0.1:").says("cannot reach the store at s3://bucket").says("missing S3 keys");
     drop((without_keys, scheduler));
     extract().says("no scheduler answers");
 

@@ -1,0 +1,50 @@
+//! Steps under a limit that no command would accept, and with a file taken away.
+
+use super::*;
+use crate::store::{Location, is_gone};
+
+/// Runs a test in a session whose `corpus` and `keywords` have this many long URLs.
+async fn within(memory: usize, pages: usize, test: impl AsyncFnOnce(&Engine) -> Result<()>) {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::connect(Location::Folder(folder.path().to_owned())).await.unwrap();
+    let resources = Resources { budget: Budget { memory, cores: 1 }, spill: Some(folder.path().to_owned()) };
+    let job = async |job: &Engine| {
+        let engine = job.fresh(Tuning::AsWritten);
+        let urls =
+            format!("SELECT value AS page, repeat('u', 1500) || value AS url, 'tide' AS keyword FROM range({pages})");
+        for name in ["corpus", "keywords"] {
+            engine.add(name, engine.context().sql(&urls).await?.into_view())?;
+        }
+        test(&engine).await
+    };
+    Engine::work(&store, &resources, None, job).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_join_that_does_not_fit_is_run_again_as_one_that_sorts() {
+    within(200_000_000, 90_000, async |engine| {
+        let join = sql_file!("graph/page_keywords");
+        let hashed = engine.query(join, &[]).await?.collect().await;
+        assert!(shortage::is_out_of_memory(&hashed.unwrap_err().into()));
+        assert_eq!(engine.add_step(join, &[]).await?, 90_000);
+        Ok(())
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn a_step_that_lost_a_file_is_an_error_and_no_shorter_table() {
+    within(200_000_000, 10, async |engine| {
+        let mut pieces = Vec::new();
+        for _ in 0..2 {
+            let rows = engine.context().table("corpus").await?.execute_stream().await?;
+            pieces.extend(engine.workspace.drain(rows, &Target::Draft(crate::store::Access::Scan)).await?);
+        }
+        let last = Path::parse(pieces[1].file.as_ref().unwrap())?;
+        assert_eq!(engine.add_pieces("both", pieces).await?, 20);
+        engine.workspace.scratch()?.0.delete(&[last]).await?;
+        assert!(is_gone(&engine.context().table("both").await?.collect().await.unwrap_err().into()));
+        Ok(())
+    })
+    .await;
+}
