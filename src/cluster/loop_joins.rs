@@ -11,6 +11,7 @@ use datafusion::config::ConfigOptions;
 use datafusion::physical_optimizer::PhysicalOptimizerRule;
 use datafusion::physical_plan::coalesce_partitions::CoalescePartitionsExec;
 use datafusion::physical_plan::joins::NestedLoopJoinExec;
+use datafusion::physical_plan::limit::GlobalLimitExec;
 use datafusion::physical_plan::{ExecutionPlan, replace_children_if_necessary};
 
 #[derive(Debug)]
@@ -21,8 +22,10 @@ impl PhysicalOptimizerRule for LoopJoinsInOneTask {
         use JoinType::*;
         let rewrite = |node: Arc<dyn ExecutionPlan>| match node.downcast_ref::<NestedLoopJoinExec>() {
             Some(join) if matches!(join.join_type(), Left | Full | LeftSemi | LeftAnti | LeftMark) => {
-                let sides =
-                    vec![Arc::clone(join.left()), Arc::new(CoalescePartitionsExec::new(Arc::clone(join.right())))];
+                // The scheduler drops a merge that nothing requires. A limit of all rows requires it.
+                let right =
+                    GlobalLimitExec::new(Arc::new(CoalescePartitionsExec::new(Arc::clone(join.right()))), 0, None);
+                let sides = vec![Arc::clone(join.left()), Arc::new(right)];
                 replace_children_if_necessary(node, sides).map(Transformed::yes)
             }
             _ => Ok(Transformed::no(node)),

@@ -92,7 +92,7 @@ impl WorkExec {
         let workspace = || {
             let volume = context.runtime_env().object_store(ObjectStoreUrl::parse(location.volume_url())?)?;
             let (store, scratch) = (Store::in_volume(volume, location.clone()), Path::parse(&job.scratch)?);
-            anyhow::Ok(Arc::new(Workspace::of_executor(store, scratch, host.budget, context.runtime_env())))
+            anyhow::Ok(Arc::new(Workspace::of_executor(store, scratch, host.budget, &context.runtime_env())?))
         };
         Ok(match work {
             Work::Probe(identity) => {

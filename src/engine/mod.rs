@@ -6,6 +6,7 @@ mod functions;
 mod hints;
 mod named_files;
 mod paced;
+mod pool;
 mod rows;
 mod shortage;
 mod sink;

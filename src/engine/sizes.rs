@@ -33,7 +33,7 @@ pub(super) fn slices(batch: RecordBatch, bytes: usize) -> Vec<RecordBatch> {
     [batch.slice(0, half), batch.slice(half, rows - half)].into_iter().flat_map(|half| slices(half, bytes)).collect()
 }
 
-/// The same rows, without the strings and bags of other rows that their buffers would keep alive.
+/// The same rows, without the values of other rows that their buffers would keep alive.
 pub(super) fn compacted(batch: RecordBatch) -> Result<RecordBatch, ArrowError> {
     if batch.num_columns() == 0 {
         return Ok(batch);
@@ -51,6 +51,10 @@ pub(super) fn compacted_column(column: &ArrayRef) -> ArrayRef {
     match column.data_type() {
         DataType::Utf8View => compact(column.as_string_view()),
         DataType::BinaryView => compact(column.as_binary_view()),
+        // A slice holds all of its buffers, and kernels give a slice's result as much room as the whole had.
+        _ if column.get_buffer_memory_size() > 2 * column_bytes(column) + 1_024 => {
+            arrow::compute::concat(&[column, &column.slice(0, 0)]).unwrap_or_else(|_| Arc::clone(column))
+        }
         _ => Arc::clone(column),
     }
 }

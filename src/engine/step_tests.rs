@@ -12,8 +12,8 @@ async fn within(memory: usize, pages: usize, test: impl AsyncFnOnce(&Engine) -> 
         let engine = job.fresh(Tuning::AsWritten);
         let urls =
             format!("SELECT value AS page, repeat('u', 1500) || value AS url, 'tide' AS keyword FROM range({pages})");
-        for name in ["corpus", "keywords"] {
-            engine.add(name, engine.context().sql(&urls).await?.into_view())?;
+        for (name, column) in [("corpus", "page"), ("keywords", "keyword")] {
+            engine.add(name, engine.context().sql(&urls).await?.select_columns(&[column, "url"])?.into_view())?;
         }
         test(&engine).await
     };

@@ -120,7 +120,7 @@ impl Engine {
                 (options.optimizer.prefer_hash_join, options.optimizer.repartition_joins) = (false, true);
                 // With one partition, the planner pays no heed to that.
                 options.execution.target_partitions = options.execution.target_partitions.max(2);
-                let batch_size = state.config().batch_size().min(1_024);
+                let batch_size = state.config().batch_size().min(256);
                 *state.config_mut() = state.config().clone().with_batch_size(batch_size);
                 drain(plan(&state, &query).await?, &state).await
             }

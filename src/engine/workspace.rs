@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use datafusion::execution::disk_manager::{DiskManagerBuilder, DiskManagerMode};
-use datafusion::execution::memory_pool::{FairSpillPool, GreedyMemoryPool, MemoryPool};
+use datafusion::execution::memory_pool::{GreedyMemoryPool, MemoryPool};
 use datafusion::execution::runtime_env::{RuntimeEnv, RuntimeEnvBuilder};
 use object_store::path::Path;
 
+use super::pool::Pool;
 use super::spill::SpillFolder;
 use crate::cluster::Cluster;
 use crate::error::describe;
@@ -33,6 +34,8 @@ pub(crate) fn runtime_builder(spill: Option<&SpillFolder>) -> RuntimeEnvBuilder 
         None => DiskManagerMode::Disabled,
     };
     let disk = DiskManagerBuilder::default().with_mode(mode).with_max_temp_directory_size(u64::MAX);
+    // Without a limit, one sort's merge takes all the memory that is free, and the other sorts fail.
+    let disk = disk.with_max_spill_merge_fan_in(8);
     // By default a folder's listing is cached for ever, and other jobs add files.
     RuntimeEnvBuilder::new().with_object_list_cache_limit(0).with_disk_manager_builder(disk)
 }
@@ -46,7 +49,7 @@ impl Workspace {
             Ok(folder) => Ok((Store::for_spills(folder.path()).await?, Path::default())),
             Err(error) => Err(describe(error)),
         };
-        let pool = Arc::new(FairSpillPool::new(budget.for_operators()));
+        let pool = Arc::new(Pool::new(budget.for_operators()));
         let runtime = runtime_builder(spill.as_ref().ok()).with_memory_pool(pool).build_arc()?;
         for mounted in scratch.iter().map(|(store, _)| store).chain([store]) {
             runtime.register_object_store(&mounted.mount()?, mounted.volume());
@@ -57,9 +60,11 @@ impl Workspace {
     }
 
     /// The runtime is the task's own, and knows the store.
-    pub(crate) fn of_executor(store: Store, scratch: Path, budget: Budget, runtime: Arc<RuntimeEnv>) -> Self {
+    pub(crate) fn of_executor(store: Store, scratch: Path, budget: Budget, runtime: &RuntimeEnv) -> Result<Self> {
+        let pool = Arc::new(Pool::new(budget.for_operators()));
+        let runtime = RuntimeEnvBuilder::from_runtime_env(runtime).with_memory_pool(pool).build_arc()?;
         let (scratch, kept) = (Ok((store.clone(), scratch)), Arc::new(GreedyMemoryPool::new(0)));
-        Self { store, budget, runtime, kept, cluster: None, scratch, spill: None }
+        Ok(Self { store, budget, runtime, kept, cluster: None, scratch, spill: None })
     }
 
     pub(super) fn scratch(&self) -> Result<&(Store, Path)> {

@@ -81,3 +81,15 @@ fn a_cluster_cannot_use_a_folder() {
     workspace.run(&["graph", "--cluster", &site.url("")]).exits(2).says("needs a store on S3");
     assert!(site.paths().is_empty());
 }
+
+#[test]
+fn a_hub_counts_each_of_its_links() {
+    let mut workspace = Workspace::new();
+    workspace.set("WORDLOOM_PART_BYTES", "20000");
+    let urls: Vec<String> = (0..2_000).map(|page| format!("http://h/{page}")).collect();
+    let leaves = (0..).zip(&urls).map(|(page, url)| json!({"url": url, "keywords": ["leaf", format!("w{page}")]}));
+    let hub = json!({"url": "http://h/hub", "keywords": ["hub"], "links": urls});
+    workspace.import(&leaves.chain([hub]).collect::<Vec<_>>());
+    workspace.ok(&["graph", "--counts-only", "--min-pages", "1", "--min-count", "2"]);
+    assert_eq!(workspace.sql("SELECT source, target, link_count FROM edges"), ["hub leaf 2000"]);
+}

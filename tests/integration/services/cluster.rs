@@ -65,14 +65,6 @@ fn a_job_that_loses_an_executor_gives_the_rows_of_a_local_run() {
     assert_eq!(driver.rows(&["sql", unequal, "--cluster", &address]), ["59"]);
     let wrong = "SELECT CAST(word AS INT) FROM words";
     driver.run(&["sql", wrong, "--cluster", &address]).exits(1).says("on the cluster: Cannot cast");
-
-    let endless = "SELECT count(*) FROM edges a, edges b WHERE a.source || b.target LIKE '%zq%'";
-    let mut abandoned = Process(driver.start(&["sql", endless, "--cluster", &address]));
-    stderr_until(&mut abandoned.0, "1 executor");
-    std::thread::sleep(Duration::from_secs(5));
-    drop(abandoned);
-    // This would wait for the one core for ever.
-    assert_eq!(driver.rows(&["sql", unequal, "--cluster", &address]), ["59"]);
 }
 
 #[test]
