@@ -78,7 +78,7 @@ def extraction(corpus: Corpus) -> None:
     require(int(bare.output) > store.number("SELECT count(*) FROM keywords") / 2, "yake-rust found few keywords")
 
     grown, pages = corpus.store("grown"), store.number("SELECT count(*) FROM pages")
-    grown.crawl(corpus.url, "--max-pages", str(round(pages / 1.01)))
+    grown.crawl(corpus.url, "--max-pages", str(pages - max(1, round(pages / 101))))
     grown.run("extract")
     grown.crawl(corpus.url)
     more = grown.run("extract")

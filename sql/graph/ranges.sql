@@ -1,6 +1,9 @@
--- One row is a range of ids whose loads come to about $bytes, and which is one task.
+-- One row is a range of ids, which is one task. Its load is one core's share of all, but from $least to $most bytes.
 WITH running AS (
-    SELECT id, (sum(bytes) OVER (ORDER BY id) - bytes) / $bytes AS part FROM loads
+    SELECT id, sum(bytes) OVER (ORDER BY id) - bytes AS bytes_before, sum(bytes) OVER () / $cores + 1 AS share FROM loads
 )
 
-SELECT min(id) AS first, max(id) AS last FROM running GROUP BY part ORDER BY first
+SELECT min(id) AS first, max(id) AS last
+FROM running
+GROUP BY bytes_before / least(greatest(share, $least), $most)
+ORDER BY first

@@ -1,5 +1,6 @@
 -- One row is two words that share passages clearly more often than by chance, the earlier word first.
 -- A word's rows are the company that it keeps. `sums` is of the passages alone.
+-- In this order each word meets its partners by their ids, and a block's vectors stay in the processor's cache.
 WITH items AS (
     SELECT source, unnest(bag_items(bag, $min_passages)) AS item FROM sums
 ),
@@ -14,4 +15,4 @@ pairs AS (
 SELECT pairs.word, context, CAST(ln(1 + surprise) AS FLOAT) AS strength
 FROM overlaps RIGHT ANTI JOIN pairs ON pairs.word = overlaps.word AND context = other
 WHERE surprise > 1
-ORDER BY pairs.word, context
+ORDER BY pairs.word / 1024, context, pairs.word

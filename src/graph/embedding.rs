@@ -32,7 +32,7 @@ pub(super) async fn add_directions(engine: &Engine) -> Result<()> {
     engine.add_rows("directions", directions).await
 }
 
-/// `scan` shows rows of `word`, `context` and `strength`, sorted. Each pair comes once, and stands for both of its cells.
+/// `scan` shows rows of `word`, `context` and `strength` in a fixed order. Each pair comes once, and stands for both of its cells.
 async fn directions<Memory>(
     scan: impl AsyncFn(&mut dyn FnMut(&RecordBatch)) -> Result<()>,
     reserve: impl FnOnce(usize) -> Result<Memory>,

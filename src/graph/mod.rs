@@ -139,17 +139,13 @@ impl Build {
         more_tables: &[&str],
         parameters: Parameters<'_>,
     ) -> Result<()> {
-        const BYTES_PER_KEYWORD: u64 = 24;
-        let (engine, pages) = (&self.engine, self.snapshot.documents);
-        let bytes_per_bag = BYTES_PER_KEYWORD * engine.rows_in("page_keywords")?.div_ceil(pages);
-        let loads =
-            engine.query(sql_file!("graph/page_loads"), &[("bytes_per_bag", (bytes_per_bag as i64).into())]).await?;
-        engine.add("loads", loads.into_view())?;
-        let ranges = ranges::plan(engine, (bytes_per_bag * (pages + engine.rows_in("link_ends")?)) as usize).await?;
+        let engine = &self.engine;
+        // A page's bags are held several times over while they are added up.
+        let ranges = ranges::plan(engine, sql_file!("graph/page_loads"), engine.budget().part() / 4).await?;
         let task = |range: ranges::Range| {
             Ok(Task { inputs: range.inputs()?, actions: actions.clone(), target: engine.step_target(), failure: None })
         };
-        engine.forget(&["loads"])?;
+
         engine.delete_steps(&["page_keywords"]).await?;
         let tables = [&["link_ends", "page_words"], more_tables].concat();
         let common = Common { tuning: Tuning::Streaming, inputs: engine.inputs(&tables)?.parameters(parameters)? };

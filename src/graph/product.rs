@@ -77,7 +77,7 @@ impl Product {
         Ok(Self::Sharded(sums))
     }
 
-    /// Makes the rows a step, in which those of one source word come before those of the next if the file sorts them.
+    /// Makes the rows a step. If the file sorts them, that holds within each range of source words, and the ranges are in order.
     pub(super) async fn add_step(&self, engine: &Engine, pairs: Pairs) -> Result<()> {
         let name = pairs.file.name();
         if let Self::Sharded(sums) = self {
@@ -138,7 +138,7 @@ async fn merge(
     target: impl Fn(usize) -> Target,
 ) -> Result<Outcome> {
     engine.add_pieces("partial_sums", pairs.units.iter().flat_map(|step| sums[step].clone()).collect()).await?;
-    engine.add("loads", engine.query(sql_file!("graph/word_loads"), &[]).await?.into_view())?;
+    let ranges = ranges::plan(engine, sql_file!("graph/word_loads"), engine.budget().part() / 2).await?;
     let pieces = engine.pieces("partial_sums")?;
     let task = |(number, range): (usize, Range)| {
         let overlaps =
@@ -156,8 +156,7 @@ async fn merge(
             failure: None,
         })
     };
-    let tasks =
-        ranges::plan(engine, bytes_of(&pieces)).await?.into_iter().enumerate().map(task).collect::<Result<_>>()?;
+    let tasks = ranges.into_iter().enumerate().map(task).collect::<Result<_>>()?;
     let inputs = engine.inputs(pairs.tables)?.parameters(&pairs.parameters)?;
     engine.run_tasks(pairs.file.name(), Common { tuning: Tuning::Streaming, inputs }, tasks, None).await
 }
