@@ -1,5 +1,7 @@
 //! Ctrl-C, SIGTERM and a closed terminal, for the jobs that have rows to flush.
 
+use std::sync::OnceLock;
+
 use anyhow::Result;
 use tokio_util::sync::CancellationToken;
 
@@ -8,14 +10,23 @@ use crate::report;
 /// The status that a shell gives a program ended by Ctrl-C.
 const ENDED_BY_INTERRUPT: i32 = 130;
 
-/// A token that the first signal cancels. A second Ctrl-C ends the process at once.
+/// The process's one token, which the first signal cancels. A second Ctrl-C ends the process at once.
 pub(crate) fn on_signal() -> Result<CancellationToken> {
-    let token = CancellationToken::new();
-    let cancelled = token.clone();
+    on_signal_saying("Stopping, and saving what is fetched. Press Ctrl-C again to give that up.")
+}
+
+/// Only the first call's message counts.
+pub(crate) fn on_signal_saying(message: &'static str) -> Result<CancellationToken> {
+    static TOKEN: OnceLock<CancellationToken> = OnceLock::new();
+    if let Some(token) = TOKEN.get() {
+        return Ok(token.clone());
+    }
     let mut signals = Signals::listen()?;
+    let token = TOKEN.get_or_init(CancellationToken::new).clone();
+    let cancelled = token.clone();
     tokio::spawn(async move {
         signals.next().await;
-        report::say("Stopping, and saving what is fetched. Press Ctrl-C again to give that up.");
+        report::say(message);
         cancelled.cancel();
         // `timeout` and `make` may pass one signal on twice, which is no change of mind.
         let first = std::time::Instant::now();

@@ -3,10 +3,12 @@
 //! The interface is the command line and the tables. `docs/architecture.md` maps the modules.
 
 mod ask;
+mod change;
 mod cli;
 mod cluster;
 mod crawl;
 mod demo;
+mod draw;
 mod engine;
 mod error;
 mod export;
@@ -18,10 +20,13 @@ mod output;
 mod pages;
 mod read;
 mod report;
+mod routine;
+mod serve;
 mod settings;
 mod store;
 mod text;
 mod tidy;
+mod varint;
 mod warc;
 mod web;
 

@@ -1,34 +1,32 @@
--- One row is one of $limit passages that use both words, from the documents that have $keywords of them as keywords.
--- Each document gives one before any gives two, and those that are most about the words come first.
-WITH ranks AS (
-    SELECT url, count(*) AS keywords, max(rank) AS rank FROM keywords WHERE keyword IN ($source, $target) GROUP BY url
-),
-
-pages AS (
-    SELECT selected.url, coalesce(keywords, 0) AS keywords, rank, blocks, language
-    FROM ranks RIGHT JOIN selected ON selected.url = ranks.url
-    WHERE duplicate_of IS NULL AND coalesce(keywords, 0) >= $keywords
+-- One row is one of an asked pair's $limit best passages, or, when those run out, a document that has none.
+-- Each document gives one before any gives two, and a heading or a table's cell comes after prose.
+WITH items AS (
+    SELECT url, unnest(passages) AS item FROM quoted
 ),
 
 cut AS (
-    SELECT url, keywords, rank, passages(blocks, language, $lexicon, $rules) AS passages FROM pages
-),
-
-items AS (
-    SELECT url, keywords, rank, unnest(passages) AS item FROM cut
+    SELECT url, item['passage'] AS number, trim(item['text']) AS passage, item['words'] AS words FROM items
 ),
 
 found AS (
-    SELECT
-        url, keywords, rank, trim(item['text']) AS passage,
-        min(item['passage']) AS place, bool_or(length(item['text']) < 80) AS is_short
-    FROM items
-    WHERE array_has(item['words'], 1) AND array_has(item['words'], 2)
-    GROUP BY ALL
+    SELECT source, target, chosen.url, place, passage, min(number) AS number, min(character_length(passage)) < 80 AS is_short
+    FROM chosen
+    JOIN asked_words s ON s.word = source
+    JOIN asked_words t ON t.word = target
+    LEFT JOIN cut ON cut.url = chosen.url AND array_has(words, s.id) AND array_has(words, t.id)
+    GROUP BY source, target, chosen.url, place, passage
+),
+
+turns AS (
+    SELECT *, row_number() OVER (PARTITION BY source, target, url ORDER BY is_short, number) AS turn FROM found
 ),
 
 ranked AS (
-    SELECT *, row_number() OVER (PARTITION BY url ORDER BY is_short, place) AS turn FROM found
+    SELECT *, row_number() OVER (PARTITION BY source, target ORDER BY passage IS NULL, turn, is_short, place) AS rank
+    FROM turns
 )
 
-SELECT url, passage FROM ranked ORDER BY turn, keywords DESC, rank, url LIMIT $limit
+SELECT source, target, ranked.url, title, published, language, passage
+FROM ranked JOIN quoted ON quoted.url = ranked.url
+WHERE rank <= $limit
+ORDER BY source, target, rank

@@ -1,9 +1,11 @@
 -- One row is a URL, with the reading that stands for it: the newest, but a whole page before a later one that was cut.
+-- Fetches after $as_of, in microseconds, do not count.
 WITH marked AS (
     SELECT
         url, key, fetch_id, fetch_time, complete, problem, redirect_to, redirect_key, canonical_key, published,
         text_digest, signature, has_links, coalesce(problem IN ('redirects', 'not found'), false) AS is_gone
     FROM readings
+    WHERE CAST(fetch_time AS BIGINT) <= $as_of
 ),
 
 dated AS (

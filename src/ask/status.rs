@@ -59,8 +59,7 @@ pub(crate) async fn run(engine: &Engine, output: &Output) -> Result<()> {
             Table::ALL.into_iter().filter_map(|table| Some((table, *snapshot.rows.get(table.name())?)))
         {
             let row = describe(store, table, &snapshot.table(table.name()), count).await?;
-            let name = snapshot.name.clone().unwrap_or_else(|| snapshot.id.clone());
-            rows.push(Row { snapshot: Some(name), settings: Some(settings.clone()), ..row });
+            rows.push(Row { snapshot: Some(snapshot.label().to_owned()), settings: Some(settings.clone()), ..row });
         }
     }
 
@@ -118,6 +117,8 @@ fn settings_of(snapshot: &Snapshot) -> String {
     for part in snapshot.without.iter().filter_map(clap::ValueEnum::to_possible_value) {
         settings.push_str(&format!(" without={}", part.get_name()));
     }
+    settings.extend(snapshot.as_of.map(|moment| format!(" as_of={moment}")));
+    settings.extend(snapshot.period.as_ref().map(|period| format!(" series={}", period.series)));
     if let Some(filter) = &snapshot.filter {
         settings.push_str(&format!(" where {filter}"));
     }

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use crate::output::Format;
+use crate::settings::looking::EXPLORER_PORT;
 use crate::settings::{
-    Address, CrawlOptions, ExecutorOptions, ExtractOptions, GraphOptions, ImportOptions, Memory, PruneOptions,
-    SchedulerOptions,
+    Address, CrawlOptions, DiffSettings, DrawOptions, ExecutorOptions, ExportOptions, ExtractOptions, GraphOptions,
+    ImportOptions, Memory, PruneOptions, RunOptions, SchedulerOptions,
 };
 use crate::web::HostPattern;
 
@@ -70,6 +71,13 @@ pub(super) enum Command {
         #[command(flatten)]
         place: Place,
     },
+    /// Refresh the stored pages, crawl for new ones, and build the graph
+    Run {
+        #[command(flatten)]
+        place: Place,
+        #[command(flatten)]
+        options: Box<RunOptions>,
+    },
     /// Query the tables
     Sql {
         /// SQL, a .sql file, or - for standard input; without it, a prompt
@@ -120,11 +128,60 @@ pub(super) enum Command {
     },
     /// List the graph's communities of words
     Communities(View),
-    /// Write `pages` out as WARC
-    Export {
-        /// A .warc.gz or .warc file
+    /// Draw the graph as one offline HTML file, or as SVG
+    Draw {
+        #[command(flatten)]
+        options: DrawOptions,
+        #[command(flatten)]
+        graph: Which,
+    },
+    /// Explore the graph in a browser, with a JSON API; read-only, on loopback
+    Serve {
+        /// 0 takes any that is free
+        #[arg(long, value_name = "N", default_value_t = EXPLORER_PORT)]
+        port: u16,
+        #[command(flatten)]
+        graph: Which,
+    },
+    /// List the relations that appeared, grew, faded and vanished
+    Diff {
+        /// A snapshot's name or id, or a time like "7d ago"
+        #[arg(default_value = "previous")]
+        old: String,
+        /// Another
+        #[arg(default_value = "main")]
+        new: String,
+        #[command(flatten)]
+        settings: DiffSettings,
+        /// How to print the result [default: table]
+        #[arg(long)]
+        format: Option<Format>,
+    },
+    /// Follow one relation through a series of snapshots
+    Timeline {
+        /// A word or a phrase
+        a: String,
+        /// Another
+        b: String,
+        /// The --name or the period of a `graph --per`, or `main` [default: the newest series, or else main]
+        #[arg(long, value_name = "NAME")]
+        series: Option<String>,
+        /// These snapshots instead, in this order
+        #[arg(long, value_name = "NAME,…", value_delimiter = ',', conflicts_with = "series")]
+        snapshots: Vec<String>,
+        /// Also plot it, in an .svg or .html file
         #[arg(short, long, value_name = "FILE")]
-        output: PathBuf,
+        output: Option<PathBuf>,
+        /// How to print the result [default: table]
+        #[arg(long)]
+        format: Option<Format>,
+    },
+    /// Write the graph as GraphML, GEXF, CSV, JSON or expansion rules, or `pages` as WARC
+    Export {
+        #[command(flatten)]
+        options: ExportOptions,
+        #[command(flatten)]
+        graph: Which,
     },
     /// Remove old fetches and snapshots, but no current fetch and no named snapshot
     Prune {
@@ -181,7 +238,13 @@ pub(super) struct View {
     /// How to print the result [default: table]
     #[arg(long)]
     pub(super) format: Option<Format>,
-    /// A snapshot's name or id [default: the newest without a name]
+    #[command(flatten)]
+    pub(super) graph: Which,
+}
+
+#[derive(Args)]
+pub(super) struct Which {
+    /// A snapshot's name or id, `previous`, `last`, or a time like "7d ago" [default: the newest without a name]
     #[arg(long, value_name = "NAME")]
     pub(super) snapshot: Option<String>,
 }

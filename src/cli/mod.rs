@@ -17,7 +17,7 @@ use crate::output::Output;
 use crate::settings::{Address, CrawlSettings, DEFAULT_STORE, JobFile, Resources};
 use crate::store::{Location, Store};
 use crate::text::{pair_file, user_file};
-use crate::{ask, cluster, crawl, export, extract, graph, import, report, tidy};
+use crate::{ask, change, cluster, crawl, draw, export, extract, graph, import, report, routine, serve, tidy};
 use args::{Cli, ClusterRole, Command, Place};
 
 /// Query plans recurse, and unoptimised code has large frames.
@@ -95,16 +95,44 @@ impl Setup {
     }
 }
 
-async fn execute(command: Command, job: JobFile, setup: &Setup) -> Result<()> {
+async fn execute(command: Command, mut job: JobFile, setup: &Setup) -> Result<()> {
     let (location, resources) = (setup.location.clone(), &setup.resources);
-    let cluster = |place: Place| place.cluster.or(job.cluster.map(|address| address.0));
+    let usual_cluster = job.cluster.take().map(|address| address.0);
+    let cluster = |place: Place| place.cluster.or(usual_cluster);
     match command {
         Command::Crawl { format, options } => {
             let output = format.map(|format| Output::new(Some(format), None)).transpose()?;
             let settings = CrawlSettings { memory: resources.budget.memory, ..options.over(job.crawl)? };
             crawl::run(location, &settings, output.as_ref()).await
         }
-        Command::Export { output } => export::run(&setup.store().await?, &output).await,
+        Command::Run { options, place } => {
+            routine::run(&location, resources, &options.over(job, cluster(place), resources)?).await
+        }
+        Command::Draw { options, graph } => {
+            setup.work(None, async |engine| draw::run(engine, graph.snapshot.as_deref(), &options).await).await
+        }
+        Command::Serve { port, graph } => {
+            setup.work(None, async |engine| serve::run(engine, graph.snapshot, port).await).await
+        }
+        Command::Diff { old, new, settings, format } => {
+            let output = Output::new(format, None)?;
+            setup.work(None, async |engine| change::diff::run(engine, [&old, &new], &settings, &output).await).await
+        }
+        Command::Timeline { a, b, series, snapshots, output: plot, format } => {
+            let (output, which) = (Output::new(format, None)?, (series.as_deref(), snapshots.as_slice()));
+            setup
+                .work(None, async |engine| {
+                    change::timeline::run(engine, [&a, &b], which, &output, plot.as_deref()).await
+                })
+                .await
+        }
+        Command::Export { options, graph } => {
+            options.format()?;
+            let destination = export::Destination::create(&options.output, job.s3, resources).await?;
+            setup
+                .work(None, async |engine| export::run(engine, graph.snapshot.as_deref(), &options, destination).await)
+                .await
+        }
         Command::Prune { options, dry_run } => {
             tidy::prune::run(&setup.store().await?, options.over(job.prune), dry_run).await
         }
@@ -122,14 +150,14 @@ async fn execute(command: Command, job: JobFile, setup: &Setup) -> Result<()> {
         }
         Command::Sql { query, file, output, view, place } => {
             let (script, output, snapshot) =
-                (script(query, file)?, Output::new(view.format, output)?, view.snapshot.as_deref());
+                (script(query, file)?, Output::new(view.format, output)?, view.graph.snapshot.as_deref());
             setup
                 .work(cluster(place), async |engine| ask::sql::run(engine, snapshot, script.as_deref(), &output).await)
                 .await
         }
         Command::Related { words, words_file, limit, view } => {
             let (words, output, snapshot) =
-                (word_list(words, words_file)?, Output::new(view.format, None)?, view.snapshot.as_deref());
+                (word_list(words, words_file)?, Output::new(view.format, None)?, view.graph.snapshot.as_deref());
             setup
                 .work(None, async |engine| ask::related::run(engine, snapshot, words, limit.get(), &output).await)
                 .await
@@ -137,17 +165,19 @@ async fn execute(command: Command, job: JobFile, setup: &Setup) -> Result<()> {
         Command::Relate { file, view } => {
             let (pairs, output) = (pair_file::read(&file, "pair file")?, Output::new(view.format, None)?);
             setup
-                .work(None, async |engine| ask::relate::run(engine, view.snapshot.as_deref(), pairs, &output).await)
+                .work(None, async |engine| {
+                    ask::relate::run(engine, view.graph.snapshot.as_deref(), pairs, &output).await
+                })
                 .await
         }
         Command::Why { a, b, limit, view } => {
-            let (output, snapshot) = (Output::new(view.format, None)?, view.snapshot.as_deref());
+            let (output, snapshot) = (Output::new(view.format, None)?, view.graph.snapshot.as_deref());
             setup.work(None, async |engine| ask::why::run(engine, snapshot, [&a, &b], limit, &output).await).await
         }
         Command::Communities(view) => {
             let output = Output::new(view.format, None)?;
             setup
-                .work(None, async |engine| ask::communities::run(engine, view.snapshot.as_deref(), &output).await)
+                .work(None, async |engine| ask::communities::run(engine, view.graph.snapshot.as_deref(), &output).await)
                 .await
         }
         Command::Status { format } => {
@@ -155,7 +185,7 @@ async fn execute(command: Command, job: JobFile, setup: &Setup) -> Result<()> {
             setup.work(None, async |engine| ask::status::run(engine, &output).await).await
         }
         Command::Inspect { url, view } => {
-            let (output, snapshot) = (Output::new(view.format, None)?, view.snapshot.as_deref());
+            let (output, snapshot) = (Output::new(view.format, None)?, view.graph.snapshot.as_deref());
             setup.work(None, async |engine| ask::inspect::run(engine, snapshot, url.trim(), &output).await).await
         }
         Command::Cluster(ClusterRole::Scheduler(options)) => cluster::scheduler::run(&options).await,

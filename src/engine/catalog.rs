@@ -70,6 +70,10 @@ impl<'a> Catalog<'a> {
         Self { extraction: Some(extraction.clone()), ..Self::new(engine, None) }
     }
 
+    pub(crate) fn of_snapshot(engine: &'a Engine, snapshot: &'a Snapshot) -> Self {
+        Self { snapshot: Some(snapshot.clone()), ..Self::new(engine, Some(&snapshot.id)) }
+    }
+
     pub(crate) async fn add(&mut self, table: Table) -> Result<()> {
         let engine = self.engine;
         let view = match table {

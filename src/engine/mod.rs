@@ -20,7 +20,7 @@ mod trace;
 mod tuning;
 mod workspace;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
@@ -29,13 +29,13 @@ use datafusion::common::ScalarValue;
 use datafusion::datasource::TableProvider;
 use datafusion::execution::SessionStateBuilder;
 use datafusion::execution::memory_pool::{MemoryConsumer, MemoryReservation};
-use datafusion::prelude::{DataFrame, SessionContext};
+use datafusion::prelude::{DataFrame, SessionContext, col, lit};
 use object_store::path::Path;
 
 pub(crate) use catalog::{Catalog, Table};
 pub(crate) use hints::explain;
 pub(crate) use paced::Lazy;
-pub(crate) use rows::{for_each_row, from_rows, only_row, rows, strings};
+pub(crate) use rows::{fields, for_each_row, from_rows, only_row, rows, strings};
 pub(crate) use shortage::OutOfMemory;
 pub(crate) use sink::Target;
 pub(crate) use source::{Piece, Source};
@@ -134,6 +134,11 @@ impl Engine {
         self.workspace.working_budget()
     }
 
+    /// The same error, or its cure if it is a lack of memory or of room.
+    pub(crate) fn explain(&self, error: anyhow::Error) -> anyhow::Error {
+        self.workspace.explain(error)
+    }
+
     pub(crate) fn is_on_a_cluster(&self) -> bool {
         self.workspace.cluster.is_some()
     }
@@ -179,6 +184,18 @@ impl Engine {
         Ok(())
     }
 
+    /// Adds a view of a table's rows that have one of these values. As literals, they let row groups be skipped.
+    pub(crate) async fn add_matching(
+        &self,
+        name: &str,
+        table: &str,
+        column: &str,
+        values: impl IntoIterator<Item = &String>,
+    ) -> Result<()> {
+        let values = values.into_iter().collect::<BTreeSet<_>>().into_iter().map(lit).collect();
+        self.add(name, self.context.table(table).await?.filter(col(column).in_list(values, false))?.into_view())
+    }
+
     /// Makes a SQL file a view, under the file's name.
     pub(crate) async fn add_view(&self, file: SqlFile, parameters: Parameters<'_>) -> Result<()> {
         self.add(file.name(), self.query(file, parameters).await?.into_view())
@@ -200,7 +217,8 @@ impl Engine {
         Ok(())
     }
 
-    async fn copy_table(&self, name: &str, other: &Self, table: &str) -> Result<()> {
+    /// The same, under another name.
+    pub(crate) async fn copy_table(&self, name: &str, other: &Self, table: &str) -> Result<()> {
         let source = other.source(table).ok();
         self.add(name, other.context.table_provider(table).await?)?;
         self.sources().extend(source.map(|source| (name.to_owned(), source)));

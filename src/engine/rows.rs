@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use arrow::array::{ArrayRef, RecordBatch, StringArray};
-use arrow::datatypes::{Field, Schema};
+use arrow::datatypes::{DataType, Field, Schema};
 use arrow::error::ArrowError;
 use arrow::json::{LineDelimitedWriter, ReaderBuilder};
 use datafusion::prelude::DataFrame;
@@ -39,6 +39,10 @@ pub(crate) fn from_rows<T: Serialize>(fields: Vec<Field>, rows: &[T]) -> Result<
     let mut decoder = ReaderBuilder::new(Arc::clone(&schema)).build_decoder()?;
     decoder.serialize(rows)?;
     Ok(decoder.flush()?.unwrap_or_else(|| RecordBatch::new_empty(schema)))
+}
+
+pub(crate) fn fields<const N: usize>(columns: [(&str, DataType); N]) -> Vec<Field> {
+    columns.into_iter().map(|(name, kind)| Field::new(name, kind, true)).collect()
 }
 
 pub(crate) fn strings(values: impl IntoIterator<Item = impl AsRef<str>>) -> ArrayRef {

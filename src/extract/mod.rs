@@ -5,6 +5,7 @@
 
 mod candidate_files;
 mod candidates;
+mod past;
 mod readings;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -20,6 +21,7 @@ use crate::read;
 use crate::report::{self, Progress, Tally, count};
 use crate::settings::ExtractSettings;
 use crate::store::{Access, Extraction, HOW_TO_COLLECT, Role, Sizes, is_gone, layout};
+pub(crate) use past::as_of;
 use readings::NewReadings;
 
 /// A running crawl merges its small files now and then, which may be just as they are read.
@@ -62,14 +64,8 @@ async fn attempt(job: &Engine, settings: &ExtractSettings) -> Result<Extraction>
     }
     let (id, settings) = (layout::new_id(), settings.clone());
     let (version, candidates, sizes) = (read::VERSION, Vec::new(), Sizes::default());
-    let mut extraction = Extraction { id, version, settings, files, candidates, sizes };
-    let chosen_again = match settle(job, &mut extraction, &new).await {
-        Ok(pages) => pages,
-        Err(error) => {
-            store.discard(&layout::extract(&extraction.id)).await;
-            return Err(error);
-        }
-    };
+    let mut extraction = Extraction { id, version, settings, as_of: None, files, candidates, sizes };
+    let chosen_again = settle_or_discard(job, &mut extraction, &new).await?;
     let (left_out, sizes) = (left_out(job, &extraction).await?, &extraction.sizes);
     let time = report::elapsed(started.elapsed());
     report::say(format!("Extracted {} in {time}: {}", count(new.pages, "new page"), describe(sizes)));
@@ -116,12 +112,21 @@ fn describe(sizes: &Sizes) -> String {
     )
 }
 
+async fn settle_or_discard(job: &Engine, extraction: &mut Extraction, new: &NewReadings) -> Result<u64> {
+    let settled = settle(job, extraction, new).await;
+    if settled.is_err() {
+        job.store().discard(&layout::extract(&extraction.id)).await;
+    }
+    settled
+}
+
 /// Returns the number of older pages whose keywords were chosen again.
 async fn settle(job: &Engine, extraction: &mut Extraction, new: &NewReadings) -> Result<u64> {
     let engine = job.fresh(Tuning::Usual);
     let keep = async |file: SqlFile| keep(&engine, extraction, file, &[]).await;
     engine.add_files("readings", &extraction.readings()).await?;
-    engine.add_step(sql_file!("extract/newest"), &[]).await?;
+    let as_of = extraction.as_of.map_or(i64::MAX, |moment| moment.0.timestamp_micros());
+    engine.add_step(sql_file!("extract/newest"), &[("as_of", as_of.into())]).await?;
     keep(sql_file!("extract/targets")).await?;
     engine.add_step(sql_file!("extract/copies"), &[]).await?;
     // Copies must not make their own text look repeated, nor repeated text make pages look like copies.

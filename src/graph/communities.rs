@@ -15,10 +15,10 @@ use crate::engine::{self, Engine, Timer};
 const BYTES_PER_TIE: usize = 120;
 
 #[derive(Deserialize)]
-struct Tie {
-    word: i64,
-    related: i64,
-    score: f64,
+pub(crate) struct Tie {
+    pub(crate) word: i64,
+    pub(crate) related: i64,
+    pub(crate) score: f64,
 }
 
 /// Reads `ties`, and adds `membership`.
@@ -40,7 +40,7 @@ pub(super) async fn add(engine: &Engine, communities: &[Vec<i64>]) -> Result<()>
 }
 
 /// The largest community first.
-fn group(ties: &[Tie]) -> Result<Vec<Vec<i64>>> {
+pub(crate) fn group(ties: &[Tie]) -> Result<Vec<Vec<i64>>> {
     // A tie that both words name counts twice. Sorted, the result does not depend on the order of the rows.
     let mut edges = BTreeMap::<(i64, i64), f64>::new();
     for tie in ties {

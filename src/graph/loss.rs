@@ -14,9 +14,10 @@ pub(super) async fn check(engine: &Engine, settings: &GraphSettings, documents: 
         documents: u64,
     }
     let store = engine.store();
-    // With another `--where`, other documents are what was asked for.
+    // With another `--where` or `--as-of`, other documents are what was asked for.
     let last = store.newest_snapshot(settings.name.as_deref()).await?;
-    let Some(last) = last.filter(|last| last.filter == settings.filter && !settings.force) else { return Ok(()) };
+    let last = last.filter(|last| last.filter == settings.filter && last.as_of == settings.as_of);
+    let Some(last) = last.filter(|_| !settings.force) else { return Ok(()) };
     let mut lost = last.documents.saturating_sub(documents);
     if let Ok(extraction) = store.extraction(&last.extraction).await {
         let before = engine.fresh(Tuning::Usual);

@@ -1,8 +1,9 @@
 //! Runs `sql/graph/` and `sql/score/` over an extraction, and writes the result as a snapshot.
 
-mod communities;
+pub(crate) mod communities;
 mod embedding;
 mod loss;
+mod periods;
 mod product;
 mod ranges;
 mod score;
@@ -18,13 +19,20 @@ use crate::extract;
 use crate::settings::{ExtractSettings, GraphSettings};
 use crate::store::{Access, Extraction, Role, Snapshot, layout};
 use product::{Pairs, Product};
+pub(crate) use score::lexicon_text;
+
+const NOTHING_SELECTED: &str =
+    "--where leaves no document that is not a duplicate. Try the condition with `wordloom sql` on `documents`";
 
 pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, settings: &GraphSettings) -> Result<()> {
     job.store().leased(Role::Build, async |_| extract_and_build(job, reading, settings).await).await
 }
 
 async fn extract_and_build(job: &Engine, reading: &ExtractSettings, settings: &GraphSettings) -> Result<()> {
-    let (store, extraction) = (job.store(), extract::bring_up_to_date(job, reading).await?);
+    let mut extraction = extract::bring_up_to_date(job, reading).await?;
+    if let Some(moment) = settings.as_of {
+        extraction = extract::as_of(job, &extraction, moment).await?;
+    }
     if extraction.sizes.documents == 0 {
         let left_out = extract::left_out(job, &extraction).await?;
         let reasons: Vec<String> =
@@ -36,18 +44,29 @@ async fn extract_and_build(job: &Engine, reading: &ExtractSettings, settings: &G
         );
     }
 
-    let started = Instant::now();
-    let id = layout::new_id();
-    let snapshot = match build(job, &extraction, settings, &id).await {
-        Ok(snapshot) => snapshot,
-        Err(error) => {
-            store.discard(&layout::graph(&id)).await;
-            return Err(error);
+    if let Some(unit) = settings.per {
+        for period in periods::plan(job, &extraction, settings, unit).await? {
+            let started = Instant::now();
+            summary::print_sizes(&publish(job, &extraction, &period).await?, started);
         }
-    };
-    store.publish(layout::graph(&id), &snapshot).await?;
-    summary::print(store, &snapshot, started);
+        return Ok(());
+    }
+    let started = Instant::now();
+    summary::print(job.store(), &publish(job, &extraction, settings).await?, started);
+    if settings.filter.is_some() || settings.as_of.is_some() {
+        periods::report_undated(job, &extraction, settings.filter.as_deref()).await?;
+    }
     Ok(())
+}
+
+async fn publish(job: &Engine, extraction: &Extraction, settings: &GraphSettings) -> Result<Snapshot> {
+    let (store, id) = (job.store(), layout::new_id());
+    let built = build(job, extraction, settings, &id).await;
+    match &built {
+        Ok(snapshot) => store.publish(layout::graph(&id), snapshot).await?,
+        Err(_) => store.discard(&layout::graph(&id)).await,
+    }
+    built
 }
 
 async fn build(job: &Engine, extraction: &Extraction, settings: &GraphSettings, id: &str) -> Result<Snapshot> {
@@ -64,9 +83,7 @@ async fn build(job: &Engine, extraction: &Extraction, settings: &GraphSettings, 
     engine.add_selected(settings.filter.as_deref()).await?;
     let documents = engine.add_step(sql_file!("graph/corpus"), &[]).await?;
     if documents == 0 {
-        bail!(
-            "--where leaves no document that is not a duplicate. Try the condition with `wordloom sql` on `documents`"
-        );
+        bail!(NOTHING_SELECTED);
     }
     loss::check(&engine, settings, documents).await?;
     let Language { language } = engine::only_row(engine.query(sql_file!("graph/language"), &[]).await?).await?;
@@ -77,6 +94,9 @@ async fn build(job: &Engine, extraction: &Extraction, settings: &GraphSettings, 
         created: chrono::Utc::now(),
         extraction: extraction.id.clone(),
         filter: settings.filter.clone(),
+        as_of: settings.as_of,
+        period: settings.period.clone(),
+        has_index: false,
         pruning: settings.pruning(documents),
         counts_only: settings.counts_only,
         without: settings.without.clone(),

@@ -8,6 +8,7 @@ use super::product::{self, Pairs, Product};
 use super::{Build, PAGE_BAGS, communities, embedding};
 use crate::engine::{self, Action, Engine, Tuning, sql_file};
 use crate::settings::{Ingredient, RELATED_PER_WORD};
+use crate::store::Access;
 use crate::text::WordRules;
 
 /// From this size on, two words must share two passages to be each other's context.
@@ -21,6 +22,7 @@ const UNITS: &[&str] = &["passages", PAGE_BAGS];
 impl Build {
     pub(super) async fn score(&mut self, rules: &WordRules) -> Result<()> {
         let passages = self.weigh(rules).await?;
+        self.snapshot.has_index = true;
         self.snapshot.pruning.must_meet &= passages >= PASSAGES_OF_PROSE * self.snapshot.documents;
         let product = Product::prepare(&self.engine, UNITS).await?;
         self.add_vectors(&product).await?;
@@ -62,6 +64,7 @@ impl Build {
             ("or_passages", pruning.or_passages.map(i64::from).into()),
         ];
         engine.add_step(sql_file!("score/vocabulary"), &limits).await?;
+        self.write_index(&reader).await?;
         engine.add_step(sql_file!("graph/page_words"), &[]).await?;
         reader.share(engine, &["page_words", "link_ends"]).await?;
         reader.add_step(sql_file!("score/fresh_words"), &switches).await?;
@@ -79,6 +82,20 @@ impl Build {
         Ok(passages)
     }
 
+    /// Which passages use which word, so that quoting an edge reads only its own documents.
+    async fn write_index(&self, reader: &Engine) -> Result<()> {
+        let engine = self.engine.fork(Tuning::AsWritten, &["vocabulary", "corpus"]).await?;
+        engine.share(reader, &["sentences"]).await?;
+        engine.add_step(sql_file!("score/mentions"), &[]).await?;
+        let files = [(sql_file!("score/word_index"), Access::Index), (sql_file!("score/page_index"), Access::Lookup)];
+        for (file, access) in files {
+            engine
+                .add_stored(file.name(), engine.query(file, &[]).await?, self.snapshot.table(file.name()), access)
+                .await?;
+        }
+        engine.delete_steps(&["mentions"]).await
+    }
+
     async fn add_vectors(&mut self, product: &Product) -> Result<()> {
         let least = match self.snapshot.documents {
             _ if self.snapshot.without.contains(&Ingredient::Similarity) => i64::MAX,
@@ -94,7 +111,8 @@ impl Build {
     }
 }
 
-async fn lexicon_text(engine: &Engine) -> Result<String> {
+/// `lexicon`, as the function `sentences` takes it.
+pub(crate) async fn lexicon_text(engine: &Engine) -> Result<String> {
     #[derive(Deserialize)]
     struct Text {
         text: String,

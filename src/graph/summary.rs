@@ -6,7 +6,7 @@ use crate::engine::Table;
 use crate::report::{self, count};
 use crate::store::{Snapshot, Store, layout};
 
-pub(super) fn print(store: &Store, snapshot: &Snapshot, started: Instant) {
+pub(super) fn print_sizes(snapshot: &Snapshot, started: Instant) {
     let rows = |table: Table| snapshot.rows.get(table.name()).copied();
     let name = snapshot.name.as_ref().map(|name| format!(" `{name}`")).unwrap_or_default();
     let sizes = [(Table::Words, "word"), (Table::Edges, "edge"), (Table::Communities, "community")];
@@ -17,6 +17,10 @@ pub(super) fn print(store: &Store, snapshot: &Snapshot, started: Instant) {
         report::elapsed(started.elapsed()),
         sizes.join(", "),
     ));
+}
+
+pub(super) fn print(store: &Store, snapshot: &Snapshot, started: Instant) {
+    print_sizes(snapshot, started);
     let (pruning, dropped) = (snapshot.pruning, snapshot.dropped);
     if pruning.min_pages > 1 {
         let in_passages = pruning.or_passages.map(|passages| format!(" and in fewer than {passages} passages"));
@@ -36,7 +40,7 @@ pub(super) fn print(store: &Store, snapshot: &Snapshot, started: Instant) {
         ));
     }
     report::say(format!("  in {}", store.address(&layout::graph(&snapshot.id))));
-    if rows(Table::Edges) == Some(0) {
+    if snapshot.rows.get(Table::Edges.name()) == Some(&0) {
         report::warn("the graph has no edges. Lower --min-pages and --min-count, or collect more pages");
     }
 }

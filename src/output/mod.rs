@@ -5,6 +5,7 @@ mod csv;
 mod draft;
 mod table;
 
+pub(crate) use cells::for_each_row as for_each_row_of_cells;
 pub(crate) use draft::Draft;
 
 use std::collections::HashSet;
@@ -103,7 +104,8 @@ impl Output {
         Ok(rows)
     }
 
-    async fn stream(&self, query: DataFrame, destination: Box<dyn Write + Send>) -> Result<u64> {
+    /// Returns the number of rows.
+    pub(crate) async fn stream(&self, query: DataFrame, destination: Box<dyn Write + Send>) -> Result<u64> {
         let mut batches = with_distinct_names(query)?.execute_stream().await.map_err(engine::explain)?;
         let mut next = batches.try_next().await.map_err(engine::explain)?;
         let mut sink = self.sink(destination, batches.schema())?;

@@ -56,10 +56,15 @@ impl Tally {
         reasons
     }
 
-    pub(crate) fn print(&self, verb: &str) {
-        for (reason, amount, example) in self.reasons() {
+    pub(crate) fn lines(&self, verb: &str) -> Vec<String> {
+        let line = |(reason, amount, example)| {
             let such_as = if amount == 1 { "" } else { "such as " };
-            say(format!("  {verb} {}: {reason} ({such_as}{example})", number(amount)));
-        }
+            format!("  {verb} {}: {reason} ({such_as}{example})", number(amount))
+        };
+        self.reasons().into_iter().map(line).collect()
+    }
+
+    pub(crate) fn print(&self, verb: &str) {
+        self.lines(verb).iter().for_each(say);
     }
 }

@@ -3,10 +3,12 @@
 mod cluster;
 mod crawl;
 mod job_file;
+pub(crate) mod looking;
 mod network;
 mod options;
 mod resources;
 mod shard;
+mod time;
 mod values;
 mod word_lists;
 
@@ -17,10 +19,12 @@ use serde::{Deserialize, Serialize};
 pub(crate) use cluster::{Address, ExecutorOptions, SchedulerOptions};
 pub(crate) use crawl::{CrawlOptions, CrawlSettings};
 pub(crate) use job_file::JobFile;
+pub(crate) use looking::{DiffSettings, DrawOptions, ExportFormat, ExportOptions, Focus, Measure};
 pub(crate) use network::HostHeader;
-pub(crate) use options::{ExtractOptions, GraphOptions, ImportOptions, PruneOptions, S3Options};
+pub(crate) use options::{ExtractOptions, GraphOptions, ImportOptions, PruneOptions, RunOptions, S3Options};
 pub(crate) use resources::{Budget, Memory, Resources, resident_memory};
 pub(crate) use shard::Shard;
+pub(crate) use time::{Moment, Period, Unit};
 pub(crate) use values::{Ingredient, ScopeKind};
 
 use crate::text::WordRules;
@@ -51,6 +55,17 @@ pub(crate) struct ImportSettings {
     pub(crate) max_body: usize,
 }
 
+#[derive(Debug)]
+pub(crate) struct RunSettings {
+    pub(crate) crawl: CrawlSettings,
+    pub(crate) extract: ExtractSettings,
+    pub(crate) graph: GraphSettings,
+    pub(crate) cluster: Option<Address>,
+    pub(crate) every: Option<Duration>,
+    /// What `prune` keeps after each graph. Without it, nothing is pruned.
+    pub(crate) keep: Option<Duration>,
+}
+
 /// Everything besides the pages that decides their keywords.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct ExtractSettings {
@@ -62,6 +77,10 @@ pub(crate) struct ExtractSettings {
 pub(crate) struct GraphSettings {
     pub(crate) name: Option<String>,
     pub(crate) filter: Option<String>,
+    pub(crate) as_of: Option<Moment>,
+    pub(crate) per: Option<Unit>,
+    /// Set for each graph that `per` builds.
+    pub(crate) period: Option<Period>,
     min_pages: Option<u32>,
     min_count: Option<u32>,
     pub(crate) counts_only: bool,

@@ -83,6 +83,12 @@ pub(crate) struct GraphOptions {
     #[arg(long = "where", value_name = "SQL")]
     #[serde(rename = "where")]
     filter: Option<String>,
+    /// Use the pages as they stood then: a day, a time, or "7d ago" [default name: as-of-TIME]
+    #[arg(long, value_name = "TIME")]
+    as_of: Option<Text<Moment>>,
+    /// Build a snapshot for each period in which documents were published, named like NAME-2026-W09
+    #[arg(long, value_name = "PERIOD")]
+    per: Option<Unit>,
     /// Drop words that are keywords of fewer pages [default: 1 and up, by corpus size]
     #[arg(long, value_name = "N")]
     min_pages: Option<NonZeroU32>,
@@ -103,6 +109,7 @@ pub(crate) struct GraphOptions {
 impl GraphOptions {
     pub(crate) fn over(self, job: Self) -> Result<GraphSettings> {
         let (name, filter) = (self.name.or(job.name), self.filter.or(job.filter));
+        let (as_of, per) = (self.as_of.or(job.as_of).map(|moment| moment.0), self.per.or(job.per));
         if filter.is_some() && name.is_none() {
             return Err(wrong_call(
                 "--where needs --name, so that a graph of part of the store does not replace the main one",
@@ -112,8 +119,11 @@ impl GraphOptions {
             return Err(wrong_call("the snapshot's name is empty; give one, or leave --name out"));
         }
         Ok(GraphSettings {
-            name,
+            name: name.or(as_of.map(|moment| format!("as-of-{moment}"))),
             filter,
+            as_of,
+            per,
+            period: None,
             min_pages: self.min_pages.or(job.min_pages).map(NonZeroU32::get),
             min_count: self.min_count.or(job.min_count).map(NonZeroU32::get),
             counts_only: self.counts_only || job.counts_only,
@@ -134,6 +144,40 @@ pub(crate) struct PruneOptions {
 impl PruneOptions {
     pub(crate) fn over(self, job: Self) -> Duration {
         self.keep.or(job.keep).map_or(DEFAULT_RETENTION, |span| span.0)
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct RunOptions {
+    /// Start again at this interval, until stopped
+    #[arg(long, value_name = "TIME")]
+    every: Option<Span>,
+    /// After each graph, prune as `prune` would: to this age, or else to the job file's or the default
+    #[arg(long, value_name = "TIME", require_equals = true)]
+    prune: Option<Option<Span>>,
+    #[command(flatten)]
+    graph: GraphOptions,
+    #[command(flatten)]
+    extract: ExtractOptions,
+    #[command(flatten)]
+    crawl: CrawlOptions,
+}
+
+impl RunOptions {
+    pub(crate) fn over(self, job: JobFile, cluster: Option<Address>, resources: &Resources) -> Result<RunSettings> {
+        if self.every.is_some_and(|every| every.0 < Duration::from_secs(1)) {
+            return Err(wrong_call("--every is less than a second; give an interval like 6h"));
+        }
+        let crawl = self.crawl.over(job.crawl)?;
+        let refresh_after = crawl.refresh_after.or(Some(Duration::ZERO));
+        Ok(RunSettings {
+            crawl: CrawlSettings { memory: resources.budget.memory, refresh_after, ..crawl },
+            extract: self.extract.over(job.extract)?,
+            graph: self.graph.over(job.graph)?,
+            cluster,
+            every: self.every.map(|span| span.0),
+            keep: self.prune.map(|keep| PruneOptions { keep }.over(job.prune)),
+        })
     }
 }
 

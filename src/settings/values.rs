@@ -116,6 +116,7 @@ impl<'de, T: FromStr<Err = String>> Deserialize<'de> for Text<T> {
 fn from_text_or_number<'de, D: Deserializer<'de>, T: FromStr<Err = String>>(input: D) -> Result<T, D::Error> {
     let text = match toml::Value::deserialize(input)? {
         toml::Value::String(text) => text,
+        toml::Value::Datetime(time) => time.to_string(),
         other => other.to_string(),
     };
     text.parse().map_err(de::Error::custom)

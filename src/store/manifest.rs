@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail};
-use chrono::{DateTime, Utc};
+use anyhow::{Context, Result, anyhow, bail};
+use chrono::{DateTime, NaiveTime, Utc};
 use object_store::path::Path;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Store, layout};
 use crate::error::wrong_call;
-use crate::settings::{ExtractSettings, Ingredient, Pruning};
-use crate::text::did_you_mean;
+use crate::settings::{ExtractSettings, Ingredient, Moment, Period, Pruning};
+use crate::text::{did_you_mean, shorten};
 
 /// One state of `documents`, `keywords` and `links`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,6 +20,8 @@ pub(crate) struct Extraction {
     /// Of the code that read the pages.
     pub(crate) version: u32,
     pub(crate) settings: ExtractSettings,
+    /// Later fetches do not count. Such an extraction serves its snapshots alone.
+    pub(crate) as_of: Option<Moment>,
     /// The files of `pages` that this covers.
     pub(crate) files: Vec<String>,
     /// The files of candidates that its keywords come from.
@@ -62,9 +64,14 @@ pub(crate) struct Snapshot {
     pub(crate) extraction: String,
     #[serde(rename = "where")]
     pub(crate) filter: Option<String>,
+    pub(crate) as_of: Option<Moment>,
+    pub(crate) period: Option<Period>,
     #[serde(flatten)]
     pub(crate) pruning: Pruning,
     pub(crate) counts_only: bool,
+    /// Whether it has `word_index` and `page_index`.
+    #[serde(default)]
+    pub(crate) has_index: bool,
     /// The ingredients that its score leaves out.
     pub(crate) without: Vec<Ingredient>,
     /// The commonest among its documents.
@@ -85,6 +92,49 @@ pub(crate) struct Dropped {
 }
 
 impl Snapshot {
+    /// What `--snapshot` takes for it.
+    pub(crate) fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.id)
+    }
+
+    /// What people call it.
+    pub(crate) fn title(&self) -> String {
+        self.name.clone().unwrap_or_else(|| self.created.format("%F %R").to_string())
+    }
+
+    /// The time that it shows.
+    pub(crate) fn time(&self) -> DateTime<Utc> {
+        let start = self.period.as_ref().map(|period| period.start.and_time(NaiveTime::MIN).and_utc());
+        start.or(self.as_of.map(|moment| moment.0)).unwrap_or(self.created)
+    }
+
+    /// Chooses among snapshots that are listed newest first: by name or id, and else by one of the standing names.
+    pub(crate) fn choose<'a>(snapshots: &'a [Self], wanted: Option<&str>) -> Result<&'a Self> {
+        let mut unnamed = snapshots.iter().filter(|snapshot| snapshot.name.is_none());
+        let given = wanted.and_then(|wanted| snapshots.iter().find(|own| own.label() == wanted || own.id == wanted));
+        let names: Vec<&str> = snapshots.iter().filter_map(|snapshot| snapshot.name.as_deref()).collect();
+        let chosen = given.or_else(|| match wanted {
+            None | Some("main") => unnamed.next(),
+            Some("previous") => unnamed.nth(1),
+            Some("last") => snapshots.first(),
+            Some(text) => Moment::ago(text).and_then(|then| unnamed.find(|snapshot| snapshot.created <= then.0)),
+        });
+        chosen.ok_or_else(|| match wanted {
+            _ if snapshots.is_empty() => anyhow!("the store has no graph yet. Run `wordloom graph`."),
+            None | Some("main") => anyhow!(
+                "the store has only named snapshots. Run `wordloom graph`, or pass --snapshot with one of: {}",
+                shorten(&names.join(", "), 300)
+            ),
+            Some(wanted) if wanted == "previous" || Moment::ago(wanted).is_some() => wrong_call(format!(
+                "no snapshot without a name is as old as `{wanted}`. \
+                 `wordloom status` lists the snapshots, and `wordloom graph --as-of TIME` builds one of the past."
+            )),
+            Some(wanted) => wrong_call(format!(
+                "there is no snapshot `{wanted}`.{} `wordloom status` lists them.",
+                did_you_mean(wanted, &names)
+            )),
+        })
+    }
     pub(crate) fn table(&self, name: &str) -> Path {
         layout::graph(&self.id).join(name)
     }
@@ -96,7 +146,7 @@ impl Store {
     }
 
     pub(crate) async fn newest_extraction(&self) -> Result<Option<Extraction>> {
-        self.newest(layout::EXTRACTS, |_| true).await
+        self.newest(layout::EXTRACTS, |extraction: &Extraction| extraction.as_of.is_none()).await
     }
 
     pub(crate) async fn extraction(&self, id: &str) -> Result<Extraction> {
@@ -126,20 +176,16 @@ impl Store {
         self.newest(layout::GRAPHS, is_wanted).await
     }
 
-    /// The same, or an error that says what there is.
+    /// The same, or one with a standing name, or an error that says what there is.
     pub(crate) async fn snapshot(&self, wanted: Option<&str>) -> Result<Snapshot> {
         if let Some(snapshot) = self.newest_snapshot(wanted).await? {
             return Ok(snapshot);
         }
-        let names: Vec<String> = self.snapshots().await?.into_iter().filter_map(|snapshot| snapshot.name).collect();
-        match wanted {
-            Some(wanted) => Err(wrong_call(format!(
-                "there is no snapshot `{wanted}`.{} `wordloom status` lists them.",
-                did_you_mean(wanted, &names)
-            ))),
-            None if names.is_empty() => bail!("the store at {} has no graph yet. Run `wordloom graph`.", self.location),
-            None => bail!("the store has only named snapshots. Pass --snapshot with one of: {}", names.join(", ")),
+        let snapshots = self.snapshots().await?;
+        if snapshots.is_empty() {
+            bail!("the store at {} has no graph yet. Run `wordloom graph`.", self.location);
         }
+        Snapshot::choose(&snapshots, wanted).cloned()
     }
 
     async fn newest<M: DeserializeOwned>(&self, kind: &str, accept: impl Fn(&M) -> bool) -> Result<Option<M>> {

@@ -17,11 +17,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use bytes::Bytes;
 use futures::TryStreamExt;
+use object_store::buffered::BufWriter;
 use object_store::local::LocalFileSystem;
 use object_store::path::Path;
 use object_store::prefix::PrefixStore;
 use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt};
 use serde::{Deserialize, Serialize};
+use tokio::io::{AsyncSeekExt, AsyncWriteExt};
 
 pub(crate) use lease::{Lease, Life, Role};
 pub(crate) use location::Location;
@@ -165,6 +167,18 @@ impl Store {
     pub(crate) async fn put(&self, path: &Path, bytes: Bytes) -> Result<()> {
         self.objects.put(path, bytes.into()).await.with_context(|| self.cannot_write(path))?;
         self.make_durable(path).await
+    }
+
+    /// The same for a local file of any size.
+    pub(crate) async fn upload(&self, path: &Path, file: std::fs::File) -> Result<()> {
+        let (mut file, mut object) =
+            (tokio::fs::File::from_std(file), BufWriter::new(self.objects.clone(), path.clone()));
+        let sent = async {
+            file.rewind().await?;
+            tokio::io::copy_buf(&mut tokio::io::BufReader::with_capacity(1 << 20, file), &mut object).await?;
+            object.shutdown().await
+        };
+        sent.await.with_context(|| self.cannot_write(path))
     }
 
     /// The local store never syncs, so after a power cut a manifest could outlive its files.

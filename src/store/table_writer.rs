@@ -20,6 +20,7 @@ use super::coded::CodedWriter;
 
 const ROW_GROUP_BYTES: usize = 16 << 20;
 const LOOKUP_ROWS: usize = 16_384;
+const INDEX_ROWS: usize = 1_024;
 /// Each part of an upload waits in memory.
 const UPLOADS_AT_ONCE: usize = 2;
 
@@ -29,6 +30,8 @@ pub(crate) enum Access {
     Scan,
     /// By its first column, which is sorted. Small row groups then keep a lookup to one of them.
     Lookup,
+    /// The same, for rows that are large.
+    Index,
     /// Very many rows of few distinct words and numbers.
     Edges,
     /// Read once or twice by the job that writes it.
@@ -71,6 +74,10 @@ impl TableWriter {
         let encoder = match access {
             Access::Scan => general(parquet_properties(), file)?,
             Access::Lookup => general(parquet_properties().set_max_row_group_row_count(Some(LOOKUP_ROWS)), file)?,
+            Access::Index => {
+                let properties = parquet_properties().set_dictionary_enabled(false);
+                general(properties.set_max_row_group_row_count(Some(INDEX_ROWS)), file)?
+            }
             Access::Scratch => {
                 general(parquet_properties().set_compression(Compression::LZ4_RAW).set_dictionary_enabled(false), file)?
             }

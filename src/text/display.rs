@@ -1,11 +1,13 @@
 //! Text as messages and tables show it.
 
-/// Text that a terminal shows and does not obey.
+/// Text that a terminal shows and does not obey, and that XML can hold.
 pub(crate) fn printable(text: &str) -> String {
     let reorders_the_line = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let shown = |c: char| match c {
         '\n' | '\r' | '\t' => ' ',
-        _ if c.is_control() || reorders_the_line(c) => char::REPLACEMENT_CHARACTER,
+        _ if c.is_control() || reorders_the_line(c) || matches!(c, '\u{fffe}' | '\u{ffff}') => {
+            char::REPLACEMENT_CHARACTER
+        }
         _ => c,
     };
     text.chars().map(shown).collect()

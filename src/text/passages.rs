@@ -1,5 +1,7 @@
 //! Cuts a page into passages of whole sentences, and finds the graph's words in them.
 
+use std::borrow::Cow;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -32,12 +34,20 @@ impl Lexicon {
     pub(crate) fn parse(lines: &str) -> Self {
         let mut lexicon = Self::default();
         for (id, spelling) in lines.lines().filter_map(|line| line.split_once(' ')) {
-            if start_of(spelling) != spelling {
-                lexicon.phrase_starts.insert(start_of(spelling).to_owned());
-            }
-            lexicon.ids.extend(id.parse().ok().map(|id| (spelling.to_owned(), id)));
+            id.parse().into_iter().for_each(|id| lexicon.add(spelling, id));
         }
         lexicon
+    }
+
+    pub(crate) fn add(&mut self, spelling: &str, id: i64) {
+        if start_of(spelling) != spelling {
+            self.phrase_starts.insert(start_of(spelling).to_owned());
+        }
+        self.ids.insert(spelling.to_owned(), id);
+    }
+
+    pub(crate) fn id(&self, spelling: &str) -> Option<i64> {
+        self.ids.get(spelling).copied()
     }
 
     fn entry(&self, term: &Term) -> Entry {
@@ -80,9 +90,7 @@ impl<'a> PassageReader<'a> {
 
     /// No passage spans two blocks.
     pub(crate) fn read(&mut self, block: &str, mut visit: impl FnMut(Sentence)) {
-        let (text, tokens) = self.scanner.scan(block);
-        let new_terms = &self.scanner.terms[self.entries.len()..];
-        self.entries.extend(new_terms.iter().map(|term| self.lexicon.entry(term)));
+        let (text, tokens) = self.scan(block);
 
         let sentences = tokens.chunk_by(|_, next| next.gap != Gap::SentenceEnd);
         let mut sentences = sentences.flat_map(|sentence| sentence.chunks(PASSAGE_WORDS)).peekable();
@@ -99,6 +107,13 @@ impl<'a> PassageReader<'a> {
         }
     }
 
+    fn scan<'t>(&mut self, block: &'t str) -> (Cow<'t, str>, Vec<Token>) {
+        let scanned = self.scanner.scan(block);
+        let new_terms = &self.scanner.terms[self.entries.len()..];
+        self.entries.extend(new_terms.iter().map(|term| self.lexicon.entry(term)));
+        scanned
+    }
+
     fn digest(&self, sentence: &[Token]) -> i64 {
         let mut hash = Xxh3::new();
         let terms = sentence.iter().map(|token| &self.scanner.terms[token.term]);
@@ -112,18 +127,42 @@ impl<'a> PassageReader<'a> {
     /// A phrase counts beside its own words.
     fn words(&self, sentence: &[Token]) -> Vec<i64> {
         let mut words = Vec::with_capacity(sentence.len());
-        for (start, token) in sentence.iter().enumerate() {
-            let entry = &self.entries[token.term];
-            words.extend(entry.id);
-            if entry.starts_phrase {
-                let following = sentence[start + 1..].iter().take(MAX_PHRASE_WORDS - 1);
-                let unbroken = following.take_while(|next| next.gap == Gap::Space).count();
-                words.extend((1..=unbroken).filter_map(|more| self.phrase(&sentence[start..=start + more])));
-            }
+        for start in 0..sentence.len() {
+            self.for_each_opening(&sentence[start..], |_, id| words.push(id));
         }
         words.sort_unstable();
         words.dedup();
         words
+    }
+
+    /// The words and phrases with which these tokens open, and how many tokens each takes. The longest is last.
+    fn for_each_opening(&self, tokens: &[Token], mut visit: impl FnMut(usize, i64)) {
+        let entry = &self.entries[tokens[0].term];
+        entry.id.into_iter().for_each(|id| visit(1, id));
+        if entry.starts_phrase {
+            let following = tokens[1..].iter().take(MAX_PHRASE_WORDS - 1);
+            for length in 2..=1 + following.take_while(|next| next.gap == Gap::Space).count() {
+                self.phrase(&tokens[..length]).into_iter().for_each(|id| visit(length, id));
+            }
+        }
+    }
+
+    /// The whole text in pieces: wanted words with their ids, and what lies between them. A phrase beats its words.
+    pub(crate) fn cut(&mut self, block: &str, is_wanted: impl Fn(i64) -> bool) -> Vec<(String, Option<i64>)> {
+        let (text, tokens) = self.scan(block);
+        let (mut pieces, mut done) = (Vec::new(), 0);
+        for (start, first) in tokens.iter().enumerate() {
+            let mut longest = None;
+            self.for_each_opening(&tokens[start..], |length, id| {
+                longest = is_wanted(id).then_some((tokens[start + length - 1].span.end, id)).or(longest);
+            });
+            if let Some((end, id)) = longest.filter(|_| first.span.start >= done) {
+                pieces.extend([(&text[done..first.span.start], None), (&text[first.span.start..end], Some(id))]);
+                done = end;
+            }
+        }
+        pieces.push((&text[done..], None));
+        pieces.into_iter().filter(|(text, _)| !text.is_empty()).map(|(text, id)| (text.to_owned(), id)).collect()
     }
 
     fn phrase(&self, run: &[Token]) -> Option<i64> {
@@ -152,6 +191,14 @@ mod tests {
         let words = |text| read(&[text]).remove(0).2;
         assert_eq!(words("Tides in New York, and Windows"), [1, 2, 3, 4]);
         assert_eq!(words("A window is new, York is old"), [3, 5]);
+    }
+
+    #[test]
+    fn a_text_is_cut_at_the_longest_wanted_words() {
+        let (rules, lexicon) = (Rules::default(), Lexicon::parse("1 tide\n2 new york\n3 york\n4 sea"));
+        let pieces = PassageReader::new(Some("en"), &rules, &lexicon).cut("Tides, New York sea", |id| id != 4);
+        let pieces: Vec<_> = pieces.iter().map(|(text, id)| (text.as_str(), *id)).collect();
+        assert_eq!(pieces, [("Tides", Some(1)), (", ", None), ("New York", Some(2)), (" sea", None)]);
     }
 
     #[test]

@@ -8,6 +8,7 @@ mod blocks;
 mod packed_bags;
 mod page_functions;
 mod passage_bags;
+mod places;
 mod products;
 mod scoring;
 mod web_functions;
@@ -26,6 +27,8 @@ use datafusion::prelude::SessionContext;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::fields;
+
 pub(super) fn register(context: &SessionContext) {
     let families = [
         web_functions::all,
@@ -35,6 +38,7 @@ pub(super) fn register(context: &SessionContext) {
         bag_functions::all,
         packed_bags::all,
         passage_bags::all,
+        places::all,
         scoring::all,
     ];
     families.iter().flat_map(|all| all()).for_each(|function| context.register_udf(ScalarUDF::from(function)));
@@ -162,10 +166,6 @@ fn lists_from_rows<L: Serialize>(item: Vec<Field>, rows: impl IntoIterator<Item 
     }
     let rows: Vec<Row<L>> = rows.into_iter().map(|list| Row { list }).collect();
     Ok(Arc::clone(super::from_rows(fields([("list", list_of(item))]), &rows)?.column(0)))
-}
-
-fn fields<const N: usize>(columns: [(&str, DataType); N]) -> Vec<Field> {
-    columns.into_iter().map(|(name, kind)| Field::new(name, kind, true)).collect()
 }
 
 fn list_of(item: Vec<Field>) -> DataType {

@@ -1,7 +1,6 @@
 //! Bags in a fifth of their bytes, for sums that wait on disk.
 //!
-//! Each item is two numbers: its slot's distance from the last one's, and its amount. A number takes seven
-//! bits of each byte, the lowest first, and the eighth says that more follow.
+//! Each item is two numbers: its slot's distance from the last one's, and its amount.
 
 use std::cell::RefCell;
 
@@ -12,6 +11,7 @@ use datafusion::common::Result;
 use super::bag::{self, Scratch, Slot};
 use super::bag_functions::build;
 use super::{Function, bags};
+use crate::varint;
 
 pub(super) fn all() -> Vec<Function> {
     vec![
@@ -48,33 +48,17 @@ fn sum_packed(arguments: &[ArrayRef]) -> Result<ArrayRef> {
 fn pack(whole: &[u8], packed: &mut Vec<u8>) {
     let mut last = 0;
     for (Slot(slot), amount) in bag::items(whole) {
-        for mut number in [u64::from(slot.wrapping_sub(last)), amount] {
-            while number >= 0x80 {
-                packed.push(number as u8 | 0x80);
-                number >>= 7;
-            }
-            packed.push(number as u8);
-        }
+        varint::push(packed, slot.wrapping_sub(last).into());
+        varint::push(packed, amount);
         last = slot;
     }
 }
 
 fn unpack(packed: &[u8]) -> impl Iterator<Item = (Slot, u64)> {
-    let (mut bytes, mut slot) = (packed.iter(), 0_u32);
-    let mut next_number = move || {
-        let (mut number, mut shift) = (0, 0_u32);
-        loop {
-            let byte = *bytes.next()?;
-            number |= u64::from(byte & 0x7f).wrapping_shl(shift);
-            if byte < 0x80 {
-                return Some(number);
-            }
-            shift = shift.wrapping_add(7);
-        }
-    };
+    let (mut numbers, mut slot) = (varint::read(packed), 0_u32);
     std::iter::from_fn(move || {
-        slot = slot.wrapping_add(next_number()? as u32);
-        Some((Slot(slot), next_number()?))
+        slot = slot.wrapping_add(numbers.next()? as u32);
+        Some((Slot(slot), numbers.next()?))
     })
 }
 

@@ -1,4 +1,4 @@
-//! A page's sentences as one bag for each passage.
+//! What a page's sentences give: a bag for each passage, its stale words, and its pairs of words.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,13 +12,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bag::{self, Channel, FULL_EVIDENCE, Slot};
 use super::word_functions::sentences_type;
-use super::{Function, ids_at, ids_type};
+use super::{Function, each_row, ids_at, ids_type};
 
 pub(super) fn all() -> Vec<Function> {
     let weighted = vec![sentences_type(), ids_type(), Float64, Float64, Float64, Float64];
     vec![
         Function::new("passage_bags", weighted, DataType::new_list(BinaryView, true), passage_bags),
         Function::new("stale_words", vec![sentences_type(), ids_type()], ids_type(), stale_words),
+        Function::new("page_pairs", vec![sentences_type(), ids_type()], ids_type(), page_pairs),
     ]
 }
 
@@ -113,6 +114,25 @@ fn passage_bags(arguments: &[ArrayRef]) -> Result<ArrayRef> {
         lists.append(true);
     }
     Ok(Arc::new(lists.finish()))
+}
+
+/// The distinct pairs of words that share a passage or are both in a list: two ids in one number, the lower first.
+fn page_pairs(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let of_row = |row: usize| {
+        let (page, mut pairs) = (Page::at(arguments, row), FxHashSet::default());
+        let sentences: Vec<usize> = page.sentences.clone().collect();
+        let passages = sentences.chunk_by(|&a, &b| page.number("passage", a) == page.number("passage", b));
+        let words_of = |passage: &[usize]| passage.iter().flat_map(|&own| page.ids("words", own)).copied().collect();
+        for mut words in passages.map(words_of).chain([ids_at(&arguments[1], row).to_vec()]) {
+            words.sort_unstable();
+            words.dedup();
+            for (place, first) in words.iter().enumerate() {
+                pairs.extend(words[place + 1..].iter().map(|second| first << 32 | second));
+            }
+        }
+        Some(pairs.into_iter().map(Some))
+    };
+    Ok(Arc::new(ListArray::from_iter_primitive::<Int64Type, _, _>(each_row(&arguments[0], of_row))))
 }
 
 /// The words that a page has only in sentences that were said before.

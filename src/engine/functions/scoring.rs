@@ -16,6 +16,7 @@ pub(super) fn all() -> Vec<Function> {
     let vector = DataType::new_list(Float32, true);
     vec![
         Function::new("log_likelihood", vec![Float64, Float64], Float64, log_likelihood),
+        Function::new("shift", vec![Float64; 4], Float64, shift),
         Function::new("scale_vector", vec![vector.clone(), Float32], vector.clone(), scale_vector),
         Function::new("pack_vector", vec![vector], BinaryView, pack_vector),
         Function::new("similarity", vec![BinaryView, BinaryView], Float64, similarity),
@@ -49,6 +50,22 @@ fn scale_vector(arguments: &[ArrayRef]) -> Result<ArrayRef> {
     };
     let rows = arguments[0].as_list::<i32>().iter().zip(arguments[1].as_primitive::<Float32Type>());
     Ok(Arc::new(ListArray::from_iter_primitive::<Float32Type, _, _>(rows.map(scale))))
+}
+
+/// The G statistic of an earlier and a later count, where chance would give the later one some share of their sum.
+/// It is negative for a fall. Of the two shares given, the one that explains more is taken.
+fn shift(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let of_row = |row: usize| {
+        let [earlier, later, one, other] =
+            [0, 1, 2, 3].map(|at| arguments[at].as_primitive::<Float64Type>().value(row));
+        let total = earlier + later;
+        let expected = later.max(total * one.min(other)).min(total * one.max(other));
+        let term = |count: f64, expected: f64| {
+            if count > 0.0 && expected > 0.0 { count * (count / expected).ln() } else { 0.0 }
+        };
+        (2.0 * (term(later, expected) + term(earlier, total - expected))).copysign(later - expected)
+    };
+    Ok(Arc::new(Float64Array::from_iter_values((0..arguments[0].len()).map(of_row))))
 }
 
 /// How surprising a count is where chance expects another: c·ln(c/e) − (c − e), or 0 if it is no higher.

@@ -10,6 +10,7 @@ use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
 
 use super::dictionary::Column;
+use crate::varint;
 
 const ZSTD_LEVEL: i32 = 1;
 /// Packed codes come in groups of this many.
@@ -78,22 +79,13 @@ fn push_codes<const BYTES: usize>(page: &mut Vec<u8>, codes: &[u32]) {
         return;
     }
     let groups = codes.len().div_ceil(GROUP);
-    push_number(page, groups << 1 | 1);
+    varint::push(page, (groups << 1 | 1) as u64);
     let start = page.len();
     page.resize(start + groups * GROUP * BYTES, 0);
     page[start..].as_chunks_mut().0.iter_mut().zip(codes).for_each(|(bytes, code)| *bytes = packed(*code));
 }
 
 fn push_run(page: &mut Vec<u8>, length: usize, value: &[u8]) {
-    push_number(page, length << 1);
+    varint::push(page, (length << 1) as u64);
     page.extend_from_slice(value);
-}
-
-/// Seven bits to a byte, the lowest first.
-fn push_number(page: &mut Vec<u8>, mut number: usize) {
-    while number >= 0x80 {
-        page.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    page.push(number as u8);
 }

@@ -1,0 +1,109 @@
+//! A drawing whose colours say what changed.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+
+use super::sketch::{GREY, Group, Node, Sketch, Tie, corpus_of, each_words_best, edges_among, isolated};
+use crate::ask::lookup::Lookup;
+use crate::ask::selection::{self, Word};
+use crate::change::{self, Comparison, Kind};
+use crate::engine::{Engine, Tuning};
+use crate::report::{count, number};
+use crate::settings::{DiffSettings, Focus, Measure};
+use crate::store::Snapshot;
+
+/// Blue against orange, which colour-blind readers tell apart too. In the order of `Kind`.
+const COLOURS: [&str; 4] = ["#1466b8", "#5fb0e5", "#f0a850", "#d2491d"];
+const CHANGES_PER_WORD: usize = 3;
+const STEADY_PER_WORD: usize = 2;
+/// With fewer changed words, the usual ones fill the drawing.
+const LEAST_WORDS: usize = 40;
+const STEADY: usize = Kind::ALL.len();
+
+pub(super) async fn compare(job: &Engine, snapshots: [&Snapshot; 2], focus: &Focus) -> Result<Comparison> {
+    let settings = DiffSettings { around: focus.around.clone(), limit: 20 * focus.size(), min_significance: None };
+    change::compare(job, snapshots, &settings).await
+}
+
+pub(crate) async fn sketch(
+    job: &Engine,
+    [old, new]: [&Snapshot; 2],
+    comparison: &Comparison,
+    focus: &Focus,
+) -> Result<Sketch> {
+    let engine = job.fresh(Tuning::AsWritten);
+    let mut lookup = Lookup::of(&engine, new);
+    let (mut names, mut changed) = (Vec::from_iter(comparison.around.clone()), Vec::new());
+    for change in &comparison.changes {
+        let fresh = [&change.source, &change.target].into_iter().filter(|word| !names.contains(word));
+        let fresh: Vec<String> = fresh.cloned().collect();
+        if names.len() + fresh.len() <= focus.size() {
+            names.extend(fresh);
+            changed.push(change);
+        }
+    }
+    let is_known =
+        comparison.around.is_none() || !selection::describe(&mut lookup, names[..1].iter()).await?.is_empty();
+    let size = if comparison.around.is_some() { focus.size() } else { focus.size().min(LEAST_WORDS) };
+    if is_known && names.len() < size {
+        for Word { word, .. } in selection::select(&mut lookup, focus, size).await?.words {
+            names.extend(Some(word).filter(|word| names.len() < size && !names.contains(word)));
+        }
+    }
+    let past = job.fresh(Tuning::AsWritten);
+    let known = [
+        selection::describe(&mut Lookup::of(&past, old), names.iter()).await?,
+        selection::describe(&mut lookup, names.iter()).await?,
+    ];
+    let mut pages = HashMap::<String, u64>::new();
+    for Word { word, pages: own, .. } in known.into_iter().flatten() {
+        pages.entry(word).and_modify(|most| *most = own.max(*most)).or_insert(own);
+    }
+    let word =
+        |word: &String| Word { word: word.clone(), pages: pages.get(word).copied().unwrap_or(1), community: None };
+    let words: Vec<Word> = names.iter().map(word).collect();
+
+    let places: HashMap<&String, usize> = names.iter().zip(0..).collect();
+    let tie = |change: &&change::Change| Tie {
+        ends: [places[&change.source], places[&change.target]],
+        strength: change.significance,
+        group: Some(change.change as usize),
+        note: format!(
+            "{}: from {} to {}",
+            change.change.name(),
+            number(change.old_pages),
+            count(change.new_pages, "page")
+        ),
+        is_past: !change.change.is_gain(),
+    };
+    let changed: Vec<Tie> = changed.iter().map(tie).collect();
+    let mut steady = edges_among(&mut lookup, &words, Measure::Score).await?;
+    steady.retain(|edge| changed.iter().all(|tie| tie.ends != edge.ends));
+    let has_centre = comparison.around.is_some();
+    let kept = |(tie, is_best): (&Tie, bool)| (is_best || (has_centre && tie.ends.contains(&0))).then(|| tie.clone());
+    let mut ties: Vec<Tie> = each_words_best(&changed, CHANGES_PER_WORD).filter_map(kept).collect();
+    let group_of = |node: usize| ties.iter().find(|tie| tie.ends.contains(&node)).and_then(|tie| tie.group);
+    let node = |(node, word)| Node { word, group: group_of(node).filter(|_| node > 0 || !has_centre), cluster: None };
+    let nodes: Vec<Node> = words.into_iter().enumerate().map(node).collect();
+    let steady = each_words_best(&steady, STEADY_PER_WORD).filter_map(kept);
+    ties.extend(steady.map(|tie| Tie { strength: 0.0, group: Some(STEADY), ..tie }));
+
+    let group = |kind: Kind| Group {
+        label: kind.name().to_owned(),
+        colour: COLOURS[kind as usize],
+        is_dashed: kind == Kind::Vanished,
+    };
+    let steady = Group { label: "other strong edges".to_owned(), colour: GREY, is_dashed: false };
+    let around = comparison.around.as_deref().map(|word| format!(" around “{}”", isolated(word)));
+    Ok(Sketch {
+        title: format!("What changed{}", around.unwrap_or_default()),
+        caption: format!("From {} to {}: {}.", corpus_of(old), corpus_of(new), comparison.summary()),
+        language: new.language.clone(),
+        measure: "significance",
+        has_centre,
+        nodes,
+        ties,
+        groups: Kind::ALL.into_iter().map(group).chain([steady]).collect(),
+    })
+}

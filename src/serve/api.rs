@@ -1,0 +1,123 @@
+//! The routes under `/api`. `docs/api.md` describes each.
+
+use std::sync::Arc;
+
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use axum::{Json, Router};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::expand;
+use super::library::{Library, MOST_CHANGES};
+use super::request::{Answer, Asked, Problem};
+use crate::ask::selection::Word;
+use crate::settings::RELATED_PER_WORD;
+use crate::settings::looking::{CHANGES_LISTED, EXPANSION_CUT_OFF, EXPANSIONS_PER_WORD};
+use crate::store::Snapshot;
+
+const MOST_NEIGHBOURS: usize = RELATED_PER_WORD as usize;
+
+pub(super) fn routes() -> Router<Arc<Library>> {
+    let list = "snapshots, words, neighbours, evidence, communities, community, expand, timeline and diff";
+    Router::new()
+        .route("/snapshots", get(snapshots))
+        .route("/words", get(words))
+        .route("/neighbours", get(neighbours))
+        .route("/neighbors", get(neighbours))
+        .route("/evidence", get(evidence))
+        .route("/communities", get(communities))
+        .route("/community", get(community))
+        .route("/expand", get(expand))
+        .route("/timeline", get(timeline))
+        .route("/diff", get(diff))
+        .fallback(async move || Problem::missing(format!("there is no such route. Under /api/ are {list}")))
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        (self.status, Json(json!({ "error": self.message }))).into_response()
+    }
+}
+
+async fn snapshots(asked: Asked) -> Json<Value> {
+    let usual = asked.snapshot(None).ok().map(|snapshot| &snapshot.id);
+    let row = |own: &Snapshot| {
+        json!({
+            "id": own.id, "name": own.name, "is_default": Some(&own.id) == usual, "created": own.created,
+            "where": own.filter, "as_of": own.as_of, "period": own.period, "documents": own.documents,
+            "words": own.rows.get("words"), "edges": own.rows.get("edges"),
+        })
+    };
+    Json(json!({ "snapshots": asked.snapshots.iter().map(row).collect::<Vec<_>>() }))
+}
+
+async fn words(asked: Asked) -> Answer<Json<Value>> {
+    let (atlas, typed) = (asked.atlas().await?, asked.given("q").map_or(Ok(""), |_| asked.text("q"))?);
+    Ok(Json(json!({ "snapshot": atlas.snapshot.id, "words": atlas.search(typed, asked.limit(10, 100)?) })))
+}
+
+async fn neighbours(asked: Asked) -> Answer<Response> {
+    #[derive(Serialize)]
+    struct Neighbour<'a> {
+        #[serde(flatten)]
+        word: &'a Word,
+        rank: usize,
+        score: f64,
+    }
+    #[derive(Serialize)]
+    struct Neighbours<'a> {
+        snapshot: &'a str,
+        #[serde(flatten)]
+        word: &'a Word,
+        neighbours: Vec<Neighbour<'a>>,
+    }
+    let atlas = asked.atlas().await?;
+    let (id, limit) = (asked.word(&atlas, "word")?, asked.limit(10, MOST_NEIGHBOURS)?);
+    let neighbours = atlas.neighbours(id).zip(1..=limit).map(|((word, score), rank)| Neighbour { word, rank, score });
+    let (snapshot, word) = (&atlas.snapshot.id, &atlas.words[id]);
+    Ok(Json(Neighbours { snapshot, word, neighbours: neighbours.collect() }).into_response())
+}
+
+async fn evidence(asked: Asked) -> Answer<Json<Value>> {
+    let atlas = asked.atlas().await?;
+    let (edge, evidence) = asked.evidence(&atlas, 5).await?;
+    Ok(Json(json!({
+        "snapshot": atlas.snapshot.id, "is_edge": edge.is_edge, "edge": edge,
+        "pages": evidence.documents, "passages": evidence.quotes,
+    })))
+}
+
+async fn communities(asked: Asked) -> Answer<Json<Value>> {
+    let atlas = asked.atlas().await?;
+    Ok(Json(json!({ "snapshot": atlas.snapshot.id, "communities": atlas.communities })))
+}
+
+async fn community(asked: Asked) -> Answer<Json<Value>> {
+    let atlas = asked.atlas().await?;
+    let community = asked.community(&atlas)?;
+    let words: Vec<&Word> = atlas.members(community.community).take(asked.limit(100, 1_000_000)?).collect();
+    Ok(Json(json!({ "snapshot": atlas.snapshot.id, "community": community, "words": words })))
+}
+
+async fn expand(asked: Asked) -> Answer<Json<Value>> {
+    let (atlas, limit) = (asked.atlas().await?, asked.limit(EXPANSIONS_PER_WORD as usize, MOST_NEIGHBOURS)?);
+    let mut answer =
+        json!(expand::expand(&atlas, asked.text("q")?, limit, asked.number("min_score", EXPANSION_CUT_OFF)?));
+    answer["snapshot"] = json!(atlas.snapshot.id);
+    Ok(Json(answer))
+}
+
+async fn timeline(asked: Asked) -> Answer<Json<Value>> {
+    let ([source, target], points) = asked.timeline().await?;
+    Ok(Json(json!({ "source": source, "target": target, "points": points })))
+}
+
+async fn diff(asked: Asked) -> Answer<Json<Value>> {
+    let limit = asked.limit(CHANGES_LISTED, MOST_CHANGES)?;
+    let ([old, new], comparison) = asked.comparison().await?;
+    Ok(Json(json!({
+        "old": old.id, "new": new.id, "threshold": comparison.threshold, "totals": comparison.totals,
+        "changes": comparison.changes[..limit.min(comparison.changes.len())],
+    })))
+}

@@ -1,0 +1,148 @@
+//! What the server keeps between requests, and the way to the queries that it must run.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use tokio::runtime::Handle;
+use tokio::sync::{OnceCell, Semaphore};
+
+use super::atlas::Atlas;
+use crate::change::{self, Comparison};
+use crate::engine::{Engine, Tuning};
+use crate::settings::DiffSettings;
+use crate::store::Snapshot;
+
+/// A new snapshot shows within this time.
+const LISTING_LASTS: Duration = Duration::from_secs(2);
+const SNAPSHOTS_IN_MEMORY: usize = 4;
+const COMPARISONS_IN_MEMORY: usize = 16;
+pub(super) const MOST_CHANGES: usize = 2_000;
+const QUERIES_AT_ONCE: usize = 4;
+
+pub(super) struct Library {
+    job: Arc<Engine>,
+    queries: Handle,
+    turns: Arc<Semaphore>,
+    /// A comparison reads whole corpora, so one at a time leaves room for the other queries.
+    comparing: Semaphore,
+    usual_snapshot: Option<String>,
+    listing: Mutex<(Instant, Arc<[Snapshot]>)>,
+    atlases: Recent<String, Atlas>,
+    comparisons: Recent<([String; 2], Option<String>), Comparison>,
+}
+
+impl Library {
+    pub(super) async fn open(job: &Engine, usual_snapshot: Option<String>) -> Result<Self> {
+        Ok(Self {
+            job: Arc::new(job.fresh(Tuning::Usual)),
+            queries: Handle::current(),
+            turns: Arc::new(Semaphore::new(QUERIES_AT_ONCE)),
+            comparing: Semaphore::new(1),
+            usual_snapshot,
+            listing: Mutex::new((Instant::now(), job.store().snapshots().await?.into())),
+            atlases: Recent::new(SNAPSHOTS_IN_MEMORY),
+            comparisons: Recent::new(COMPARISONS_IN_MEMORY),
+        })
+    }
+
+    pub(super) async fn preload(&self) -> Result<()> {
+        self.atlas(self.choose(&self.snapshots().await, None)?).await.map(drop)
+    }
+
+    /// Newest first. One request lists them anew, and meanwhile, or if that fails, the last list stands.
+    pub(super) async fn snapshots(&self) -> Arc<[Snapshot]> {
+        let is_due = {
+            let listed = &mut lock(&self.listing).0;
+            let is_due = listed.elapsed() >= LISTING_LASTS;
+            *listed = if is_due { Instant::now() } else { *listed };
+            is_due
+        };
+        if is_due && let Ok(snapshots) = self.job.store().snapshots().await {
+            *lock(&self.listing) = (Instant::now(), snapshots.into());
+        }
+        Arc::clone(&lock(&self.listing).1)
+    }
+
+    pub(super) fn choose<'a>(&self, all: &'a [Snapshot], wanted: Option<&str>) -> Result<&'a Snapshot> {
+        let has_main = all.iter().any(|snapshot| snapshot.name.is_none());
+        Snapshot::choose(all, wanted.or(self.usual_snapshot.as_deref()).or((!has_main).then_some("last")))
+    }
+
+    pub(super) async fn atlas(&self, snapshot: &Snapshot) -> Result<Arc<Atlas>> {
+        let load = || {
+            let snapshot = snapshot.clone();
+            self.query(async move |job| Atlas::load(job, snapshot).await)
+        };
+        self.atlases.get(snapshot.id.clone(), load).await
+    }
+
+    pub(super) async fn comparison(&self, snapshots: [Snapshot; 2], around: Option<String>) -> Result<Arc<Comparison>> {
+        let key = (snapshots.each_ref().map(|snapshot| snapshot.id.clone()), around.clone());
+        let settings = DiffSettings { around, limit: MOST_CHANGES, min_significance: None };
+        let compare = || async move {
+            let _turn = self.comparing.acquire().await?;
+            self.query(async move |job| change::compare(job, snapshots.each_ref(), &settings).await).await
+        };
+        self.comparisons.get(key, compare).await
+    }
+
+    /// A query keeps its turn until it ends, even if its client has gone.
+    pub(super) async fn query<T: Send + 'static>(
+        &self,
+        work: impl AsyncFnOnce(&Engine) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (turn, job) = (Arc::clone(&self.turns).acquire_owned().await?, Arc::clone(&self.job));
+        let run = move || {
+            let _turn = turn;
+            Handle::current().block_on(work(&job)).map_err(|error| job.explain(error))
+        };
+        self.queries.spawn_blocking(run).await?
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+type Slot<V> = Arc<OnceCell<Arc<V>>>;
+
+/// The values that were last asked for. Each is made once, however many ask for it meanwhile.
+struct Recent<K, V> {
+    capacity: usize,
+    slots: Mutex<VecDeque<(K, Slot<V>)>>,
+}
+
+impl<K: PartialEq, V> Recent<K, V> {
+    fn new(capacity: usize) -> Self {
+        Self { capacity, slots: Mutex::default() }
+    }
+
+    async fn get<F: Future<Output = Result<V>>>(&self, key: K, make: impl FnOnce() -> F) -> Result<Arc<V>> {
+        let slot = {
+            let mut slots = lock(&self.slots);
+            let known = slots.iter().position(|(own, _)| *own == key).and_then(|place| slots.remove(place));
+            let slot = known.map(|(_, slot)| slot).unwrap_or_default();
+            slots.push_front((key, Arc::clone(&slot)));
+            slots.truncate(self.capacity);
+            slot
+        };
+        slot.get_or_try_init(|| async { make().await.map(Arc::new) }).await.cloned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn the_least_recent_value_goes_and_a_failure_is_not_kept() {
+        let recent = Recent::new(2);
+        let get = async |key: char, value: u8| *recent.get(key, || async move { Ok(value) }).await.unwrap();
+        assert_eq!([get('a', 1).await, get('b', 2).await, get('a', 3).await, get('c', 4).await], [1, 2, 1, 4]);
+        assert!(recent.get('a', || async { anyhow::bail!("unused") }).await.is_ok());
+        assert!(recent.get('b', || async { anyhow::bail!("gone") }).await.is_err());
+        assert_eq!(get('b', 5).await, 5);
+    }
+}

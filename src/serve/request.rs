@@ -1,0 +1,158 @@
+//! A request's parameters, as pages and the API both read them, and what can be wrong with them.
+
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use axum::extract::FromRequestParts;
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use url::form_urlencoded;
+
+use super::atlas::Atlas;
+use super::library::Library;
+use crate::ask::communities::Community;
+use crate::ask::evidence::{self, Evidence};
+use crate::ask::lookup::{Edge, Lookup, Pair, complaint, distinct_pair};
+use crate::change::Comparison;
+use crate::change::timeline::{Point, Series};
+use crate::engine::Tuning;
+use crate::error::{WrongCall, describe};
+use crate::report;
+use crate::store::Snapshot;
+
+const LONGEST_TEXT: usize = 1_000;
+const MOST_PASSAGES: usize = 100;
+
+pub(super) struct Problem {
+    pub(super) status: StatusCode,
+    pub(super) message: String,
+}
+
+pub(super) type Answer<T> = Result<T, Problem>;
+
+impl Problem {
+    pub(super) fn missing(message: impl ToString) -> Self {
+        Self { status: StatusCode::NOT_FOUND, message: message.to_string() }
+    }
+
+    fn wrong(message: String) -> Self {
+        Self { status: StatusCode::BAD_REQUEST, message }
+    }
+}
+
+impl From<anyhow::Error> for Problem {
+    fn from(error: anyhow::Error) -> Self {
+        if error.is::<WrongCall>() {
+            return Self::wrong(describe(&error));
+        }
+        report::warn(format!("a request failed: {}", describe(&error)));
+        Self { status: StatusCode::INTERNAL_SERVER_ERROR, message: describe(&error) }
+    }
+}
+
+pub(super) struct Asked {
+    pub(super) library: Arc<Library>,
+    /// Newest first.
+    pub(super) snapshots: Arc<[Snapshot]>,
+    pub(super) path: String,
+    /// Without the empty ones, which forms send.
+    pub(super) parameters: BTreeMap<String, String>,
+}
+
+impl FromRequestParts<Arc<Library>> for Asked {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(request: &mut Parts, library: &Arc<Library>) -> Result<Self, Infallible> {
+        let pairs = form_urlencoded::parse(request.uri.query().unwrap_or("").as_bytes()).into_owned();
+        let parameters = pairs.filter(|(_, value)| !value.trim().is_empty()).collect();
+        let (library, path) = (Arc::clone(library), request.uri.path().to_owned());
+        Ok(Self { snapshots: library.snapshots().await, library, path, parameters })
+    }
+}
+
+impl Asked {
+    pub(super) fn given(&self, name: &str) -> Option<&str> {
+        self.parameters.get(name).map(String::as_str)
+    }
+
+    pub(super) fn text(&self, name: &str) -> Answer<&str> {
+        match self.given(name) {
+            None => Err(Problem::wrong(format!("the parameter `{name}` is missing; add ?{name}=…"))),
+            Some(text) if text.len() > LONGEST_TEXT => {
+                Err(Problem::wrong(format!("`{name}` is longer than {LONGEST_TEXT} bytes; shorten it")))
+            }
+            Some(text) => Ok(text),
+        }
+    }
+
+    pub(super) fn number<T: FromStr + PartialOrd + Default>(&self, name: &str, usual: T) -> Answer<T> {
+        let number = self.given(name).map_or(Some(usual), |text| text.trim().parse().ok());
+        number
+            .filter(|own| *own >= T::default())
+            .ok_or_else(|| Problem::wrong(format!("`{name}` takes a number from 0 up")))
+    }
+
+    /// `n`.
+    pub(super) fn limit(&self, usual: usize, most: usize) -> Answer<usize> {
+        let limit = self.number("n", usual).ok().filter(|limit| *limit <= most);
+        limit.ok_or_else(|| Problem::wrong(format!("`n` takes a whole number from 0 to {most}")))
+    }
+
+    pub(super) fn snapshot(&self, wanted: Option<&str>) -> Answer<&Snapshot> {
+        self.library.choose(&self.snapshots, wanted).map_err(Problem::missing)
+    }
+
+    pub(super) async fn atlas(&self) -> Answer<Arc<Atlas>> {
+        Ok(self.library.atlas(self.snapshot(self.given("snapshot"))?).await?)
+    }
+
+    pub(super) fn word(&self, atlas: &Atlas, name: &str) -> Answer<usize> {
+        let typed = self.text(name)?;
+        atlas
+            .find(typed)
+            .ok_or_else(|| Problem::missing(complaint(typed, atlas.search(typed, 20).iter().map(|own| &own.word))))
+    }
+
+    /// `id`.
+    pub(super) fn community<'a>(&self, atlas: &'a Atlas) -> Answer<&'a Community> {
+        let (id, total) = (self.text("id")?, atlas.communities.len());
+        atlas
+            .community(id.parse().ok())
+            .ok_or_else(|| Problem::missing(format!("there is no community {id}; this graph has {total}")))
+    }
+
+    /// Of `a` and `b`, with `n` passages.
+    pub(super) async fn evidence(&self, atlas: &Atlas, usual: usize) -> Answer<(Edge, Evidence)> {
+        let [a, b] = [self.word(atlas, "a")?, self.word(atlas, "b")?].map(|id| atlas.words[id].word.clone());
+        let (pair, limit, snapshot) = (distinct_pair(a, b)?, self.limit(usual, MOST_PASSAGES)?, atlas.snapshot.clone());
+        let found = self.library.query(async move |job| {
+            let edge = Lookup::of(&job.fresh(Tuning::Usual), &snapshot).edge(&pair).await?;
+            let mut found = evidence::find(job, &snapshot, &[pair.clone()].into(), limit as u32).await?;
+            Ok((edge, found.remove(&pair).unwrap_or_default()))
+        });
+        Ok(found.await?)
+    }
+
+    /// `series`, or that of the chosen snapshot.
+    pub(super) fn series(&self) -> Answer<Series> {
+        let own = self.given("snapshot").and_then(|name| self.snapshot(Some(name)).ok()?.period.as_ref());
+        let wanted = self.given("series").or(own.map(|period| period.series.as_str()));
+        Series::choose(&self.snapshots, wanted).map_err(Problem::missing)
+    }
+
+    /// Of `a` and `b`.
+    pub(super) async fn timeline(&self) -> Answer<(Pair, Vec<Point>)> {
+        let (series, a, b) = (self.series()?, self.text("a")?.to_owned(), self.text("b")?.to_owned());
+        Ok(self.library.query(async move |job| series.follow(job, [&a, &b]).await).await?)
+    }
+
+    /// Of `old` and `new`, `around` a word.
+    pub(super) async fn comparison(&self) -> Answer<([Snapshot; 2], Arc<Comparison>)> {
+        let [old, new] = [self.given("old").or(Some("previous")), self.given("new")].map(|name| self.snapshot(name));
+        let snapshots = [old?.clone(), new?.clone()];
+        let around = self.given("around").map(|_| self.text("around").map(str::to_owned)).transpose()?;
+        Ok((snapshots.clone(), self.library.comparison(snapshots, around).await?))
+    }
+}
