@@ -1,28 +1,42 @@
 # make crawl [SEEDS="URL …" | SEEDS=FILE | JOB=FILE] [STORE=DIR | STORE=s3://bucket/prefix] [ARGS="--flag …"]
 # PROFILE=dev builds sooner and runs slower.
 PROFILE ?= release
+DRAWING ?= graph.html
 
 # While the MinIO of `make minio` runs, it serves the s3:// stores that name no other endpoint.
 WORDLOOM = scripts/minio.sh with '$(STORE)$(JOB)' cargo run --locked --profile $(PROFILE) -- \
 	$(if $(STORE),--store '$(STORE)') $(if $(JOB),--job '$(JOB)')
+QUIET_WORDLOOM = $(subst cargo run,cargo run --quiet,$(WORDLOOM))
 TARGET = $(or $(CARGO_TARGET_DIR),target)
 BINARY = $(TARGET)/$(subst dev,debug,$(PROFILE))/wordloom
 FROM_SEEDS = $(foreach seed,$(SEEDS),$(if $(wildcard $(seed)),--seeds) '$(seed)')
 
-.PHONY: crawl graph test test-services minio minio-stop cluster cluster-stop docs eval bench
+.PHONY: crawl graph serve test test-services test-browser minio minio-stop cluster cluster-stop docs eval bench
 
 crawl:
 	@$(WORDLOOM) crawl $(if $(SEEDS)$(JOB),$(FROM_SEEDS),--demo) $(ARGS)
 
 graph:
 	@$(WORDLOOM) graph $(if $(CLUSTER),--cluster '$(CLUSTER)') $(ARGS)
-	@$(if $(findstring --name,$(ARGS)),,$(subst cargo run,cargo run --quiet,$(WORDLOOM)) related -n 5)
+	@$(QUIET_WORDLOOM) related -n 5 --snapshot last
+	@$(QUIET_WORDLOOM) draw -o '$(DRAWING)' --snapshot last
+
+serve:
+	@$(WORDLOOM) serve $(ARGS)
 
 test:
 	cargo test --locked -- --skip services::
 
-test-services:
-	PATH="$$(scripts/minio.sh install):$$PATH" cargo test --locked --test integration services::
+test-services: target/python
+	minio=$$(scripts/minio.sh install) && solr=$$(scripts/conda-program.sh solr apache-solr=9 "$$PWD/target/solr") && \
+		PATH="$$PWD/target/python/bin:$$minio:$$solr:$$PATH" cargo test --locked --test integration services::
+
+test-browser: node_modules
+	cargo build --locked
+	WORDLOOM=$(TARGET)/debug/wordloom node --test --test-concurrency=1 tests/browser/*.test.js
+
+node_modules: package-lock.json
+	npm ci --no-audit --no-fund && touch $@
 
 eval: target/python
 	cargo build --locked --profile $(PROFILE)
@@ -52,3 +66,4 @@ cluster-stop:
 
 docs:
 	UPDATE_DOCS=1 cargo test --locked --test integration manual::
+	store=$$(mktemp -d) && $(MAKE) crawl graph PROFILE=dev STORE=$$store DRAWING=docs/demo.svg && rm -r $$store

@@ -50,7 +50,7 @@ class Camera {
   /** @param {SVGSVGElement} canvas */
   constructor(canvas) {
     this.canvas = canvas;
-    [this.view] = all(canvas, ".view", SVGGElement);
+    this.view = all(canvas, ".view", SVGGElement)[0];
     const { width, height } = canvas.viewBox.baseVal;
     this.middle = new DOMPoint(width / 2, height / 2);
   }

@@ -6,10 +6,10 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benches import crawl, dataflow, servers
+from benches import crawl, dataflow, explorer, servers
 from benches.corpus import Corpus
 
-BENCHMARKS = ["counts", "stack", "extract", "memory", "scale", "speed", "hosts", "frontier"]
+BENCHMARKS = ["counts", "stack", "extract", "memory", "scale", "speed", "hosts", "frontier", "explorer"]
 ENGINES = ["duckdb", "spark", "scipy"]
 
 
@@ -51,6 +51,7 @@ def main() -> None:
                 "speed": lambda: crawl.beside_scrapy(arguments.bin, own_folder(), url),
                 "hosts": lambda: crawl.many_slow_hosts(arguments.bin, own_folder()),
                 "frontier": lambda: crawl.large_frontier(arguments.bin, own_folder()),
+                "explorer": lambda: explorer.report(corpus, own_folder()),
             }
             for benchmark in arguments.only:
                 benchmarks[benchmark]()

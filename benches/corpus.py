@@ -1,5 +1,6 @@
 """A site, and the store that the dataflow's benchmarks share."""
 
+import json
 import shutil
 import sys
 from dataclasses import dataclass
@@ -21,6 +22,9 @@ class Store:
 
     def crawl(self, url: str, *flags: str) -> Run:
         return self.run("crawl", url, "--delay", "0s", *flags)
+
+    def rows(self, query: str) -> list[dict[str, str]]:
+        return list(json.loads(self.run("sql", query, "--format", "json").output))
 
     def number(self, query: str) -> int:
         return int(self.run("sql", query, "--format", "csv").output.split()[-1])

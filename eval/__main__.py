@@ -5,10 +5,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from eval import formats, relatedness
+from eval import change, formats, relatedness
 from eval.wordloom import Wordloom
 
-MEASURES = {"formats": formats.FILES, "relatedness": relatedness.FILES}
+MEASURES = {"formats": formats.FILES, "relatedness": relatedness.FILES, "change": change.FILES}
 
 
 def main() -> None:
@@ -28,6 +28,8 @@ def main() -> None:
             wordloom = Wordloom(arguments.bin, Path(scratch))
             if measure == "formats":
                 wrong += formats.report(wordloom, arguments.data)
+            elif measure == "change":
+                change.report(wordloom, arguments.data)
             else:
                 relatedness.report(wordloom, arguments.data, arguments.ingredients)
     sys.exit(1 if wrong else 0)

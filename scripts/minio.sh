@@ -14,17 +14,7 @@ fail() {
 }
 
 install() {
-    if command -v minio >/dev/null; then
-        dirname "$(command -v minio)"
-        return
-    fi
-    if [ ! -x "$home/conda/bin/minio" ]; then
-        local conda
-        conda=$(command -v micromamba || command -v mamba || command -v conda) ||
-            fail "MinIO is not on PATH, and nor is micromamba, mamba or conda to fetch it. Install one of them"
-        "$conda" create --yes --quiet --prefix "$home/conda" --override-channels --channel conda-forge minio-server >&2
-    fi
-    echo "$home/conda/bin"
+    "$(dirname "$0")/conda-program.sh" minio minio-server "$home/conda"
 }
 
 # The id of a process that has ended may be another program's by now.

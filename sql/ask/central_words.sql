@@ -1,6 +1,6 @@
 -- One row is one of $limit words that stand for the graph, or for the community $community unless that is 0.
--- The largest $communities take turns, the larger ones more often. Each gives its most prominent words:
--- those that are keywords of many pages, and to which many of its other words are tied.
+-- The largest $communities take turns, as often as their ties are strong. One with far weaker ties than the strongest
+-- is mostly chance, and waits. Each gives the words to which most of its others are tied, and of those the common ones.
 WITH pulls AS (
     SELECT related.related AS word, sum(CAST(round(score * 10000) AS BIGINT)) AS pull
     FROM words b JOIN (words a JOIN related ON a.word = related.word) ON b.word = related.related AND b.community = a.community
@@ -9,7 +9,7 @@ WITH pulls AS (
 ),
 
 weighed AS (
-    SELECT words.word, pages, community, pull * sqrt(pages) AS prominence
+    SELECT words.word, pages, community, pull, pull * power(pages, 0.25) AS prominence
     FROM pulls RIGHT JOIN words ON words.word = pulls.word
     WHERE $community IN (0, community)
 ),
@@ -18,11 +18,14 @@ places AS (
     SELECT
         *,
         row_number() OVER (PARTITION BY community ORDER BY prominence DESC NULLS LAST, word) AS place,
-        count(*) OVER (PARTITION BY community) AS size
+        CAST(sum(pull) OVER (PARTITION BY community) AS DOUBLE) AS strength
     FROM weighed
 )
 
-SELECT word, pages, community, community > $communities AS is_minor, place / sqrt(size) AS turn
+SELECT
+    word, pages, community,
+    community > $communities OR 5 * strength < max(strength) OVER () AS is_minor,
+    place / strength AS turn
 FROM places
-ORDER BY is_minor NULLS LAST, turn, word
+ORDER BY is_minor NULLS LAST, turn NULLS LAST, word
 LIMIT $limit

@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
+use datafusion::prelude::col;
+use serde::Deserialize;
 
 use super::sketch::{GREY, Group, Node, Sketch, Tie, corpus_of, each_words_best, edges_among, isolated};
 use crate::ask::lookup::Lookup;
 use crate::ask::selection::{self, Word};
 use crate::change::{self, Comparison, Kind};
-use crate::engine::{Engine, Tuning};
+use crate::engine::{self, Engine, Table, Tuning};
 use crate::report::{count, number};
 use crate::settings::{DiffSettings, Focus, Measure};
 use crate::store::Snapshot;
@@ -17,7 +19,7 @@ use crate::store::Snapshot;
 const COLOURS: [&str; 4] = ["#1466b8", "#5fb0e5", "#f0a850", "#d2491d"];
 const CHANGES_PER_WORD: usize = 3;
 const STEADY_PER_WORD: usize = 2;
-/// With fewer changed words, the usual ones fill the drawing.
+/// With fewer changed words, their neighbours fill the drawing.
 const LEAST_WORDS: usize = 40;
 const STEADY: usize = Kind::ALL.len();
 
@@ -43,13 +45,9 @@ pub(crate) async fn sketch(
             changed.push(change);
         }
     }
-    let is_known =
-        comparison.around.is_none() || !selection::describe(&mut lookup, names[..1].iter()).await?.is_empty();
     let size = if comparison.around.is_some() { focus.size() } else { focus.size().min(LEAST_WORDS) };
-    if is_known && names.len() < size {
-        for Word { word, .. } in selection::select(&mut lookup, focus, size).await?.words {
-            names.extend(Some(word).filter(|word| names.len() < size && !names.contains(word)));
-        }
+    for word in company(&mut lookup, &names, comparison.around.is_some(), size).await? {
+        names.extend(Some(word).filter(|word| names.len() < size && !names.contains(word)));
     }
     let past = job.fresh(Tuning::AsWritten);
     let known = [
@@ -106,4 +104,20 @@ pub(crate) async fn sketch(
         ties,
         groups: Kind::ALL.into_iter().map(group).chain([steady]).collect(),
     })
+}
+
+/// The words that show the changed ones in their setting, the best first.
+async fn company(lookup: &mut Lookup<'_>, changed: &[String], has_centre: bool, size: usize) -> Result<Vec<String>> {
+    #[derive(Deserialize)]
+    struct Neighbour {
+        related: String,
+    }
+    if changed.is_empty() {
+        let overview = selection::select(lookup, &Focus::default(), size).await?;
+        return Ok(overview.words.into_iter().map(|own| own.word).collect());
+    }
+    let words = changed.iter().take(if has_centre { 1 } else { usize::MAX });
+    lookup.add_rows(Table::Related, "word", words, "nearest").await?;
+    let nearest = lookup.engine.context().table("nearest").await?.sort_by(vec![col("rank"), col("word")])?;
+    Ok(engine::rows::<Neighbour>(nearest).await?.into_iter().map(|own| own.related).collect())
 }

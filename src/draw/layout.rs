@@ -49,7 +49,7 @@ fn settle(items: &[Item], springs: &[Spring], has_centre: bool) -> Vec<[f64; 2]>
 
     let mut degrees = vec![0.0_f64; items.len()];
     springs.iter().flat_map(|spring| spring.ends).for_each(|end| degrees[end] += 1.0);
-    let reach = 22.0 * (items.len() as f64).sqrt();
+    let reach = 27.0 * (items.len() as f64).sqrt();
     let link = |&Spring { ends: [a, b], strength }: &Spring| match items[a].cluster == items[b].cluster {
         _ if has_centre && a.min(b) == 0 => ((a, b), reach * (1.3 - 0.75 * strength), 0.3),
         true => ((a, b), 45.0, (0.4 + 0.8 * strength) / degrees[a].min(degrees[b])),
@@ -68,9 +68,12 @@ fn settle(items: &[Item], springs: &[Spring], has_centre: bool) -> Vec<[f64; 2]>
         .build(nodes)
         .add_force("links", links)
         .add_force("repulsion", ManyBody::new().strength(-95.0))
-        .add_force("room", Collide::new().radius(move |node| radii.get(node).copied().unwrap_or(0.0)).iterations(2))
         .add_force("x", PositionX::new().strength(0.095))
         .add_force("y", PositionY::new().strength(0.095));
+    // Points pass each other and untangle their lines, which labels could not.
+    simulation.tick(120);
+    let room = Collide::new().radius(move |node| radii.get(node).copied().unwrap_or(0.0)).iterations(2);
+    let mut simulation = simulation.add_force("room", room);
     simulation.step();
     simulation.positions().take(items.len()).map(|[x, y]| [x * STRETCH, y]).collect()
 }

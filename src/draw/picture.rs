@@ -38,6 +38,8 @@ pub(crate) struct Dot {
     pub(crate) centre: [f64; 2],
     pub(crate) radius: f64,
     pub(crate) font_size: f64,
+    /// Half the width and height of the patch that keeps lines from crossing the label.
+    pub(crate) patch: [f64; 2],
     pub(crate) is_subject: bool,
     pub(crate) is_right_to_left: bool,
     pub(crate) group: Option<usize>,
@@ -102,6 +104,7 @@ impl Picture {
                 centre: [0.0; 2],
                 radius,
                 font_size,
+                patch: [0.46 * extent[0] * font_size + 2.0, 0.55 * font_size].map(tenths),
                 is_subject,
                 group: node.group,
                 colour: colour(node.group),

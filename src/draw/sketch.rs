@@ -75,7 +75,8 @@ pub(crate) async fn sketch(job: &Engine, snapshot: &Snapshot, focus: &Focus) -> 
     for (node, word) in words.iter().enumerate() {
         word.community.into_iter().for_each(|community| members.entry(community).or_default().push(node));
     }
-    let mut parts: Vec<(Vec<usize>, String)> = if members.len() > 1 {
+    let communities = members.len();
+    let mut parts: Vec<(Vec<usize>, String)> = if communities > 1 && !has_centre {
         let label = |number: u32| all.iter().find(|own| own.community == number).map(|own| own.label.clone());
         members.into_iter().map(|(number, nodes)| (nodes, label(number).unwrap_or_default())).collect()
     } else {
@@ -90,8 +91,8 @@ pub(crate) async fn sketch(job: &Engine, snapshot: &Snapshot, focus: &Focus) -> 
         }
     }
     let shown = match &subject {
-        Subject::Graph if parts.len() > 1 && parts.len() < all.len() => {
-            format!(" from {} of {}", parts.len(), count(all.len() as u64, "community"))
+        Subject::Graph if communities > 1 && communities < all.len() => {
+            format!(" from {communities} of {}", count(all.len() as u64, "community"))
         }
         Subject::Community(own) => format!(" of the {} in community {}", number(own.size), own.community),
         _ => String::new(),
@@ -105,7 +106,7 @@ pub(crate) async fn sketch(job: &Engine, snapshot: &Snapshot, focus: &Focus) -> 
             Subject::Word => format!("Around “{}”", isolated(&nodes[0].word.word)),
         },
         caption: format!(
-            "{}{shown}, in {}. Size shows pages; a line's width shows its {measure}.",
+            "{}{shown}, in {}. A word's size shows its pages, and a line's width its {measure}.",
             count(nodes.len() as u64, "word"),
             corpus_of(snapshot),
         ),
@@ -169,7 +170,7 @@ pub(super) fn each_words_best(edges: &[Tie], most: usize) -> impl Iterator<Item 
     })
 }
 
-/// Where the graph's communities would give one colour, the drawn words are grouped among themselves.
+/// The drawn words, grouped among themselves: the senses of one word, or the parts of one community.
 fn own_clusters(words: &[Word], edges: &[Tie], has_centre: bool) -> Result<Vec<(Vec<usize>, String)>> {
     let others: Vec<Tie> = edges.iter().filter(|tie| !(has_centre && tie.ends.contains(&0))).cloned().collect();
     let best = each_words_best(&others, TIES_PER_WORD + 1).filter(|(_, is_best)| *is_best);

@@ -102,5 +102,5 @@ fn an_export_imports_as_the_same_tables() {
         let query = format!("SELECT * FROM {table} ORDER BY 1, 2");
         assert_eq!(first.sql(&query), second.sql(&query));
     }
-    first.run(&["export", "-o", "out.csv"]).exits(2).says(".warc.gz");
+    first.run(&["export", "-o", "out.zip"]).exits(2).says(".warc.gz");
 }

@@ -2,9 +2,12 @@
 
 mod archives;
 mod ask;
+mod change;
 mod counts;
 mod crawl;
 mod determinism;
+mod draw;
+mod export;
 mod extract;
 mod freshness;
 mod graph;
@@ -13,9 +16,11 @@ mod manual;
 mod memory;
 mod politeness;
 mod scores;
+mod serve;
 mod services;
 mod stores;
 mod support;
 mod survival;
+mod time;
 mod web;
 mod words;

@@ -56,6 +56,7 @@ fn a_job_that_loses_an_executor_gives_the_rows_of_a_local_run() {
 
     let local = Workspace::with_demo_graph();
     assert!(all_tables(&driver) == all_tables(&local));
+    assert_eq!(driver.rows(&["why", "flour", "dough"]), local.rows(&["why", "flour", "dough"]));
     assert!(driver.ok(&["prune", "--dry-run"]).stderr.starts_with("Nothing to prune"));
 
     let query = "SELECT host, count(*) AS pages, min(keyword) AS first, max(hash_of(keyword)) AS hash \

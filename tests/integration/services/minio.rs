@@ -3,7 +3,7 @@ use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
 
-use crate::support::{Outcome, Site, Workspace, chain, page, stderr_until, wait_until};
+use crate::support::{Explorer, Outcome, Site, Workspace, chain, page, stderr_until, wait_until};
 
 const KEY_ID: &str = "wordloom-test";
 const SECRET: &str = "not-for-any-log";
@@ -71,6 +71,30 @@ fn a_bucket_and_a_folder_give_the_same_edges() {
     let query = "SELECT * FROM edges ORDER BY source, target";
     assert_eq!(workspace.sql(query), Workspace::with_demo_graph().sql(query));
     assert!(workspace.list(".").is_empty());
+}
+
+#[test]
+fn an_export_goes_to_a_bucket_and_the_explorer_reads_one() {
+    let minio = Minio::start();
+    let workspace = minio.workspace("s3://bucket/store");
+    workspace.ok(&["crawl", "--demo", "--delay", "0s", "--max-pages", "12"]);
+    workspace.ok(&["graph"]);
+    workspace.ok(&["export", "-o", "s3://bucket/out put/graph.gexf"]).says("to s3://bucket/out put/graph.gexf");
+    workspace.ok(&["export", "-o", "s3://bucket/pages.warc.gz"]);
+    workspace.ok(&["export", "-o", "graph.gexf"]);
+    let fetch = Command::new("curl")
+        .args(["--silent", "--fail", "--noproxy", "*", "--aws-sigv4", "aws:amz:us-east-1:s3"])
+        .args(["--header", "x-amz-content-sha256: UNSIGNED-PAYLOAD", "--user", &format!("{KEY_ID}:{SECRET}")])
+        .arg(format!("{}/bucket/out%20put/graph.gexf", minio.endpoint))
+        .output();
+    assert!(Outcome::from(fetch.unwrap()).exits(0).stdout == workspace.read("graph.gexf"));
+    workspace.ok(&["--store", "copy", "import", "s3://bucket/pages.warc.gz"]).says("12 pages");
+    workspace.run(&["export", "-o", "s3://no-such/graph.csv"]).exits(1).says("no-such");
+
+    let pair =
+        workspace.sql("SELECT 'a=' || source || '&b=' || target FROM edges ORDER BY passage_count DESC, 1 LIMIT 1");
+    let evidence = Explorer::start(&workspace).json(&format!("/api/evidence?{}", pair[0]));
+    assert!(evidence["passages"][0]["passage"].is_string());
 }
 
 #[test]

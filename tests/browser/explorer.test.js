@@ -1,0 +1,113 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { Store, clickLine, dot, fixture, leastContrast, visit } from "./support.js";
+
+const part = (name, condition) => ["graph", "--name", name, "--where", condition];
+const demo = new Store(
+  ["crawl", "--demo", "--delay", "0s"],
+  ["graph"],
+  part("kitchen", "host LIKE 'cooking%'"),
+  part("elsewhere", "host NOT LIKE 'cooking%'"),
+);
+const home = await demo.serve();
+const heading = (page) => page.locator("h1").textContent();
+
+test("a search leads to neighbours, an edge, and passages with links to their pages", () =>
+  visit(home, async (page) => {
+    await page.getByLabel("Search a word").pressSequentially("Dough");
+    await page.locator("#suggestions option[value=dough]").waitFor({ state: "attached" });
+    await page.keyboard.press("Enter");
+    await page.waitForURL(`${home}/word?w=dough`);
+    await dot(page, "flour").locator("text").click();
+    await page.waitForURL(`${home}/word?w=flour`);
+    await clickLine(page, "flour", "dough");
+    await page.waitForURL(`${home}/edge?a=dough&b=flour`);
+    const marked = await page.locator("blockquote").first().locator("mark").allTextContents();
+    assert.ok(marked.includes("dough") && marked.includes("flour"), String(marked));
+    assert.match(await page.locator(".source a").first().getAttribute("href"), /^http:\/\/cooking\.demo\.test\//);
+    await page.goBack();
+    assert.equal(await heading(page), "flour");
+
+    await page.getByLabel("Search a word").fill("telescpoe");
+    await page.keyboard.press("Enter");
+    await page.getByRole("link", { name: "telescope" }).click();
+    await page.waitForURL(`${home}/word?w=telescope`);
+  }));
+
+test("the keyboard alone reaches the evidence", () =>
+  visit(home, async (page) => {
+    await page.keyboard.press("/");
+    await page.keyboard.type("goal\n");
+    await page.waitForURL(/w=goal/);
+    for (const key of ["Tab", "Enter", "Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+    await page.waitForURL(`${home}/edge?a=goal&b=ball`);
+    assert.ok((await page.locator("blockquote").count()) > 1);
+  }));
+
+test("communities can be browsed, and a chosen snapshot stays chosen", () =>
+  visit(home, async (page) => {
+    await page.getByRole("link", { name: "Communities" }).click();
+    await page.getByRole("heading", { name: /sauce/ }).getByRole("link").click();
+    await page.locator(".words").getByRole("link", { name: "sauce", exact: true }).click();
+    await page.getByLabel("Snapshot").selectOption("kitchen");
+    await page.getByRole("button", { name: "Switch" }).click();
+    await page.waitForURL(`${home}/word?w=sauce&snapshot=kitchen`);
+    assert.match(await page.locator("figcaption").textContent(), /10 documents \(kitchen\)/);
+    await page.getByRole("link", { name: /^Passages with/ }).first().click();
+    await page.waitForURL(/\/edge\?.*&snapshot=kitchen$/);
+    await page.getByRole("link", { name: "Follow them over time" }).click();
+    await page.waitForURL(/\/timeline/);
+    assert.equal(await page.locator(".plot .column").count(), 3);
+  }));
+
+test("a change leads to its passages", () =>
+  visit(home, async (page) => {
+    await page.getByRole("link", { name: "Changes" }).click();
+    await page.getByLabel("From").selectOption("elsewhere");
+    await page.getByLabel(/^To/).selectOption("kitchen");
+    await page.getByRole("button", { name: "Compare" }).click({ timeout: 120_000 });
+    await page.locator(".changes a").first().click();
+    await page.waitForURL(/\/edge\?.*&snapshot=kitchen$/);
+    assert.ok((await page.locator("blockquote").count()) > 1);
+  }));
+
+const views = ["/", "/word?w=dough", "/edge?a=dough&b=flour", "/communities", "/community?id=1", "/timeline?a=salt&b=water", "/changes"];
+for (const colorScheme of ["light", "dark"]) {
+  test(`every view fits a narrow screen and can be read in ${colorScheme} mode`, () =>
+    visit(
+      home,
+      async (page) => {
+        for (const view of views) {
+          await page.goto(home + view);
+          assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), view);
+          assert.ok((await leastContrast(page, "h1, a, .note, td, th")) > 4.5, view);
+          const red = await page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)));
+          assert.equal(red < 128, colorScheme === "dark");
+        }
+      },
+      { colorScheme, viewport: { width: 340, height: 700 } },
+    ));
+}
+
+test("hostile words and passages are shown and not run, even without the server's policy", async () => {
+  const hostile = await new Store(["import", fixture("hostile.jsonl")], ["graph"], ["graph", "--per", "month"]).serve();
+  const word = '"><img src=x onerror=alert(2)>';
+  const own = encodeURIComponent(word);
+  const steps = async (page) => {
+    await page.getByLabel("Search a word").fill(word);
+    await page.keyboard.press("Enter");
+    await page.waitForURL(/\/word/);
+    assert.equal(await heading(page), word);
+    const views = ["/", "/communities", "/community?id=1", `/search?q=x${own}y`, `/timeline?a=moon&b=${own}`];
+    for (const view of [...views, `/changes?old=2026-01&new=2026-02&around=${own}`, "/edge?a=moon&b=tide"]) {
+      await page.goto(hostile + view);
+      assert.match(await page.locator("main").textContent(), /<img src=x onerror|<script>alert/, view);
+      assert.equal(await page.locator("img, main script, [onload], [onmouseover]").count(), 0, view);
+      const links = await page.locator("a").evaluateAll((links) => links.map((link) => link.getAttribute("href")));
+      assert.deepEqual(links.filter((link) => !/^(\/|#|https:\/\/example\.org\/)/.test(link)), [], view);
+    }
+    assert.match(await page.locator("main").textContent(), /javascript:alert\(3\)/);
+  };
+  await visit(hostile, steps, { bypassCSP: true });
+});

@@ -1,0 +1,114 @@
+// Stores built by the real binary, and pages in headless Chromium that must stay quiet and stay at home.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { after } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+
+import { chromium } from "playwright-core";
+
+const binary = path.resolve(process.env.WORDLOOM ?? "target/debug/wordloom");
+const cleanups = [];
+after(async () => {
+  for (const cleanup of cleanups.reverse()) await cleanup();
+});
+
+function findChromium() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const onPath = process.env.PATH.split(path.delimiter).flatMap((folder) => names.map((name) => path.join(folder, name)));
+  const found = process.env.CHROMIUM ?? onPath.find(existsSync);
+  assert.ok(found, "Chromium is not on PATH. Install it, or name it in CHROMIUM");
+  return found;
+}
+
+const browser = await chromium.launch({ executablePath: findChromium() });
+cleanups.push(() => browser.close());
+
+export const fixture = (name) => fileURLToPath(new URL(`../fixtures/${name}`, import.meta.url));
+
+export class Store {
+  constructor(...commands) {
+    this.options = { cwd: mkdtempSync(path.join(tmpdir(), "wordloom-")), env: {} };
+    cleanups.push(() => rmSync(this.options.cwd, { recursive: true }));
+    commands.forEach((command) => this.run(...command));
+  }
+
+  run(...args) {
+    return execFileSync(binary, args, { ...this.options, encoding: "utf8", stdio: "pipe" });
+  }
+
+  draw(name, ...args) {
+    this.run("draw", "-o", name, ...args);
+    return pathToFileURL(path.join(this.options.cwd, name)).href;
+  }
+
+  async serve() {
+    const server = spawn(binary, ["serve", "--port", "0"], this.options);
+    cleanups.push(() => server.kill());
+    for await (const line of createInterface(server.stderr)) {
+      return line.match(/http:\/\/[\d.:]+/)?.[0] ?? assert.fail(line);
+    }
+  }
+}
+
+/** Opens the URL, runs the steps, and fails on any console error, dialog or request that leaves the origin. */
+export async function visit(url, steps, options = {}) {
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+  const page = await context.newPage();
+  const problems = [];
+  const isOwn = (asked) => (url.startsWith("file:") ? asked === url : new URL(asked).origin === new URL(url).origin);
+  await context.route((asked) => !isOwn(asked.href), (route) => route.abort());
+  context.on("request", (request) => isOwn(request.url()) || problems.push(`a request for ${request.url()}`));
+  page.on("console", (message) => ["error", "warning"].includes(message.type()) && problems.push(message.text()));
+  page.on("pageerror", (error) => problems.push(String(error)));
+  page.on("dialog", (dialog) => problems.push(`a dialog: ${dialog.message()}`) && dialog.dismiss());
+  try {
+    await page.goto(url);
+    await steps(page);
+    assert.deepEqual(problems, []);
+  } finally {
+    await context.close();
+  }
+}
+
+export const dot = (page, word) => page.locator(".dot").filter({ has: page.getByText(word, { exact: true }) });
+
+/** Clicks the drawn line between two words with the mouse, at a spot where nothing covers it. */
+export async function clickLine(page, a, b) {
+  const spot = await page.evaluate((ends) => {
+    const joins = (line) => ends.some((pair) => line.querySelector("title").textContent.startsWith(`${pair}:`));
+    const line = [...document.querySelectorAll(".line")].find(joins);
+    const curve = line.querySelector("path");
+    const at = (step) => curve.getPointAtLength((curve.getTotalLength() * step) / 40).matrixTransform(curve.getScreenCTM());
+    const { x, y } = [...Array(40).keys()].map(at).find(({ x, y }) => line.contains(document.elementFromPoint(x, y)));
+    return { x, y };
+  }, [`${a} – ${b}`, `${b} – ${a}`]);
+  await page.mouse.click(spot.x, spot.y);
+}
+
+/** The pairs of labels whose boxes overlap as the browser has set them, and the labels that leave the picture. */
+export function overlaps(page) {
+  return page.evaluate(() => {
+    const frame = document.querySelector(".dots").closest("svg").getBoundingClientRect();
+    const boxes = [...document.querySelectorAll(".dot text")].map((text) => [text.textContent, text.getBoundingClientRect()]);
+    const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    const outside = boxes.filter(([, a]) => a.left < frame.left || a.right > frame.right || a.top < frame.top);
+    const pairs = boxes.flatMap(([one, a], place) => boxes.slice(0, place).filter(([, b]) => meet(a, b)).map(([other]) => [one, other]));
+    return [...pairs, ...outside];
+  });
+}
+
+/** The least contrast, by WCAG's measure, between the page's ground and the colours of these elements. */
+export function leastContrast(page, selector, property = "color") {
+  return page.evaluate(([selector, property]) => {
+    const linear = (value) => (value <= 10 ? value / 3294 : (value / 269 + 0.0513) ** 2.4);
+    const light = (colour) => colour.match(/\d+/g).slice(0, 3).reduce((sum, value, place) => sum + [0.2126, 0.7152, 0.0722][place] * linear(value), 0.05);
+    const ground = light(getComputedStyle(document.body).backgroundColor);
+    const own = [...document.querySelectorAll(selector)].map((element) => light(getComputedStyle(element)[property]));
+    return own.length && Math.min(...own.map((light) => Math.max(light / ground, ground / light)));
+  }, [selector, property]);
+}

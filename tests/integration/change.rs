@@ -1,0 +1,82 @@
+//! `diff` and `timeline`.
+
+use serde_json::json;
+
+use crate::support::{Workspace, with_months};
+
+#[test]
+fn a_relation_planted_in_one_month_appears_and_then_vanishes() {
+    let workspace = with_months();
+    workspace
+        .ok(&["graph", "--per", "month"])
+        .says("Building 3 months, from 2026-01 to 2026-03; 5 documents had no date");
+    let first = |arguments: &[&str]| workspace.rows(&[&["diff"], arguments].concat()).remove(0);
+    assert!(first(&["2026-01", "2026-02"]).starts_with("appeared sailor violin 0 15 null "));
+    assert!(first(&["2026-02", "2026-03"]).starts_with("vanished sailor violin 15 0 "));
+    let around = workspace.rows(&["diff", "2026-01", "2026-02", "--around", "Violins", "--min-significance", "2"]);
+    assert!(around.len() > 1 && around.iter().all(|row| row.contains(" violin ")), "{around:?}");
+    // March is three times as large, and says the same. The threshold lets chance through now and then.
+    assert!(workspace.rows(&["diff", "2026-01", "2026-03"]).len() <= 1);
+
+    let timeline = workspace.rows(&["timeline", "violins", "sailor", "-o", "plot.svg"]);
+    let starts = ["2026-01 2026-01-01T00:00:00Z 40 0 0.0 ", "2026-02 2026-02-01T00:00:00Z 40 15 37.5 15 ", "2026-03 "];
+    assert!(
+        timeline.len() == 3 && timeline.iter().zip(starts).all(|(row, start)| row.starts_with(start)),
+        "{timeline:?}"
+    );
+    assert!(workspace.read("plot.svg").contains("2026-02: 15 of 40 documents"));
+    let table = workspace.ok(&["timeline", "violin", "sailor"]).stdout;
+    assert_eq!(table.lines().filter(|line| line.contains('█')).count(), 1);
+
+    workspace.ok(&["draw", "--since", "2026-01", "--snapshot", "2026-02"]);
+    assert!(workspace.read("graph.html").contains("sailor – violin: appeared: from 0 to 15 pages"));
+    workspace.run(&["timeline", "violin", "sailr"]).exits(2).says("Did you mean `sailor`?");
+    workspace.run(&["timeline", "violin", "sailor", "--series", "mnth"]).exits(2).says("Did you mean `month`?");
+    workspace.run(&["diff", "2026-01", "2026-01"]).exits(2).says("both are the snapshot");
+}
+
+#[test]
+fn two_random_halves_show_no_change() {
+    let workspace = with_months();
+    for (name, half) in [("even", 0), ("odd", 1)] {
+        workspace.ok(&["graph", "--name", name, "--where", &format!("hash_of(url) & 1 = {half}")]);
+    }
+    workspace.ok(&["diff", "even", "odd"]).says("No change is larger than chance");
+    // The halves do differ, as any two samples do.
+    assert!(workspace.rows(&["diff", "even", "odd", "--min-significance", "1"]).len() > 20);
+}
+
+#[test]
+fn in_a_growing_store_the_new_pages_are_held_against_the_old() {
+    let workspace = with_months();
+    workspace.ok(&["graph"]);
+    workspace.run(&["diff"]).exits(2).says("as old as `previous`");
+    let words = ["rope", "gull", "net", "pier", "wave", "cargo"];
+    let record = |(number, word)| json!({"url": format!("new {number}"), "text": format!("The baker is by a comet from the {word}.")});
+    workspace.import(&words.into_iter().enumerate().map(record).collect::<Vec<_>>());
+    workspace.ok(&["graph"]);
+    let changes = workspace.rows(&["diff"]);
+    assert!(changes[0].starts_with("appeared baker comet 0 6 "), "{changes:?}");
+    assert!(workspace.rows(&["diff", "main", "previous"])[0].starts_with("vanished baker comet 6 0 "));
+    assert_eq!(workspace.rows(&["timeline", "baker", "comet"]).len(), 2);
+}
+
+#[test]
+fn one_long_document_is_no_change() {
+    let workspace = with_months();
+    workspace.ok(&["graph"]);
+    let harping: Vec<String> =
+        (1..60).map(|times| format!("The baker saw a comet{}.", " and a gull".repeat(times % 20))).collect();
+    workspace.import(&[json!({"url": "long", "text": harping.join("\n\n")})]);
+    workspace.ok(&["graph"]);
+    assert_eq!(workspace.sql("SELECT passage_count FROM edges WHERE source = 'baker' AND target = 'comet'"), ["59"]);
+    assert_eq!(workspace.rows(&["diff"]), [""; 0]);
+}
+
+#[test]
+fn a_timeline_needs_two_snapshots() {
+    let workspace = Workspace::new();
+    workspace.import(&[json!({"url": "a", "keywords": ["moon", "tide"]})]);
+    workspace.ok(&["graph"]);
+    workspace.run(&["timeline", "moon", "tide"]).exits(1).says("graph --per week");
+}
