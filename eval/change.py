@@ -43,7 +43,7 @@ def import_with_plants(wordloom: Wordloom, data: Path) -> dict[Pair, int]:
 
 def listed(wordloom: Wordloom, old: str, new: str, *flags: str) -> tuple[list[Pair], float]:
     started = time.perf_counter()
-    rows = wordloom.rows("diff", old, new, "-n", "1000000", *flags)
+    rows = wordloom.rows("diff", old, new, "-n", "1000000", "--per-theme", "1000000", *flags)
     return [(row["source"], row["target"]) for row in rows], time.perf_counter() - started
 
 

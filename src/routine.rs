@@ -1,6 +1,6 @@
 //! `run`: a refreshing crawl and then a graph, once or again and again.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use tokio::time::{Instant, sleep_until};
 
 use crate::engine::Engine;
@@ -15,9 +15,12 @@ pub(crate) async fn run(location: &Location, resources: &Resources, settings: &R
         let started = Instant::now();
         // A crawl heeds the signal itself, and saves what it has fetched.
         let result = match crawl::run(location.clone(), &settings.crawl, None).await {
-            Ok(()) if interrupted.is_cancelled() => None,
-            Ok(()) => interrupted.run_until_cancelled(build(location, resources, settings)).await,
-            failed => Some(failed),
+            Ok(_) if interrupted.is_cancelled() => None,
+            Ok(crawled) if crawled.is_all_failures => {
+                Some(Err(anyhow!("no page could be fetched, so the last graph stays. Check the failures above")))
+            }
+            Ok(_) => interrupted.run_until_cancelled(build(location, resources, settings)).await,
+            Err(error) => Some(Err(error)),
         };
         let every = match (result, settings.every) {
             (None, None) => bail!("stopped before the graph was built. What was fetched is saved; run again to go on"),

@@ -88,7 +88,7 @@ async fn add_meetings(
     let mut catalog = Catalog::of_extraction(engine, extraction);
     catalog.add(Table::Documents).await?;
     catalog.add(Table::Keywords).await?;
-    engine.add_selected(snapshot.filter.as_deref()).await?;
+    engine.add_selected(snapshot.filter.as_deref(), snapshot.created).await?;
     engine.add_matching("their_keywords", Table::Keywords.name(), "keyword", words.iter().copied()).await?;
     if snapshot.has_index {
         for table in ["word_index", "page_index"] {
@@ -147,7 +147,6 @@ async fn quote(
     engine.share(&reader, &["quoted"]).await?;
     let rows: Vec<Row> =
         engine::rows(engine.query(sql_file!("ask/passages"), &[("limit", i64::from(limit).into())]).await?).await?;
-    engine.delete_steps(&["meetings", "quoted"]).await?;
 
     let marked = |Row { source, target, mut quote }| {
         let (pair, language) = ([source, target], quote.language.clone());

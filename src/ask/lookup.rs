@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow};
 use arrow::array::RecordBatch;
 use datafusion::prelude::DataFrame;
 use serde::{Deserialize, Serialize};
@@ -16,11 +16,25 @@ use crate::text::{did_you_mean, fold, form_and_key};
 /// Looking for near spellings reads the whole vocabulary, and nobody reads more warnings than this.
 const MAX_WARNINGS: usize = 10;
 
+#[derive(Debug)]
+pub(crate) struct UnknownWord(String);
+
+impl std::fmt::Display for UnknownWord {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
 /// Two words, as `edges` orders them.
 pub(crate) type Pair = [String; 2];
 
 pub(crate) fn in_order(a: String, b: String) -> Pair {
     if a <= b { [a, b] } else { [b, a] }
+}
+
+/// The first two of these words, the next two, and so on; none where a word is unknown.
+pub(crate) fn pairs_of(words: &[Option<String>]) -> Vec<Option<Pair>> {
+    words.chunks_exact(2).map(|pair| Some(in_order(pair[0].clone()?, pair[1].clone()?))).collect()
 }
 
 pub(crate) fn distinct_pair(a: String, b: String) -> Result<Pair> {
@@ -103,10 +117,9 @@ impl<'a> Lookup<'a> {
         engine::only_row(self.pairs(&[pair.clone()].into()).await?).await
     }
 
-    /// For the first two of these words, the next two, and so on; none where a word is unknown.
+    /// For each of `pairs_of` these words.
     pub(crate) async fn edges_between(&mut self, words: &[Option<String>]) -> Result<Vec<Option<Edge>>> {
-        let pairs: Vec<Option<Pair>> =
-            words.chunks_exact(2).map(|pair| Some(in_order(pair[0].clone()?, pair[1].clone()?))).collect();
+        let pairs = pairs_of(words);
         let edges: Vec<Edge> = engine::rows(self.pairs(&pairs.iter().flatten().cloned().collect()).await?).await?;
         let edges: HashMap<Pair, Edge> =
             edges.into_iter().map(|edge| ([edge.source.clone(), edge.target.clone()], edge)).collect();
@@ -135,11 +148,16 @@ impl<'a> Lookup<'a> {
     pub(crate) async fn require(&mut self, typed: &str) -> Result<String> {
         match self.words(&[typed]).await?.pop().flatten() {
             Some(word) => Ok(word),
-            None => bail!(self.complaints(&[typed]).await?.concat()),
+            None => Err(self.unknown(typed).await),
         }
     }
 
-    pub(crate) async fn complaints(&mut self, unknown: &[&str]) -> Result<Vec<String>> {
+    /// The error for a word that the graph lacks.
+    pub(crate) async fn unknown(&mut self, typed: &str) -> anyhow::Error {
+        self.complaints(&[typed]).await.map_or_else(|error| error, |own| anyhow!(UnknownWord(own.concat())))
+    }
+
+    async fn complaints(&mut self, unknown: &[&str]) -> Result<Vec<String>> {
         #[derive(Deserialize)]
         struct Known {
             word: String,

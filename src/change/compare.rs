@@ -9,11 +9,14 @@ use datafusion::functions_aggregate::count::count_all;
 use datafusion::prelude::col;
 use serde::{Deserialize, Serialize};
 
+use super::{percent, themes};
 use crate::ask::lookup::Lookup;
 use crate::engine::{self, Catalog, Engine, Table, Tuning, sql_file};
 use crate::error::wrong_call;
 use crate::settings::DiffSettings;
 use crate::store::Snapshot;
+
+const CHANGES_GROUPED: usize = 50_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -43,9 +46,15 @@ pub(crate) struct Change {
     pub(crate) target: String,
     pub(crate) old_pages: u64,
     pub(crate) new_pages: u64,
+    #[serde(default)]
+    pub(crate) old_percent: f64,
+    #[serde(default)]
+    pub(crate) new_percent: f64,
     pub(crate) old_score: Option<f64>,
     pub(crate) new_score: Option<f64>,
     pub(crate) significance: f64,
+    #[serde(default)]
+    pub(crate) theme: String,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -61,7 +70,7 @@ pub(crate) struct Comparison {
 
 impl Comparison {
     pub(crate) fn summary(&self) -> String {
-        let total = |kind: Kind| crate::report::number(self.totals.get(&kind).copied().unwrap_or(0));
+        let total = |kind: Kind| crate::report::number(self.totals[&kind]);
         let totals = Kind::ALL.map(|kind| format!("{} {}", total(kind), kind.name()));
         format!("{}, at a significance of {} or more", totals.join(", "), self.threshold)
     }
@@ -110,18 +119,23 @@ pub(crate) async fn compare(job: &Engine, [old, new]: [&Snapshot; 2], settings: 
     let all = engine.context().table("changes").await?;
     let totals: Vec<Total> =
         engine::rows(all.clone().aggregate(vec![col("change")], vec![count_all().alias("relations")])?).await?;
-    let order = [("significance", false), ("source", true), ("target", true)];
+    // The pairs of one event tie, and its strongest says best what it was.
+    let order = [("significance", false), ("strength", false), ("source", true), ("target", true)];
     let best = all.sort(order.map(|(column, is_rising)| col(column).sort(is_rising, false)).to_vec())?;
-    let mut changes: Vec<Change> = engine::rows(best.limit(0, Some(settings.limit))?).await?;
+    let mut changes: Vec<Change> = engine::rows(best.limit(0, Some(settings.limit.max(CHANGES_GROUPED)))?).await?;
+    themes::name(&mut changes)?;
+    if around.is_none() {
+        themes::keep_first(&mut changes, settings.per_theme);
+    }
+    changes.truncate(settings.limit);
     let (old_scores, new_scores) = (sides[0].scores(&changes).await?, sides[1].scores(&changes).await?);
     for (change, scores) in changes.iter_mut().zip(old_scores.into_iter().zip(new_scores)) {
         (change.old_score, change.new_score) = scores;
+        change.old_percent = percent(change.old_pages, old.documents);
+        change.new_percent = percent(change.new_pages, new.documents);
     }
-    // The pairs of one event tie, and its strongest says best what it was.
-    let strength = |change: &Change| change.old_score.unwrap_or(0.0).max(change.new_score.unwrap_or(0.0));
-    changes.sort_by(|a, b| b.significance.total_cmp(&a.significance).then(strength(b).total_cmp(&strength(a))));
-    engine.delete_steps(&["names", "lexicon", "relations", "old_tallies", "new_tallies", "tests", "changes"]).await?;
-    let totals = totals.into_iter().map(|total| (total.change, total.relations)).collect();
+    let found = totals.into_iter().map(|total| (total.change, total.relations));
+    let totals = Kind::ALL.map(|kind| (kind, 0)).into_iter().chain(found).collect();
     Ok(Comparison { around, threshold, totals, changes })
 }
 
@@ -131,7 +145,7 @@ async fn known_word(sides: &[Side<'_>; 2], typed: &str) -> Result<String> {
             return Ok(word);
         }
     }
-    Err(wrong_call(sides[1].lookup().complaints(&[typed]).await?.concat()))
+    Err(sides[1].lookup().unknown(typed).await)
 }
 
 impl<'a> Side<'a> {
@@ -145,7 +159,7 @@ impl<'a> Side<'a> {
         }
         catalog.add(Table::Documents).await?;
         catalog.add(Table::Keywords).await?;
-        engine.add_selected(snapshot.filter.as_deref()).await?;
+        engine.add_selected(snapshot.filter.as_deref(), snapshot.created).await?;
         engine.add_step(sql_file!("graph/corpus"), &[]).await?;
         Ok(Self { prefix, snapshot, engine })
     }
@@ -163,7 +177,7 @@ impl<'a> Side<'a> {
 
         let reader = engine.fork(Tuning::Pages, &["subjects", "documents"]).await?;
         let rules = serde_json::to_string(&engine.store().extraction(&self.snapshot.extraction).await?.settings.words)?;
-        let settings = [("lexicon", crate::graph::lexicon_text(comparison).await?.into()), ("rules", rules.into())];
+        let settings = [("lexicon", comparison.lexicon_text().await?.into()), ("rules", rules.into())];
         reader.add_step(sql_file!("change/texts"), &settings).await?;
         let counter = reader.fork(Tuning::Streaming, &["texts"]).await?;
         counter.share(comparison, &["relations"]).await?;

@@ -3,15 +3,25 @@
 use anyhow::Result;
 use arrow::datatypes::DataType::{Float64, Int64, Utf8};
 
-use super::compare;
+use super::{Series, compare};
 use crate::engine::{self, Engine, fields};
 use crate::output::Output;
 use crate::report::{self, count, number};
 use crate::settings::DiffSettings;
+use crate::store::Snapshot;
 
-pub(crate) async fn run(engine: &Engine, names: [&str; 2], settings: &DiffSettings, output: &Output) -> Result<()> {
-    let store = engine.store();
-    let (old, new) = (store.snapshot(Some(names[0])).await?, store.snapshot(Some(names[1])).await?);
+pub(crate) async fn run(
+    engine: &Engine,
+    old: Option<&str>,
+    new: &str,
+    settings: &DiffSettings,
+    output: &Output,
+) -> Result<()> {
+    let all = engine.store().snapshots().await?;
+    let [old, new] = match old {
+        Some(old) => [Snapshot::choose(&all, Some(old))?.clone(), Snapshot::choose(&all, Some(new))?.clone()],
+        None => Series::latest_two(&all)?,
+    };
     let comparison = compare(engine, [&old, &new], settings).await?;
     let [from, to] = [&old, &new].map(|own| format!("`{}` ({})", own.label(), count(own.documents, "document")));
     report::say(format!("From {from} to {to}: {}", comparison.summary()));
@@ -19,7 +29,8 @@ pub(crate) async fn run(engine: &Engine, names: [&str; 2], settings: &DiffSettin
     if total == 0 {
         report::say("  No change is larger than chance would give. To see the largest, lower --min-significance.");
     } else if total > comparison.changes.len() as u64 {
-        report::say(format!("  These are the first {} of {}; -n shows more.", comparison.changes.len(), number(total)));
+        let (shown, total) = (number(comparison.changes.len() as u64), number(total));
+        report::say(format!("  These are {shown} of {total}; -n and --per-theme show more."));
     }
     let columns = fields([
         ("change", Utf8),
@@ -27,9 +38,12 @@ pub(crate) async fn run(engine: &Engine, names: [&str; 2], settings: &DiffSettin
         ("target", Utf8),
         ("old_pages", Int64),
         ("new_pages", Int64),
+        ("old_percent", Float64),
+        ("new_percent", Float64),
         ("old_score", Float64),
         ("new_score", Float64),
         ("significance", Float64),
+        ("theme", Utf8),
     ]);
     output.print(&engine::from_rows(columns, &comparison.changes)?)
 }

@@ -71,7 +71,7 @@ pub(super) enum Command {
         #[command(flatten)]
         place: Place,
     },
-    /// Refresh the stored pages, crawl for new ones, and build the graph
+    /// Crawl the seeds with --refresh, then build the graph
     Run {
         #[command(flatten)]
         place: Place,
@@ -145,9 +145,8 @@ pub(super) enum Command {
     },
     /// List the relations that appeared, grew, faded and vanished
     Diff {
-        /// A snapshot's name or id, or a time like "7d ago"
-        #[arg(default_value = "previous")]
-        old: String,
+        /// A snapshot's name or id, or a time like "7d ago" [default: previous, or else a series's last two]
+        old: Option<String>,
         /// Another
         #[arg(default_value = "main")]
         new: String,

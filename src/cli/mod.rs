@@ -17,7 +17,9 @@ use crate::output::Output;
 use crate::settings::{Address, CrawlSettings, DEFAULT_STORE, JobFile, Resources};
 use crate::store::{Location, Store};
 use crate::text::{pair_file, user_file};
-use crate::{ask, change, cluster, crawl, draw, export, extract, graph, import, report, routine, serve, tidy};
+use crate::{
+    ask, change, cluster, crawl, draw, export, extract, graph, import, report, routine, serve, tidy, timeline,
+};
 use args::{Cli, ClusterRole, Command, Place};
 
 /// Query plans recurse, and unoptimised code has large frames.
@@ -103,7 +105,7 @@ async fn execute(command: Command, mut job: JobFile, setup: &Setup) -> Result<()
         Command::Crawl { format, options } => {
             let output = format.map(|format| Output::new(Some(format), None)).transpose()?;
             let settings = CrawlSettings { memory: resources.budget.memory, ..options.over(job.crawl)? };
-            crawl::run(location, &settings, output.as_ref()).await
+            crawl::run(location, &settings, output.as_ref()).await.map(drop)
         }
         Command::Run { options, place } => {
             routine::run(&location, resources, &options.over(job, cluster(place), resources)?).await
@@ -116,14 +118,14 @@ async fn execute(command: Command, mut job: JobFile, setup: &Setup) -> Result<()
         }
         Command::Diff { old, new, settings, format } => {
             let output = Output::new(format, None)?;
-            setup.work(None, async |engine| change::diff::run(engine, [&old, &new], &settings, &output).await).await
+            setup
+                .work(None, async |engine| change::diff::run(engine, old.as_deref(), &new, &settings, &output).await)
+                .await
         }
         Command::Timeline { a, b, series, snapshots, output: plot, format } => {
             let (output, which) = (Output::new(format, None)?, (series.as_deref(), snapshots.as_slice()));
             setup
-                .work(None, async |engine| {
-                    change::timeline::run(engine, [&a, &b], which, &output, plot.as_deref()).await
-                })
+                .work(None, async |engine| timeline::run(engine, [&a, &b], which, &output, plot.as_deref()).await)
                 .await
         }
         Command::Export { options, graph } => {

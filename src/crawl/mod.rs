@@ -39,8 +39,13 @@ use summary::{Ending, Summary};
 const GRACE: Duration = Duration::from_secs(2);
 const LAST_FLUSH: Duration = Duration::from_secs(60);
 
+pub(crate) struct Crawled {
+    /// The store is as it was, but not because the sites are.
+    pub(crate) is_all_failures: bool,
+}
+
 /// With an output, the summary is also printed as rows.
-pub(crate) async fn run(location: Location, settings: &CrawlSettings, output: Option<&Output>) -> Result<()> {
+pub(crate) async fn run(location: Location, settings: &CrawlSettings, output: Option<&Output>) -> Result<Crawled> {
     let seeds = if settings.demo { demo::seeds() } else { seeds::gather(settings)? };
     let demo_server = if settings.demo { Some(demo::Server::start().await?) } else { None };
     let fetcher = Fetcher::new(settings, &seeds, demo_server.as_ref().map(demo::Server::addresses))?;
@@ -91,7 +96,7 @@ impl<'a> Crawl<'a> {
         })
     }
 
-    async fn run(mut self, output: Option<&Output>) -> Result<()> {
+    async fn run(mut self, output: Option<&Output>) -> Result<Crawled> {
         let (interrupted, max_time) = (self.interrupted.clone(), self.settings.max_time.unwrap_or(Duration::MAX));
         let ending = tokio::select! {
             biased;
@@ -106,7 +111,8 @@ impl<'a> Crawl<'a> {
             interrupted.run_until_cancelled(self.journal.tidy(self.lease)).await;
         }
         let leftovers = self.planner.conclude();
-        self.summary.conclude(ending, &leftovers, self.journal.bytes_written(), self.store, self.settings, output)
+        self.summary.conclude(ending, &leftovers, self.journal.bytes_written(), self.store, self.settings, output)?;
+        Ok(Crawled { is_all_failures: self.summary.is_all_failures() })
     }
 
     /// Safe to cancel at any point.

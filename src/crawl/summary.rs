@@ -62,6 +62,11 @@ impl Summary {
         }
     }
 
+    /// Whether requests failed, and no page was fetched or found unchanged.
+    pub(super) fn is_all_failures(&self) -> bool {
+        self.failed.total() > 0 && self.fetched.of(PAGE) + self.fetched.of(UNCHANGED) == 0
+    }
+
     pub(super) fn fetches(&self) -> u64 {
         self.fetches
     }

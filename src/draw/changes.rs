@@ -6,7 +6,7 @@ use anyhow::Result;
 use datafusion::prelude::col;
 use serde::Deserialize;
 
-use super::sketch::{GREY, Group, Node, Sketch, Tie, corpus_of, each_words_best, edges_among, isolated};
+use super::sketch::{GREY, Group, Node, Sketch, Tie, each_words_best, edges_among, isolated};
 use crate::ask::lookup::Lookup;
 use crate::ask::selection::{self, Word};
 use crate::change::{self, Comparison, Kind};
@@ -21,10 +21,12 @@ const CHANGES_PER_WORD: usize = 3;
 const STEADY_PER_WORD: usize = 2;
 /// With fewer changed words, their neighbours fill the drawing.
 const LEAST_WORDS: usize = 40;
+/// The groups after the kinds of change.
 const STEADY: usize = Kind::ALL.len();
+const CHANGED_WORD: usize = STEADY + 1;
 
 pub(super) async fn compare(job: &Engine, snapshots: [&Snapshot; 2], focus: &Focus) -> Result<Comparison> {
-    let settings = DiffSettings { around: focus.around.clone(), limit: 20 * focus.size(), min_significance: None };
+    let settings = DiffSettings::usual(focus.around.clone(), 20 * focus.size());
     change::compare(job, snapshots, &settings).await
 }
 
@@ -81,8 +83,8 @@ pub(crate) async fn sketch(
     let has_centre = comparison.around.is_some();
     let kept = |(tie, is_best): (&Tie, bool)| (is_best || (has_centre && tie.ends.contains(&0))).then(|| tie.clone());
     let mut ties: Vec<Tie> = each_words_best(&changed, CHANGES_PER_WORD).filter_map(kept).collect();
-    let group_of = |node: usize| ties.iter().find(|tie| tie.ends.contains(&node)).and_then(|tie| tie.group);
-    let node = |(node, word)| Node { word, group: group_of(node).filter(|_| node > 0 || !has_centre), cluster: None };
+    let has_changed = |node: usize| ties.iter().any(|tie| tie.ends.contains(&node));
+    let node = |(node, word)| Node { word, group: has_changed(node).then_some(CHANGED_WORD), cluster: None };
     let nodes: Vec<Node> = words.into_iter().enumerate().map(node).collect();
     let steady = each_words_best(&steady, STEADY_PER_WORD).filter_map(kept);
     ties.extend(steady.map(|tie| Tie { strength: 0.0, group: Some(STEADY), ..tie }));
@@ -93,16 +95,18 @@ pub(crate) async fn sketch(
         is_dashed: kind == Kind::Vanished,
     };
     let steady = Group { label: "other strong edges".to_owned(), colour: GREY, is_dashed: false };
+    let changed_word = Group { label: "a word with a changed edge".to_owned(), colour: "#8d62c9", is_dashed: false };
+    let dated = |own: &Snapshot| format!("{} ({})", isolated(&own.title()), count(own.documents, "document"));
     let around = comparison.around.as_deref().map(|word| format!(" around “{}”", isolated(word)));
     Ok(Sketch {
         title: format!("What changed{}", around.unwrap_or_default()),
-        caption: format!("From {} to {}: {}.", corpus_of(old), corpus_of(new), comparison.summary()),
+        caption: format!("From {} to {}: {}.", dated(old), dated(new), comparison.summary()),
         language: new.language.clone(),
         measure: "significance",
         has_centre,
         nodes,
         ties,
-        groups: Kind::ALL.into_iter().map(group).chain([steady]).collect(),
+        groups: Kind::ALL.into_iter().map(group).chain([steady, changed_word]).collect(),
     })
 }
 

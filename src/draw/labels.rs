@@ -10,6 +10,12 @@ pub(super) fn label(word: &str) -> String {
     printable(&shorten(word, LONGEST_LABEL))
 }
 
+/// Words with commas between them, which face the other way in Arabic script.
+pub(super) fn list(words: &str) -> String {
+    let is_arabic = words.starts_with(|first| matches!(first, '\u{600}'..='\u{8ff}'));
+    label(&if is_arabic { words.replace(", ", "، ") } else { words.to_owned() })
+}
+
 pub(crate) fn is_right_to_left(text: &str) -> bool {
     text.chars().find(|c| c.is_alphabetic()).is_some_and(|first| matches!(first, '\u{590}'..='\u{8ff}'))
 }

@@ -146,7 +146,7 @@ impl Picture {
             }
         };
         let lines = ties.into_iter().map(line).collect();
-        let groups = groups.into_iter().map(|group| Group { label: label(&group.label), ..group }).collect();
+        let groups = groups.into_iter().map(|group| Group { label: labels::list(&group.label), ..group }).collect();
         let (title, caption, language) = (printable(&title), printable(&caption), language.unwrap_or_default());
         Self { title, caption, language, measure, width, height, bend: BEND, dots, lines, groups }
     }

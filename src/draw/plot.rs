@@ -1,4 +1,4 @@
-//! A timeline as a plot: bars for the share of documents, and under them a line for the score.
+//! A timeline as a plot: bars for the share of documents, and under them dots for the score.
 
 use askama::Template;
 
@@ -6,7 +6,7 @@ use super::labels::{self, label};
 use super::picture::tenths;
 use super::sketch::isolated;
 use crate::ask::lookup::Pair;
-use crate::change::timeline::Point;
+use crate::change::Point;
 use crate::report::count;
 
 /// The left and right ends of both panels.
@@ -23,8 +23,7 @@ pub(crate) struct Plot {
     /// Each with its height and its text.
     rules: Vec<(f64, String)>,
     columns: Vec<Column>,
-    /// It breaks where there is no edge.
-    line: String,
+
     bar_width: f64,
 }
 
@@ -58,11 +57,13 @@ impl Plot {
         let bar = axis(points.iter().map(|point| point.percent).collect(), BARS, 4.0, "%");
         let score = axis(points.iter().filter_map(|point| point.score).collect(), SCORES, 2.0, "");
 
-        let pitch = (SPAN[1] - SPAN[0]) / points.len() as f64;
+        let mut slots: Vec<usize> = Vec::new();
+        points.iter().for_each(|point| slots.push(slots.last().map_or(0, |last| last + 1) + point.gap));
+        let pitch = (SPAN[1] - SPAN[0]) / slots.last().map_or(1, |last| last + 1) as f64;
         let widest = points.iter().map(|point| labels::width(&label(&point.label))).fold(0.0, f64::max);
         let every = ((widest * FONT_SIZE + 14.0) / pitch).ceil() as usize;
         let column = |(number, point): (usize, &Point)| Column {
-            x: tenths(SPAN[0] + pitch * (number as f64 + 0.5)),
+            x: tenths(SPAN[0] + pitch * (slots[number] as f64 + 0.5)),
             top: bar(point.percent),
             height: tenths(BARS[1] - bar(point.percent)),
             score: point.score.map(score),
@@ -70,15 +71,9 @@ impl Plot {
             note: format!("{}: {} of {}", label(&point.label), point.pages, count(point.documents, "document")),
         };
         let columns: Vec<Column> = points.iter().enumerate().map(column).collect();
-        let run = |run: &[Column]| {
-            let corners: Vec<String> = run.iter().filter_map(|own| Some(format!("{} {}", own.x, own.score?))).collect();
-            if corners.is_empty() { String::new() } else { format!("M{}", corners.join("L")) }
-        };
-        let line = columns.split(|column| column.score.is_none()).map(run).collect();
+
         let [a, b] = pair.each_ref().map(|word| isolated(&label(word)));
-        Self {
-            title: format!("“{a}” and “{b}”"), rules, columns, line, bar_width: tenths((pitch * 0.72).min(64.0))
-        }
+        Self { title: format!("“{a}” and “{b}”"), rules, columns, bar_width: tenths((pitch * 0.72).min(64.0)) }
     }
 }
 

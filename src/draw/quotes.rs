@@ -1,15 +1,13 @@
 //! An edge's passages, ready for HTML.
 
-use std::collections::BTreeSet;
-
 use anyhow::Result;
 use askama::Template;
 use url::Url;
 
 use super::Picture;
 use crate::ask::evidence::{self, Evidence, Quote};
-use crate::ask::lookup::Pair;
-use crate::engine::Engine;
+use crate::ask::lookup::{Lookup, pairs_of};
+use crate::engine::{Engine, Tuning};
 use crate::store::Snapshot;
 use crate::text::{printable, shorten};
 use crate::web;
@@ -56,13 +54,18 @@ pub(super) async fn of_ties(
     old: Option<&Snapshot>,
     limit: u32,
 ) -> Result<Vec<Quotes>> {
-    let mut found = std::collections::BTreeMap::new();
+    let mut quotes: Vec<Quotes> = picture.lines.iter().map(|_| Quotes::default()).collect();
     for (snapshot, is_past) in [(Some(new), false), (old, true)] {
-        let lines = picture.lines.iter().filter(|line| line.is_past == is_past);
-        let pairs: BTreeSet<Pair> = lines.map(|line| line.pair.clone()).collect();
-        if let Some(snapshot) = snapshot.filter(|_| limit > 0 && !pairs.is_empty()) {
-            found.extend(evidence::find(job, snapshot, &pairs, limit).await?);
+        let (places, lines): (Vec<usize>, Vec<_>) =
+            picture.lines.iter().enumerate().filter(|(_, line)| line.is_past == is_past).unzip();
+        let Some(snapshot) = snapshot.filter(|_| limit > 0 && !lines.is_empty()) else { continue };
+        // An older snapshot may spell a word otherwise.
+        let words: Vec<&str> = lines.iter().flat_map(|line| &line.pair).map(String::as_str).collect();
+        let pairs = pairs_of(&Lookup::of(&job.fresh(Tuning::Usual), snapshot).words(&words).await?);
+        let mut found = evidence::find(job, snapshot, &pairs.iter().flatten().cloned().collect(), limit).await?;
+        for (place, pair) in places.into_iter().zip(pairs) {
+            quotes[place] = pair.and_then(|pair| found.remove(&pair)).unwrap_or_default().into();
         }
     }
-    Ok(picture.lines.iter().map(|line| found.remove(&line.pair).map(Quotes::from).unwrap_or_default()).collect())
+    Ok(quotes)
 }

@@ -1,6 +1,5 @@
 //! What a drawing shows, before anything has a place: its words, the edges worth a line, and their colours.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
@@ -10,7 +9,7 @@ use crate::ask::communities;
 use crate::ask::lookup::Lookup;
 use crate::ask::selection::{self, Selection, Subject, Word};
 use crate::engine::{self, Engine, Table, Tuning};
-use crate::graph::communities::{Tie as Bond, group};
+use crate::leiden::{Tie as Bond, group};
 use crate::report::{count, number};
 use crate::settings::{Focus, Measure};
 use crate::store::Snapshot;
@@ -76,13 +75,15 @@ pub(crate) async fn sketch(job: &Engine, snapshot: &Snapshot, focus: &Focus) -> 
         word.community.into_iter().for_each(|community| members.entry(community).or_default().push(node));
     }
     let communities = members.len();
-    let mut parts: Vec<(Vec<usize>, String)> = if communities > 1 && !has_centre {
+    // The commonest words are not what their communities are named for.
+    let by_community = communities > 1 && !has_centre && focus.by == Measure::Score;
+    let colours = colours(members.keys().filter(|_| by_community).map(|number| *number as usize - 1).collect());
+    let parts: Vec<(Vec<usize>, String)> = if by_community {
         let label = |number: u32| all.iter().find(|own| own.community == number).map(|own| own.label.clone());
         members.into_iter().map(|(number, nodes)| (nodes, label(number).unwrap_or_default())).collect()
     } else {
         own_clusters(&words, &edges, has_centre)?
     };
-    parts.sort_by_key(|(nodes, _)| Reverse(nodes.len()));
 
     let mut nodes: Vec<Node> = words.into_iter().map(|word| Node { word, group: None, cluster: None }).collect();
     for (part, (own, _)) in parts.iter().enumerate() {
@@ -91,13 +92,13 @@ pub(crate) async fn sketch(job: &Engine, snapshot: &Snapshot, focus: &Focus) -> 
         }
     }
     let shown = match &subject {
-        Subject::Graph if communities > 1 && communities < all.len() => {
+        Subject::Graph if by_community && communities < all.len() => {
             format!(" from {communities} of {}", count(all.len() as u64, "community"))
         }
         Subject::Community(own) => format!(" of the {} in community {}", number(own.size), own.community),
         _ => String::new(),
     };
-    let groups = parts.into_iter().zip(COLOURS).map(|((_, label), colour)| Group { label, colour, is_dashed: false });
+    let groups = parts.into_iter().zip(colours).map(|((_, label), colour)| Group { label, colour, is_dashed: false });
     let measure = if focus.by == Measure::Weight || snapshot.counts_only { "weight" } else { "score" };
     Ok(Sketch {
         title: match subject {
@@ -119,12 +120,18 @@ pub(crate) async fn sketch(job: &Engine, snapshot: &Snapshot, focus: &Focus) -> 
     })
 }
 
+/// All colours, with the wished ones first, so that a community has the same colour in every drawing.
+fn colours(wishes: Vec<usize>) -> Vec<&'static str> {
+    let others = (0..COLOURS.len()).filter(|colour| !wishes.contains(colour));
+    wishes.iter().copied().chain(others).filter_map(|colour| COLOURS.get(colour).copied()).collect()
+}
+
 /// Keeps a right-to-left word from turning the sentence round it.
 pub(super) fn isolated(word: &str) -> String {
     if super::labels::is_right_to_left(word) { format!("\u{200e}{word}\u{200e}") } else { word.to_owned() }
 }
 
-pub(super) fn corpus_of(snapshot: &Snapshot) -> String {
+fn corpus_of(snapshot: &Snapshot) -> String {
     let name = snapshot.name.as_deref().map(|name| format!(" ({})", isolated(name))).unwrap_or_default();
     format!("{}{name}", count(snapshot.documents, "document"))
 }

@@ -5,6 +5,9 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use arrow::datatypes::{DataType, Field, Schema};
 use arrow::record_batch::RecordBatch;
+use chrono::{DateTime, Utc};
+use datafusion::common::plan_err;
+use datafusion::optimizer::simplify_expressions::{ExprSimplifier, SimplifyContext};
 use object_store::path::Path;
 
 use super::{Engine, Source, sql_file};
@@ -163,13 +166,40 @@ impl<'a> Catalog<'a> {
 
 impl Engine {
     /// Adds `selected`: the documents for which a snapshot's `--where` holds.
-    pub(crate) async fn add_selected(&self, filter: Option<&str>) -> Result<()> {
+    /// In it `now()` is this time, so that it selects the same documents whenever the snapshot is read.
+    pub(crate) async fn add_selected(&self, filter: Option<&str>, now: DateTime<Utc>) -> Result<()> {
         let mut selected = self.context.table(Table::Documents.name()).await?;
         if let Some(filter) = filter {
-            let filtered = selected.parse_sql_expr(filter).and_then(|condition| selected.filter(condition));
-            selected = filtered.map_err(|error| wrong_call(format!("--where: {}", super::explain(error))))?;
+            let schema = Arc::new(selected.schema().clone());
+            let context = SimplifyContext::builder().with_schema(Arc::clone(&schema));
+            let simplifier = ExprSimplifier::new(context.with_query_execution_start_time(Some(now)).build());
+            let filtered = selected.parse_sql_expr(filter).and_then(|condition| {
+                if condition.is_volatile() {
+                    return plan_err!(
+                        "it must select the same documents every time. For a sample, write hash_of(url) & 1 = 0"
+                    );
+                }
+                selected.filter(simplifier.simplify(simplifier.coerce(condition, &schema)?)?)
+            });
+            selected = filtered.map_err(|error| {
+                let problem = super::explain(error).to_string();
+                let is_bare_date = problem.contains("Timestamp") && problem.contains("Int64");
+                wrong_call(format!(
+                    "--where: {}",
+                    if is_bare_date { "put a date in quotes, as in published >= '2026-02-01'" } else { &problem }
+                ))
+            })?;
         }
         self.add("selected", selected.into_view())
+    }
+
+    /// The step `lexicon`, as the function `sentences` takes it.
+    pub(crate) async fn lexicon_text(&self) -> Result<String> {
+        #[derive(serde::Deserialize)]
+        struct Text {
+            text: String,
+        }
+        Ok(super::only_row::<Text>(self.query(sql_file!("score/lexicon_text"), &[]).await?).await?.text)
     }
 
     /// Adds the files that a folder of fetches has now.

@@ -234,7 +234,13 @@ impl Engine {
         Ok(())
     }
 
-    /// The same, and deletes their scratch files. No view and no other session may read them later.
+    /// For a job that runs for long. No step that any of its sessions has made may be read later.
+    pub(crate) async fn delete_all_steps(&self) -> Result<()> {
+        let (store, folder) = self.workspace.scratch()?;
+        store.delete(&store.files(folder).await?.into_iter().map(|file| file.location).collect::<Vec<_>>()).await
+    }
+
+    /// As `forget`, and deletes their scratch files. No view and no other session may read them later.
     pub(crate) async fn delete_steps(&self, names: &[&str]) -> Result<()> {
         for name in names {
             let files = self.pieces(name)?.into_iter().filter_map(|piece| Path::parse(piece.file?).ok());

@@ -22,6 +22,7 @@ pub(crate) struct Destination {
 }
 
 enum Place {
+    Output,
     File(Draft),
     /// The bucket or prefix, the object's name in it, and a local file that holds it until it is whole.
     Object(Store, String, File),
@@ -30,6 +31,7 @@ enum Place {
 impl Destination {
     pub(crate) async fn create(name: &str, s3: S3Options, resources: &Resources) -> Result<Self> {
         let (failure, place) = match name.strip_prefix("s3://").map(|rest| rest.rsplit_once('/')) {
+            None if name == "-" => ("cannot write to standard output".to_owned(), Place::Output),
             None if name.contains("://") => return Err(wrong_call("-o takes a local file or s3://bucket/name")),
             None => Draft::create(Path::new(name)).map(|draft| (draft.cannot_write(), Place::File(draft)))?,
             Some(None | Some((_, ""))) => return Err(wrong_call("-o names no object; write s3://bucket/name")),
@@ -50,9 +52,10 @@ impl Destination {
 
     /// With `may_compress`, a name that ends in `.gz` gets gzip.
     pub(super) fn open(&self, may_compress: bool) -> Result<Stream> {
-        let file = match &self.place {
-            Place::File(draft) => draft.file()?,
-            Place::Object(.., file) => file.try_clone()?,
+        let file: Bytes = match &self.place {
+            Place::Output => Box::new(io::stdout()),
+            Place::File(draft) => Box::new(draft.file()?),
+            Place::Object(.., file) => Box::new(file.try_clone()?),
         };
         let encoder = match may_compress && self.is_gzip() {
             true => Encoder::Gzip(GzEncoder::new(file, Compression::fast())),
@@ -64,6 +67,7 @@ impl Destination {
     /// Returns its name.
     pub(super) async fn finish(self) -> Result<String> {
         match self.place {
+            Place::Output => return Ok("standard output".to_owned()),
             Place::File(draft) => draft.finish()?,
             Place::Object(store, object, file) => store.upload(&object_store::path::Path::parse(object)?, file).await?,
         }
@@ -71,9 +75,11 @@ impl Destination {
     }
 }
 
+type Bytes = Box<dyn Write + Send>;
+
 enum Encoder {
-    Plain(File),
-    Gzip(GzEncoder<File>),
+    Plain(Bytes),
+    Gzip(GzEncoder<Bytes>),
 }
 
 /// Its clones write to the same file, so that one file can take several results.
@@ -90,7 +96,7 @@ impl Stream {
 
     pub(super) fn finish(self) -> Result<()> {
         match &mut *self.encoder() {
-            Encoder::Plain(_) => Ok(()),
+            Encoder::Plain(file) => file.flush().context(self.failure.clone()),
             Encoder::Gzip(encoder) => encoder.try_finish().context(self.failure.clone()),
         }
     }

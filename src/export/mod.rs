@@ -13,6 +13,7 @@ use datafusion::prelude::{DataFrame, col, lit};
 use crate::ask::lookup::Lookup;
 use crate::ask::selection;
 use crate::engine::{Engine, Table, Tuning, sql_file};
+use crate::error::wrong_call;
 use crate::output::{Format, Output};
 use crate::report::{self, count};
 use crate::settings::looking::{EXPANSION_CUT_OFF, EXPANSIONS_PER_WORD};
@@ -30,6 +31,9 @@ pub(crate) async fn run(
     destination: Destination,
 ) -> Result<()> {
     let format = options.format()?;
+    if format == ExportFormat::Warc && snapshot.is_some() {
+        return Err(wrong_call("WARC holds all of `pages`, whatever the snapshot; leave out --snapshot"));
+    }
     let mut stream = destination.open(format != ExportFormat::Warc)?;
     let written = match format {
         ExportFormat::Warc => archive::write(job.store(), &mut stream, destination.is_gzip()).await?,
@@ -89,6 +93,9 @@ async fn write_graph(
     if is_for_gephi && !options.score_as_weight && !lookup.snapshot.counts_only {
         notes
             .push("  `weight` is the classic count, and may be 0. For Gephi's layouts, pass --score-as-weight.".into());
+    }
+    if edges == 0 {
+        notes.push("warning: no edge is left. Lower --min-score, or choose more words".into());
     }
     if is_for_gephi && edges > MANY_EDGES {
         notes.push("  That is a lot for one program to open. --per-word 5 or --top 2000 keeps the best.".into());

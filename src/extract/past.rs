@@ -11,7 +11,7 @@ use crate::settings::Moment;
 use crate::store::{Extraction, layout};
 
 /// Settles the present's readings again, without the later ones. The caller holds a lease.
-pub(crate) async fn as_of(job: &Engine, present: &Extraction, moment: Moment) -> Result<Extraction> {
+pub(crate) async fn as_of(job: &Engine, present: &Extraction, moment: Moment, force: bool) -> Result<Extraction> {
     #[derive(Deserialize)]
     struct First {
         time: Option<Moment>,
@@ -24,6 +24,13 @@ pub(crate) async fn as_of(job: &Engine, present: &Extraction, moment: Moment) ->
         bail!(
             "the store had no page as of {moment}: its first was fetched at {first}. \
              --as-of goes by fetches; for dates of publication, use --where \"published < '…'\""
+        );
+    }
+    if let Some(cutoff) = job.store().pruned_before().await?.filter(|cutoff| *cutoff > moment.0 && !force) {
+        bail!(
+            "`prune` has removed fetches from before {}, so a graph as of {moment} would lack the pages that changed \
+             later. Pass --force to build it from what is left",
+            Moment(cutoff)
         );
     }
     let mut past = Extraction { id: layout::new_id(), as_of: Some(moment), ..present.clone() };

@@ -1,6 +1,6 @@
 //! Runs `sql/graph/` and `sql/score/` over an extraction, and writes the result as a snapshot.
 
-pub(crate) mod communities;
+mod communities;
 mod embedding;
 mod loss;
 mod periods;
@@ -15,11 +15,10 @@ use anyhow::{Result, bail};
 use serde::Deserialize;
 
 use crate::engine::{self, Action, Catalog, Common, Engine, Parameters, SqlFile, Table, Task, Tuning, sql_file};
-use crate::extract;
 use crate::settings::{ExtractSettings, GraphSettings};
 use crate::store::{Access, Extraction, Role, Snapshot, layout};
+use crate::{extract, report};
 use product::{Pairs, Product};
-pub(crate) use score::lexicon_text;
 
 const NOTHING_SELECTED: &str =
     "--where leaves no document that is not a duplicate. Try the condition with `wordloom sql` on `documents`";
@@ -31,7 +30,7 @@ pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, settings: &Grap
 async fn extract_and_build(job: &Engine, reading: &ExtractSettings, settings: &GraphSettings) -> Result<()> {
     let mut extraction = extract::bring_up_to_date(job, reading).await?;
     if let Some(moment) = settings.as_of {
-        extraction = extract::as_of(job, &extraction, moment).await?;
+        extraction = extract::as_of(job, &extraction, moment, settings.force).await?;
     }
     if extraction.sizes.documents == 0 {
         let left_out = extract::left_out(job, &extraction).await?;
@@ -45,23 +44,45 @@ async fn extract_and_build(job: &Engine, reading: &ExtractSettings, settings: &G
     }
 
     if let Some(unit) = settings.per {
-        for period in periods::plan(job, &extraction, settings, unit).await? {
-            let started = Instant::now();
-            summary::print_sizes(&publish(job, &extraction, &period).await?, started);
-        }
-        return Ok(());
+        return publish_series(job, &extraction, &periods::plan(job, &extraction, settings, unit).await?).await;
     }
-    let started = Instant::now();
-    summary::print(job.store(), &publish(job, &extraction, settings).await?, started);
+    let (started, last) = (Instant::now(), job.store().newest_snapshot(settings.name.as_deref()).await?);
+    summary::print(job.store(), &publish(job, &extraction, settings, last.as_ref()).await?, started);
     if settings.filter.is_some() || settings.as_of.is_some() {
         periods::report_undated(job, &extraction, settings.filter.as_deref()).await?;
     }
     Ok(())
 }
 
-async fn publish(job: &Engine, extraction: &Extraction, settings: &GraphSettings) -> Result<Snapshot> {
+/// A period that would lose its documents does not hold up the later ones.
+async fn publish_series(job: &Engine, extraction: &Extraction, periods: &[GraphSettings]) -> Result<()> {
+    let (stored, mut kept) = (job.store().snapshots().await?, 0);
+    for period in periods {
+        let (started, last) = (Instant::now(), stored.iter().find(|last| last.name == period.name));
+        match publish(job, extraction, period, last).await {
+            Ok(snapshot) => summary::print_sizes(&snapshot, started),
+            Err(error) if error.is::<loss::Loss>() => {
+                report::warn(format!("`{}`: {error}", period.name.as_deref().unwrap_or_default()));
+                kept += 1;
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    if kept > 0 {
+        bail!("{} kept the last snapshot, for the reason above", report::count(kept, "period"));
+    }
+    Ok(())
+}
+
+/// `last` is the snapshot that it takes the place of.
+async fn publish(
+    job: &Engine,
+    extraction: &Extraction,
+    settings: &GraphSettings,
+    last: Option<&Snapshot>,
+) -> Result<Snapshot> {
     let (store, id) = (job.store(), layout::new_id());
-    let built = build(job, extraction, settings, &id).await;
+    let built = build(job, extraction, settings, last, &id).await;
     match &built {
         Ok(snapshot) => store.publish(layout::graph(&id), snapshot).await?,
         Err(_) => store.discard(&layout::graph(&id)).await,
@@ -69,7 +90,13 @@ async fn publish(job: &Engine, extraction: &Extraction, settings: &GraphSettings
     built
 }
 
-async fn build(job: &Engine, extraction: &Extraction, settings: &GraphSettings, id: &str) -> Result<Snapshot> {
+async fn build(
+    job: &Engine,
+    extraction: &Extraction,
+    settings: &GraphSettings,
+    last: Option<&Snapshot>,
+    id: &str,
+) -> Result<Snapshot> {
     #[derive(Deserialize)]
     struct Language {
         language: Option<String>,
@@ -80,18 +107,19 @@ async fn build(job: &Engine, extraction: &Extraction, settings: &GraphSettings, 
         catalog.add(table).await?;
     }
     engine.add_files("forms_of_words", &[extraction.table("forms_of_words")]).await?;
-    engine.add_selected(settings.filter.as_deref()).await?;
+    let created = chrono::Utc::now();
+    engine.add_selected(settings.filter.as_deref(), created).await?;
     let documents = engine.add_step(sql_file!("graph/corpus"), &[]).await?;
     if documents == 0 {
         bail!(NOTHING_SELECTED);
     }
-    loss::check(&engine, settings, documents).await?;
+    loss::check(&engine, settings, last, documents).await?;
     let Language { language } = engine::only_row(engine.query(sql_file!("graph/language"), &[]).await?).await?;
 
     let snapshot = Snapshot {
         id: id.to_owned(),
         name: settings.name.clone(),
-        created: chrono::Utc::now(),
+        created,
         extraction: extraction.id.clone(),
         filter: settings.filter.clone(),
         as_of: settings.as_of,

@@ -24,7 +24,7 @@ struct Day {
 async fn days(job: &Engine, extraction: &Extraction, filter: Option<&str>) -> Result<Vec<Day>> {
     let engine = job.fresh(Tuning::Usual);
     Catalog::of_extraction(&engine, extraction).add(Table::Documents).await?;
-    engine.add_selected(filter).await?;
+    engine.add_selected(filter, chrono::Utc::now()).await?;
     engine.step_rows(sql_file!("graph/days")).await
 }
 
@@ -51,6 +51,7 @@ pub(super) async fn plan(
     settings: &GraphSettings,
     unit: Unit,
 ) -> Result<Vec<GraphSettings>> {
+    let left_out = count(undated(&days(job, extraction, None).await?), "document");
     let days = days(job, extraction, settings.filter.as_deref()).await?;
     let starts: BTreeSet<NaiveDate> = days.iter().filter_map(|day| Some(unit.start(day.day?))).collect();
     let (Some(first), Some(last)) = (starts.first(), starts.last()) else {
@@ -73,16 +74,25 @@ pub(super) async fn plan(
             span[1],
         )));
     }
-    let left_out = count(undated(&days), "document");
+
     report::say(format!("Building {periods}, from {} to {}; {left_out} had no date", span[0], span[1]));
 
     let of_period = |start: NaiveDate| {
         let own = settings.filter.iter().map(|filter| format!("({filter}) AND "));
         let mut period = settings.clone();
-        period.filter =
-            Some(format!("{}published >= '{start}' AND published < '{}'", own.collect::<String>(), unit.next(start)));
+        period.filter = Some(format!(
+            // As timestamps, the bounds could not lie before 1677.
+            "{}CAST(published AS DATE) >= '{start}' AND CAST(published AS DATE) < '{}'",
+            own.collect::<String>(),
+            unit.next(start)
+        ));
         period.name = Some(settings.name.iter().cloned().chain([unit.label(start)]).collect::<Vec<_>>().join("-"));
-        period.period = Some(Period { series: settings.name.clone().unwrap_or(unit.name().to_owned()), unit, start });
+        period.period = Some(Period {
+            series: settings.name.clone().unwrap_or(unit.name().to_owned()),
+            unit,
+            start,
+            filter: settings.filter.clone(),
+        });
         period
     };
     Ok(starts.into_iter().map(of_period).collect())

@@ -2,11 +2,10 @@
 
 use anyhow::Result;
 use datafusion::common::ScalarValue;
-use serde::Deserialize;
 
 use super::product::{self, Pairs, Product};
 use super::{Build, PAGE_BAGS, communities, embedding};
-use crate::engine::{self, Action, Engine, Tuning, sql_file};
+use crate::engine::{Action, Engine, Tuning, sql_file};
 use crate::settings::{Ingredient, RELATED_PER_WORD};
 use crate::store::Access;
 use crate::text::WordRules;
@@ -49,7 +48,7 @@ impl Build {
         let (engine, switches, pruning) = (&self.engine, self.switches(), self.snapshot.pruning);
         let reader = engine.fork(Tuning::Pages, &["corpus", "documents"]).await?;
         let settings =
-            [("lexicon", lexicon_text(engine).await?.into()), ("rules", serde_json::to_string(rules)?.into())];
+            [("lexicon", engine.lexicon_text().await?.into()), ("rules", serde_json::to_string(rules)?.into())];
         reader.add_step(sql_file!("score/sentences"), &settings).await?;
         reader.add_step(sql_file!("score/page_weights"), &switches).await?;
         let counter = reader.fork(Tuning::AsWritten, &["sentences"]).await?;
@@ -109,13 +108,4 @@ impl Build {
         self.keep(sql_file!("score/vectors"), &[]).await?;
         self.engine.delete_steps(&["contexts", "directions"]).await
     }
-}
-
-/// `lexicon`, as the function `sentences` takes it.
-pub(crate) async fn lexicon_text(engine: &Engine) -> Result<String> {
-    #[derive(Deserialize)]
-    struct Text {
-        text: String,
-    }
-    Ok(engine::only_row::<Text>(engine.query(sql_file!("score/lexicon_text"), &[]).await?).await?.text)
 }

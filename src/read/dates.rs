@@ -4,6 +4,12 @@ use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
 
 /// Microseconds since 1970. A time with no zone is taken as UTC.
 pub(crate) fn parse(text: &str) -> Option<i64> {
+    // Programs write the year 1 and the first moment of 1970 where they have no date.
+    const YEAR_2: i64 = -62_104_060_800_000_000;
+    parse_any(text).filter(|time| *time >= YEAR_2 && (*time != 0 || text.trim() == "1970"))
+}
+
+fn parse_any(text: &str) -> Option<i64> {
     let text = text.trim();
     let zoned = DateTime::parse_from_rfc3339(text)
         .or_else(|_| DateTime::parse_from_rfc2822(text))
@@ -45,7 +51,7 @@ mod tests {
         ] {
             assert_eq!(parse(text), new_year, "{text}");
         }
-        for text in ["", "yesterday", "01/02/03", "2024-13-01"] {
+        for text in ["", "yesterday", "01/02/03", "2024-13-01", "0001-01-01T00:00:00", "1970-01-01"] {
             assert_eq!(parse(text), None, "{text}");
         }
     }

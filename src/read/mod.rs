@@ -25,7 +25,7 @@ use crate::web::{self, Headers};
 use directives::Directives;
 
 /// Raise this when the same fetch would be read differently. Stores then read their pages again.
-pub(crate) const VERSION: u32 = 2;
+pub(crate) const VERSION: u32 = 3;
 /// Of one page.
 const MAX_LINKS: usize = 100_000;
 

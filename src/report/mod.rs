@@ -29,7 +29,7 @@ pub(crate) fn number(value: u64) -> String {
 
 /// "1 page" or "4,604 pages".
 pub(crate) fn count(value: u64, noun: &str) -> String {
-    match (value, noun.strip_suffix('y')) {
+    match (value, noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e']))) {
         (1, _) => format!("1 {noun}"),
         (_, Some(stem)) => format!("{} {stem}ies", number(value)),
         (_, None) => format!("{} {noun}s", number(value)),

@@ -19,19 +19,22 @@ use crate::store::Snapshot;
 const MOST_NEIGHBOURS: usize = RELATED_PER_WORD as usize;
 
 pub(super) fn routes() -> Router<Arc<Library>> {
-    let list = "snapshots, words, neighbours, evidence, communities, community, expand, timeline and diff";
-    Router::new()
-        .route("/snapshots", get(snapshots))
-        .route("/words", get(words))
-        .route("/neighbours", get(neighbours))
-        .route("/neighbors", get(neighbours))
-        .route("/evidence", get(evidence))
-        .route("/communities", get(communities))
-        .route("/community", get(community))
-        .route("/expand", get(expand))
-        .route("/timeline", get(timeline))
-        .route("/diff", get(diff))
-        .fallback(async move || Problem::missing(format!("there is no such route. Under /api/ are {list}")))
+    let routes = [
+        ("/snapshots", get(snapshots)),
+        ("/words", get(words)),
+        ("/neighbours", get(neighbours)),
+        ("/neighbors", get(neighbours)),
+        ("/evidence", get(evidence)),
+        ("/communities", get(communities)),
+        ("/community", get(community)),
+        ("/expand", get(expand)),
+        ("/timeline", get(timeline)),
+        ("/diff", get(diff)),
+    ];
+    let problem =
+        format!("there is no such route. Under /api are {}", routes.each_ref().map(|route| route.0).join(" "));
+    let router = Router::new().fallback(async move || Problem::missing(problem));
+    routes.into_iter().fold(router, |router, (path, handler)| router.route(path, handler))
 }
 
 impl IntoResponse for Problem {

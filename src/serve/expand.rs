@@ -39,7 +39,9 @@ pub(super) fn expand<'a>(atlas: &'a Atlas, query: &'a str, limit: usize, min_sco
     let (mut terms, mut clauses) = (Vec::new(), Vec::new());
     for (text, id) in pieces {
         let Some(id) = id.map(|id| id as usize) else {
-            clauses.extend(text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).map(literal));
+            // A possessive's ending went with its word.
+            let words = text.strip_prefix("'s").unwrap_or(&text).split_whitespace();
+            clauses.extend(words.filter(|word| word.contains(char::is_alphanumeric)).map(literal));
             continue;
         };
         let near =

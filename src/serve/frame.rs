@@ -78,7 +78,7 @@ impl Asked {
     }
 
     pub(super) fn word_link(&self, word: &str) -> String {
-        self.link("/word", &[("w", word)])
+        self.link("/word", &[("word", word)])
     }
 
     pub(super) fn pair_link(&self, path: &str, a: &str, b: &str) -> String {

@@ -10,7 +10,7 @@ use tokio::sync::{OnceCell, Semaphore};
 
 use super::atlas::Atlas;
 use crate::change::{self, Comparison};
-use crate::engine::{Engine, Tuning};
+use crate::engine::{Engine, OutOfMemory, Tuning};
 use crate::settings::DiffSettings;
 use crate::store::Snapshot;
 
@@ -47,19 +47,22 @@ impl Library {
         })
     }
 
-    pub(super) async fn preload(&self) -> Result<()> {
+    pub(super) async fn preload(self: &Arc<Self>) -> Result<()> {
         self.atlas(self.choose(&self.snapshots().await, None)?).await.map(drop)
     }
 
     /// Newest first. One request lists them anew, and meanwhile, or if that fails, the last list stands.
     pub(super) async fn snapshots(&self) -> Arc<[Snapshot]> {
-        let is_due = {
-            let listed = &mut lock(&self.listing).0;
-            let is_due = listed.elapsed() >= LISTING_LASTS;
-            *listed = if is_due { Instant::now() } else { *listed };
-            is_due
+        let stale = {
+            let (listed, known) = &mut *lock(&self.listing);
+            (listed.elapsed() >= LISTING_LASTS).then(|| {
+                *listed = Instant::now();
+                Arc::clone(known)
+            })
         };
-        if is_due && let Ok(snapshots) = self.job.store().snapshots().await {
+        if let Some(known) = stale
+            && let Ok(snapshots) = self.job.store().relist_snapshots(&known).await
+        {
             *lock(&self.listing) = (Instant::now(), snapshots.into());
         }
         Arc::clone(&lock(&self.listing).1)
@@ -70,20 +73,31 @@ impl Library {
         Snapshot::choose(all, wanted.or(self.usual_snapshot.as_deref()).or((!has_main).then_some("last")))
     }
 
-    pub(super) async fn atlas(&self, snapshot: &Snapshot) -> Result<Arc<Atlas>> {
+    pub(super) async fn atlas(self: &Arc<Self>, snapshot: &Snapshot) -> Result<Arc<Atlas>> {
         let load = || {
-            let snapshot = snapshot.clone();
-            self.query(async move |job| Atlas::load(job, snapshot).await)
+            let (library, snapshot) = (Arc::clone(self), snapshot.clone());
+            async move { library.query(async move |job| Atlas::load(job, snapshot).await).await }
         };
-        self.atlases.get(snapshot.id.clone(), load).await
+        match self.atlases.get(snapshot.id.clone(), load).await {
+            Err(error) if error.is::<OutOfMemory>() => {
+                lock(&self.atlases.slots).clear();
+                self.atlases.get(snapshot.id.clone(), load).await
+            }
+            done => done,
+        }
     }
 
-    pub(super) async fn comparison(&self, snapshots: [Snapshot; 2], around: Option<String>) -> Result<Arc<Comparison>> {
+    pub(super) async fn comparison(
+        self: &Arc<Self>,
+        snapshots: [Snapshot; 2],
+        around: Option<String>,
+    ) -> Result<Arc<Comparison>> {
         let key = (snapshots.each_ref().map(|snapshot| snapshot.id.clone()), around.clone());
-        let settings = DiffSettings { around, limit: MOST_CHANGES, min_significance: None };
+        let settings = DiffSettings::usual(around, MOST_CHANGES);
+        let library = Arc::clone(self);
         let compare = || async move {
-            let _turn = self.comparing.acquire().await?;
-            self.query(async move |job| change::compare(job, snapshots.each_ref(), &settings).await).await
+            let _turn = library.comparing.acquire().await?;
+            library.query(async move |job| change::compare(job, snapshots.each_ref(), &settings).await).await
         };
         self.comparisons.get(key, compare).await
     }
@@ -95,8 +109,16 @@ impl Library {
     ) -> Result<T> {
         let (turn, job) = (Arc::clone(&self.turns).acquire_owned().await?, Arc::clone(&self.job));
         let run = move || {
-            let _turn = turn;
-            Handle::current().block_on(work(&job)).map_err(|error| job.explain(error))
+            Handle::current().block_on(async {
+                let result = work(&job).await.map_err(|error| job.explain(error));
+                let turns = Arc::clone(turn.semaphore());
+                drop(turn);
+                // With every turn in hand, no query needs the steps that went to disk.
+                if let Ok(_all) = turns.try_acquire_many(QUERIES_AT_ONCE as u32) {
+                    let _ = job.delete_all_steps().await;
+                }
+                result
+            })
         };
         self.queries.spawn_blocking(run).await?
     }
@@ -114,12 +136,16 @@ struct Recent<K, V> {
     slots: Mutex<VecDeque<(K, Slot<V>)>>,
 }
 
-impl<K: PartialEq, V> Recent<K, V> {
+impl<K: PartialEq, V: Send + Sync + 'static> Recent<K, V> {
     fn new(capacity: usize) -> Self {
         Self { capacity, slots: Mutex::default() }
     }
 
-    async fn get<F: Future<Output = Result<V>>>(&self, key: K, make: impl FnOnce() -> F) -> Result<Arc<V>> {
+    async fn get<F: Future<Output = Result<V>> + Send + 'static>(
+        &self,
+        key: K,
+        make: impl FnOnce() -> F,
+    ) -> Result<Arc<V>> {
         let slot = {
             let mut slots = lock(&self.slots);
             let known = slots.iter().position(|(own, _)| *own == key).and_then(|place| slots.remove(place));
@@ -128,7 +154,13 @@ impl<K: PartialEq, V> Recent<K, V> {
             slots.truncate(self.capacity);
             slot
         };
-        slot.get_or_try_init(|| async { make().await.map(Arc::new) }).await.cloned()
+        if let Some(value) = slot.get() {
+            return Ok(Arc::clone(value));
+        }
+        // In a task of its own, so that a client who gives up and asks again finds the same work under way.
+        let making = make();
+        tokio::spawn(async move { slot.get_or_try_init(|| async { making.await.map(Arc::new) }).await.cloned() })
+            .await?
     }
 }
 

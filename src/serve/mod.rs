@@ -7,6 +7,7 @@ mod frame;
 mod guard;
 mod library;
 mod pages;
+mod queries;
 mod request;
 
 use std::net::{Ipv4Addr, TcpListener};

@@ -16,7 +16,7 @@ use crate::ask::lookup::{Edge, Pair};
 use crate::ask::selection::Word;
 use crate::ask::why::lack_of_edge;
 use crate::change::Change;
-use crate::change::timeline::Point;
+use crate::change::Point;
 use crate::draw::{self, Picture, Plot, Quotes};
 use crate::report::{count, number};
 use crate::settings::Focus;
@@ -96,7 +96,7 @@ async fn word(asked: &Asked) -> Answer<Content> {
         picture: Picture,
     }
     let atlas = asked.atlas().await?;
-    let id = asked.word(&atlas, "w")?;
+    let id = asked.word(&atlas, "word")?;
     let (word, neighbours) = (&atlas.words[id], atlas.neighbours(id).collect());
     let picture = picture(asked, &atlas, Focus { around: Some(word.word.clone()), ..Focus::default() }).await?;
     Content::new(&word.word, &Page { asked, word, community: atlas.community(word.community), neighbours, picture })

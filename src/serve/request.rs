@@ -13,17 +13,12 @@ use url::form_urlencoded;
 use super::atlas::Atlas;
 use super::library::Library;
 use crate::ask::communities::Community;
-use crate::ask::evidence::{self, Evidence};
-use crate::ask::lookup::{Edge, Lookup, Pair, complaint, distinct_pair};
-use crate::change::Comparison;
-use crate::change::timeline::{Point, Series};
-use crate::engine::Tuning;
+use crate::ask::lookup::{UnknownWord, complaint};
 use crate::error::{WrongCall, describe};
 use crate::report;
 use crate::store::Snapshot;
 
 const LONGEST_TEXT: usize = 1_000;
-const MOST_PASSAGES: usize = 100;
 
 pub(super) struct Problem {
     pub(super) status: StatusCode,
@@ -46,6 +41,9 @@ impl From<anyhow::Error> for Problem {
     fn from(error: anyhow::Error) -> Self {
         if error.is::<WrongCall>() {
             return Self::wrong(describe(&error));
+        }
+        if error.is::<UnknownWord>() {
+            return Self::missing(error);
         }
         report::warn(format!("a request failed: {}", describe(&error)));
         Self { status: StatusCode::INTERNAL_SERVER_ERROR, message: describe(&error) }
@@ -121,38 +119,5 @@ impl Asked {
         atlas
             .community(id.parse().ok())
             .ok_or_else(|| Problem::missing(format!("there is no community {id}; this graph has {total}")))
-    }
-
-    /// Of `a` and `b`, with `n` passages.
-    pub(super) async fn evidence(&self, atlas: &Atlas, usual: usize) -> Answer<(Edge, Evidence)> {
-        let [a, b] = [self.word(atlas, "a")?, self.word(atlas, "b")?].map(|id| atlas.words[id].word.clone());
-        let (pair, limit, snapshot) = (distinct_pair(a, b)?, self.limit(usual, MOST_PASSAGES)?, atlas.snapshot.clone());
-        let found = self.library.query(async move |job| {
-            let edge = Lookup::of(&job.fresh(Tuning::Usual), &snapshot).edge(&pair).await?;
-            let mut found = evidence::find(job, &snapshot, &[pair.clone()].into(), limit as u32).await?;
-            Ok((edge, found.remove(&pair).unwrap_or_default()))
-        });
-        Ok(found.await?)
-    }
-
-    /// `series`, or that of the chosen snapshot.
-    pub(super) fn series(&self) -> Answer<Series> {
-        let own = self.given("snapshot").and_then(|name| self.snapshot(Some(name)).ok()?.period.as_ref());
-        let wanted = self.given("series").or(own.map(|period| period.series.as_str()));
-        Series::choose(&self.snapshots, wanted).map_err(Problem::missing)
-    }
-
-    /// Of `a` and `b`.
-    pub(super) async fn timeline(&self) -> Answer<(Pair, Vec<Point>)> {
-        let (series, a, b) = (self.series()?, self.text("a")?.to_owned(), self.text("b")?.to_owned());
-        Ok(self.library.query(async move |job| series.follow(job, [&a, &b]).await).await?)
-    }
-
-    /// Of `old` and `new`, `around` a word.
-    pub(super) async fn comparison(&self) -> Answer<([Snapshot; 2], Arc<Comparison>)> {
-        let [old, new] = [self.given("old").or(Some("previous")), self.given("new")].map(|name| self.snapshot(name));
-        let snapshots = [old?.clone(), new?.clone()];
-        let around = self.given("around").map(|_| self.text("around").map(str::to_owned)).transpose()?;
-        Ok((snapshots.clone(), self.library.comparison(snapshots, around).await?))
     }
 }

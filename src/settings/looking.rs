@@ -15,6 +15,7 @@ const WORDS_AROUND: usize = 40;
 pub(crate) const MOST_WORDS_DRAWN: usize = 1_000;
 pub(crate) const PASSAGES_FOR_A_DRAWN_EDGE: u32 = 2;
 pub(crate) const CHANGES_LISTED: usize = 50;
+pub(crate) const CHANGES_PER_THEME: usize = 10;
 pub(crate) const EXPANSIONS_PER_WORD: u32 = 5;
 pub(crate) const EXPANSION_CUT_OFF: f64 = 0.5;
 pub(crate) const EXPLORER_PORT: u16 = 7878;
@@ -81,9 +82,18 @@ pub(crate) struct DiffSettings {
     /// Changes to list
     #[arg(short = 'n', long, value_name = "N", default_value_t = CHANGES_LISTED)]
     pub(crate) limit: usize,
+    /// Changes to list of one theme, since one event changes dozens of relations
+    #[arg(long, value_name = "N", default_value_t = CHANGES_PER_THEME)]
+    pub(crate) per_theme: usize,
     /// List changes from this G statistic on [default: what chance seldom gives any relation]
     #[arg(long, value_name = "G", value_parser = finite)]
     pub(crate) min_significance: Option<f64>,
+}
+
+impl DiffSettings {
+    pub(crate) fn usual(around: Option<String>, limit: usize) -> Self {
+        Self { around, limit, per_theme: CHANGES_PER_THEME, min_significance: None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -92,14 +102,13 @@ pub(crate) enum ExportFormat {
     Gexf,
     Csv,
     Json,
-    #[value(alias = "solr", alias = "elasticsearch", alias = "synonyms")]
     Rules,
     Warc,
 }
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct ExportOptions {
-    /// A file or an s3:// address: .graphml, .gexf, .csv, .json, .txt for rules, or .warc; each may end in .gz
+    /// A file, an s3:// address or -: .graphml, .gexf, .csv, .json, .txt for rules, or .warc; each may end in .gz
     #[arg(short, long, value_name = "FILE")]
     pub(crate) output: String,
     /// What to write, if the name does not say
@@ -108,13 +117,13 @@ pub(crate) struct ExportOptions {
     #[command(flatten)]
     pub(crate) focus: Focus,
     /// Leave out the edges with a lower score [default for rules: 0.5]
-    #[arg(long, value_name = "SCORE", value_parser = finite, visible_alias = "cut-off")]
+    #[arg(long, value_name = "SCORE", value_parser = finite)]
     pub(crate) min_score: Option<f64>,
     /// Keep only each word's N best edges [default for rules: 5]
     #[arg(short = 'n', long, value_name = "N")]
     pub(crate) per_word: Option<NonZeroU32>,
     /// Words to leave out, one per line
-    #[arg(long, value_name = "FILE", visible_alias = "block-list")]
+    #[arg(long, value_name = "FILE")]
     block: Option<Words>,
     /// In GraphML and GEXF, put the score in `weight`, which Gephi's layouts use
     #[arg(long)]

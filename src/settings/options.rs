@@ -101,7 +101,7 @@ pub(crate) struct GraphOptions {
     /// Leave these ingredients out of the score
     #[arg(long, value_name = "PART", value_delimiter = ',', conflicts_with = "counts_only")]
     without: Vec<Ingredient>,
-    /// Write the snapshot even if it loses half of the last one's documents
+    /// Write the snapshot even if it loses half of the last one's documents, or --as-of lacks pruned fetches
     #[arg(long)]
     force: bool,
 }
@@ -117,6 +117,9 @@ impl GraphOptions {
         }
         if name.as_ref().is_some_and(|name| name.trim().is_empty()) {
             return Err(wrong_call("the snapshot's name is empty; give one, or leave --name out"));
+        }
+        if let Some(name) = name.as_deref().filter(|name| ["main", "previous", "last"].contains(name)) {
+            return Err(wrong_call(format!("--snapshot {name} already has a meaning; choose another name")));
         }
         Ok(GraphSettings {
             name: name.or(as_of.map(|moment| format!("as-of-{moment}"))),
@@ -152,9 +155,9 @@ pub(crate) struct RunOptions {
     /// Start again at this interval, until stopped
     #[arg(long, value_name = "TIME")]
     every: Option<Span>,
-    /// After each graph, prune as `prune` would: to this age, or else to the job file's or the default
-    #[arg(long, value_name = "TIME", require_equals = true)]
-    prune: Option<Option<Span>>,
+    /// After each graph, remove the fetches and snapshots that are older than this, as `prune` does
+    #[arg(long, value_name = "TIME")]
+    prune: Option<Span>,
     #[command(flatten)]
     graph: GraphOptions,
     #[command(flatten)]
@@ -168,15 +171,18 @@ impl RunOptions {
         if self.every.is_some_and(|every| every.0 < Duration::from_secs(1)) {
             return Err(wrong_call("--every is less than a second; give an interval like 6h"));
         }
-        let crawl = self.crawl.over(job.crawl)?;
+        let (crawl, graph) = (self.crawl.over(job.crawl)?, self.graph.over(job.graph)?);
+        if graph.as_of.is_some() {
+            return Err(wrong_call("`run` builds the graph of the present. For --as-of, use `wordloom graph`"));
+        }
         let refresh_after = crawl.refresh_after.or(Some(Duration::ZERO));
         Ok(RunSettings {
             crawl: CrawlSettings { memory: resources.budget.memory, refresh_after, ..crawl },
             extract: self.extract.over(job.extract)?,
-            graph: self.graph.over(job.graph)?,
+            graph,
             cluster,
             every: self.every.map(|span| span.0),
-            keep: self.prune.map(|keep| PruneOptions { keep }.over(job.prune)),
+            keep: self.prune.map(|span| span.0),
         })
     }
 }

@@ -95,6 +95,9 @@ pub(crate) struct Period {
     pub(crate) series: String,
     pub(crate) unit: Unit,
     pub(crate) start: NaiveDate,
+    /// The series's own condition. Periods that were built under another are no part of it.
+    #[serde(rename = "where")]
+    pub(crate) filter: Option<String>,
 }
 
 #[cfg(test)]

@@ -19,6 +19,10 @@ pub(super) fn marker() -> Path {
     Path::from("wordloom.json")
 }
 
+pub(super) fn pruned() -> Path {
+    Path::from("pruned.json")
+}
+
 pub(crate) fn pages() -> Path {
     Path::from("pages")
 }

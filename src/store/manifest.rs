@@ -158,9 +158,18 @@ impl Store {
 
     /// Every complete snapshot, newest first, without those whose name was used again.
     pub(crate) async fn snapshots(&self) -> Result<Vec<Snapshot>> {
+        self.relist_snapshots(&[]).await
+    }
+
+    /// The same, without reading these manifests again.
+    pub(crate) async fn relist_snapshots(&self, known: &[Snapshot]) -> Result<Vec<Snapshot>> {
         let mut snapshots: Vec<Snapshot> = Vec::new();
         for folder in self.runs(layout::GRAPHS).await? {
-            if let Some(snapshot) = self.manifest::<Snapshot>(&folder).await?
+            let manifest = match known.iter().find(|own| Some(own.id.as_str()) == folder.filename()) {
+                Some(known) => Some(known.clone()),
+                None => self.manifest(&folder).await?,
+            };
+            if let Some(snapshot) = manifest
                 && (snapshot.name.is_none() || snapshots.iter().all(|newer| newer.name != snapshot.name))
             {
                 snapshots.push(snapshot);

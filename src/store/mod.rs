@@ -7,6 +7,7 @@ pub(crate) mod layout;
 mod lease;
 mod location;
 mod manifest;
+mod pruned;
 mod replace;
 mod s3;
 mod table_reader;

@@ -37,6 +37,9 @@ pub(crate) async fn run(store: &Store, hosts: &[HostPattern], is_dry: bool) -> R
         }
         // With no page left, no later graph could take the place of these.
         if !is_dry && broom.removed.total() > 0 && store.fetch_files(&layout::pages()).await?.is_empty() {
+            for snapshot in store.snapshots().await? {
+                broom.removed.add("snapshots, since no page is left", snapshot.label());
+            }
             for folder in [layout::GRAPHS, layout::EXTRACTS, layout::CANDIDATES, layout::READINGS] {
                 store.discard(&folder.into()).await;
             }
@@ -54,7 +57,8 @@ pub(crate) async fn run(store: &Store, hosts: &[HostPattern], is_dry: bool) -> R
         store.discard(&layout::imports()).await;
         if !store.snapshots().await?.is_empty() {
             report::say(
-                "Snapshots still count its words: run `wordloom graph --force`, and then `wordloom prune --keep 0s`.",
+                "Snapshots still count its words: run `wordloom graph --force`, the same for each named one, \
+                 and then `wordloom prune --keep 0s`.",
             );
         }
         report::say("To keep a crawl from fetching it again, use --exclude.");

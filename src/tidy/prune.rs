@@ -75,7 +75,11 @@ async fn prune_fetches(broom: &mut Broom<'_>, kind: Kind, cutoff: DateTime<Utc>,
         row.time < cutoff.timestamp_micros() && !is_current
     };
     for file in &files {
+        let before = broom.removed.total();
         broom.remove_fetches(file, &format!("old fetches in `{}`", kind.folder()), &goes).await?;
+        if kind == Kind::Page && !broom.is_dry && broom.removed.total() > before {
+            broom.store.mark_pruned_before(cutoff).await?;
+        }
     }
     Ok(())
 }

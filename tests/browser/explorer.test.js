@@ -18,9 +18,9 @@ test("a search leads to neighbours, an edge, and passages with links to their pa
     await page.getByLabel("Search a word").pressSequentially("Dough");
     await page.locator("#suggestions option[value=dough]").waitFor({ state: "attached" });
     await page.keyboard.press("Enter");
-    await page.waitForURL(`${home}/word?w=dough`);
+    await page.waitForURL(`${home}/word?word=dough`);
     await dot(page, "flour").locator("text").click();
-    await page.waitForURL(`${home}/word?w=flour`);
+    await page.waitForURL(`${home}/word?word=flour`);
     await clickLine(page, "flour", "dough");
     await page.waitForURL(`${home}/edge?a=dough&b=flour`);
     const marked = await page.locator("blockquote").first().locator("mark").allTextContents();
@@ -32,14 +32,14 @@ test("a search leads to neighbours, an edge, and passages with links to their pa
     await page.getByLabel("Search a word").fill("telescpoe");
     await page.keyboard.press("Enter");
     await page.getByRole("link", { name: "telescope" }).click();
-    await page.waitForURL(`${home}/word?w=telescope`);
+    await page.waitForURL(`${home}/word?word=telescope`);
   }));
 
 test("the keyboard alone reaches the evidence", () =>
   visit(home, async (page) => {
     await page.keyboard.press("/");
     await page.keyboard.type("goal\n");
-    await page.waitForURL(/w=goal/);
+    await page.waitForURL(/word=goal/);
     for (const key of ["Tab", "Enter", "Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
     await page.waitForURL(`${home}/edge?a=goal&b=ball`);
     assert.ok((await page.locator("blockquote").count()) > 1);
@@ -52,7 +52,7 @@ test("communities can be browsed, and a chosen snapshot stays chosen", () =>
     await page.locator(".words").getByRole("link", { name: "sauce", exact: true }).click();
     await page.getByLabel("Snapshot").selectOption("kitchen");
     await page.getByRole("button", { name: "Switch" }).click();
-    await page.waitForURL(`${home}/word?w=sauce&snapshot=kitchen`);
+    await page.waitForURL(`${home}/word?word=sauce&snapshot=kitchen`);
     assert.match(await page.locator("figcaption").textContent(), /10 documents \(kitchen\)/);
     await page.getByRole("link", { name: /^Passages with/ }).first().click();
     await page.waitForURL(/\/edge\?.*&snapshot=kitchen$/);
@@ -72,7 +72,7 @@ test("a change leads to its passages", () =>
     assert.ok((await page.locator("blockquote").count()) > 1);
   }));
 
-const views = ["/", "/word?w=dough", "/edge?a=dough&b=flour", "/communities", "/community?id=1", "/timeline?a=salt&b=water", "/changes"];
+const views = ["/", "/word?word=dough", "/edge?a=dough&b=flour", "/communities", "/community?id=1", "/timeline?a=salt&b=water", "/changes"];
 for (const colorScheme of ["light", "dark"]) {
   test(`every view fits a narrow screen and can be read in ${colorScheme} mode`, () =>
     visit(

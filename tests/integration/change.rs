@@ -11,8 +11,8 @@ fn a_relation_planted_in_one_month_appears_and_then_vanishes() {
         .ok(&["graph", "--per", "month"])
         .says("Building 3 months, from 2026-01 to 2026-03; 5 documents had no date");
     let first = |arguments: &[&str]| workspace.rows(&[&["diff"], arguments].concat()).remove(0);
-    assert!(first(&["2026-01", "2026-02"]).starts_with("appeared sailor violin 0 15 null "));
-    assert!(first(&["2026-02", "2026-03"]).starts_with("vanished sailor violin 15 0 "));
+    assert!(first(&["2026-01", "2026-02"]).starts_with("appeared sailor violin 0 15 0.0 37.5 null "));
+    assert!(first(&[]).starts_with("vanished sailor violin 15 0 "));
     let around = workspace.rows(&["diff", "2026-01", "2026-02", "--around", "Violins", "--min-significance", "2"]);
     assert!(around.len() > 1 && around.iter().all(|row| row.contains(" violin ")), "{around:?}");
     // March is three times as large, and says the same. The threshold lets chance through now and then.
@@ -30,7 +30,7 @@ fn a_relation_planted_in_one_month_appears_and_then_vanishes() {
 
     workspace.ok(&["draw", "--since", "2026-01", "--snapshot", "2026-02"]);
     assert!(workspace.read("graph.html").contains("sailor – violin: appeared: from 0 to 15 pages"));
-    workspace.run(&["timeline", "violin", "sailr"]).exits(2).says("Did you mean `sailor`?");
+    workspace.run(&["timeline", "violin", "sailr"]).exits(1).says("Did you mean `sailor`?");
     workspace.run(&["timeline", "violin", "sailor", "--series", "mnth"]).exits(2).says("Did you mean `month`?");
     workspace.run(&["diff", "2026-01", "2026-01"]).exits(2).says("both are the snapshot");
 }
@@ -50,7 +50,7 @@ fn two_random_halves_show_no_change() {
 fn in_a_growing_store_the_new_pages_are_held_against_the_old() {
     let workspace = with_months();
     workspace.ok(&["graph"]);
-    workspace.run(&["diff"]).exits(2).says("as old as `previous`");
+    workspace.run(&["diff"]).exits(1).says("takes two snapshots, and the store has 1");
     let words = ["rope", "gull", "net", "pier", "wave", "cargo"];
     let record = |(number, word)| json!({"url": format!("new {number}"), "text": format!("The baker is by a comet from the {word}.")});
     workspace.import(&words.into_iter().enumerate().map(record).collect::<Vec<_>>());
@@ -59,6 +59,25 @@ fn in_a_growing_store_the_new_pages_are_held_against_the_old() {
     assert!(changes[0].starts_with("appeared baker comet 0 6 "), "{changes:?}");
     assert!(workspace.rows(&["diff", "main", "previous"])[0].starts_with("vanished baker comet 6 0 "));
     assert_eq!(workspace.rows(&["timeline", "baker", "comet"]).len(), 2);
+}
+
+#[test]
+fn one_event_does_not_hide_another() {
+    let workspace = with_months();
+    workspace.ok(&["graph"]);
+    let others = ["rope", "gull", "net", "pier", "wave", "cargo", "oven", "tray", "lens", "drum", "tune", "star"];
+    let story = |name: &str, text: &str, copies: usize| -> Vec<_> {
+        others[..copies]
+            .iter()
+            .map(|own| json!({"url": format!("{name} {own}"), "text": format!("{text} {own}.")}))
+            .collect()
+    };
+    let pirates = story("pirates", "In the gulf, pirates and a navy, a tanker, a ransom, a frigate, and a", 12);
+    workspace.import(&[pirates, story("floods", "A flood is at the dyke, by the", 5)].concat());
+    workspace.ok(&["graph"]);
+    let changes = workspace.rows(&["diff", "--per-theme", "2"]);
+    assert!(changes[..2].iter().all(|row| row.contains(" 0 12 ")), "{changes:?}");
+    assert!(changes[2].starts_with("appeared dyke flood 0 5 ") && changes[2].ends_with(" dyke, flood"), "{changes:?}");
 }
 
 #[test]

@@ -37,13 +37,13 @@ fn the_api_says_what_the_commands_say() {
     assert_eq!(column(&explorer.json("/api/community?id=2&n=3")["words"], "word"), members);
     assert_eq!(column(&explorer.json("/api/words?q=goal&n=2")["words"], "word"), ["goal", "goalkeeper"]);
 
-    let expanded = explorer.json("/api/expand?q=Goals+OR+zz:qq+ball&n=1")["expanded"].clone();
+    let expanded = explorer.json("/api/expand?q=Goals%27s+OR+zz:qq+ball&n=1")["expanded"].clone();
     let pattern = regex::Regex::new(r#"^\(Goals OR defenders\^0.5\) "OR" "zz:qq" \(ball OR \w+\^0.5\)$"#).unwrap();
     assert!(pattern.is_match(expanded.as_str().unwrap()), "{expanded}");
 
     let docs = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/api.md")).unwrap();
     let listed = explorer.get("/api/", 404);
-    for route in listed.split("are ").nth(1).unwrap().split([' ', ',', '"', '}']).filter(|word| word.len() > 3) {
+    for route in listed.split("are ").nth(1).unwrap().split([' ', '/', '"', '}']).filter(|word| word.len() > 3) {
         assert!(docs.contains(&format!("`/api/{route}")), "docs/api.md lacks {route}");
     }
 }
@@ -62,10 +62,10 @@ fn a_wrong_request_gets_its_reason_and_nothing_can_be_changed() {
         ("/api/evidence?a=moon&b=%27%20OR%201%3D1%20--", 404, "not in the graph"),
         ("/api/expand?q=moon&min_score=NaN", 400, "takes a number"),
         ("/api/community?id=x", 404, "no community"),
-        ("/api/diff", 404, "as old as"),
+        ("/api/diff", 404, "takes two snapshots"),
         ("/api/sql?q=SELECT+1", 404, "no such route"),
         ("/assets/..%2F..%2Fwordloom.json", 404, "no such page"),
-        ("/word?w=%3Cimg%20src%3E%ff", 404, "&#60;img"),
+        ("/word?word=%3Cimg%20src%3E%ff", 404, "&#60;img"),
     ];
     for (path, status, words) in wrong {
         assert!(explorer.get(path, status).contains(words), "{path}");
@@ -87,7 +87,7 @@ fn new_snapshots_show_without_a_restart() {
     workspace.run(&["serve", "--port", "0"]).exits(1).says("Run `wordloom graph`");
     workspace.ok(&["graph", "--counts-only"]);
     let explorer = Explorer::start(&workspace);
-    for path in ["/", "/communities", "/word?w=violin", "/edge?a=violin&b=sailor"] {
+    for path in ["/", "/communities", "/word?word=violin", "/edge?a=violin&b=sailor"] {
         assert!(explorer.get(path, 200).contains("<h1>"));
     }
     workspace.ok(&["graph", "--per", "month"]);
@@ -95,5 +95,6 @@ fn new_snapshots_show_without_a_restart() {
     assert_eq!(column(&explorer.json("/api/timeline?a=violin&b=sailor")["points"], "pages"), ["0", "15", "0"]);
     let change = &explorer.json("/api/diff?old=2026-01&new=2026-02&n=1")["changes"][0];
     assert_eq!(json!([change["change"], change["source"], change["target"]]), json!(["appeared", "sailor", "violin"]));
+    explorer.get("/api/timeline?a=violin&b=zebra", 404);
     assert_eq!(explorer.json("/api/evidence?a=violin&b=sailor&snapshot=2026-02&n=0")["pages"], 15);
 }

@@ -59,6 +59,12 @@ fn a_job_that_loses_an_executor_gives_the_rows_of_a_local_run() {
     assert_eq!(driver.rows(&["why", "flour", "dough"]), local.rows(&["why", "flour", "dough"]));
     assert!(driver.ok(&["prune", "--dry-run"]).stderr.starts_with("Nothing to prune"));
 
+    let moment = chrono::Utc::now().to_rfc3339();
+    driver
+        .ok(&["graph", "--as-of", &moment, "--counts-only", "--cluster", &address])
+        .says("As of")
+        .says("60 had no date");
+
     let query = "SELECT host, count(*) AS pages, min(keyword) AS first, max(hash_of(keyword)) AS hash \
         FROM documents JOIN keywords USING (url) WHERE keyword NOT IN (SELECT source FROM edges) GROUP BY host ORDER BY host";
     assert_eq!(driver.rows(&["sql", query, "--cluster", &address]), local.sql(query));

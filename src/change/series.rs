@@ -1,23 +1,21 @@
 //! One relation, in each snapshot of a series.
 
-use std::path::Path;
-
 use anyhow::{Result, bail};
-use arrow::datatypes::DataType::{Float64, Int64, Utf8};
 use chrono::{DateTime, SubsecRound, Utc};
 use serde::Serialize;
 
+use super::percent;
 use crate::ask::evidence;
 use crate::ask::lookup::{Lookup, Pair, distinct_pair};
-use crate::draw;
-use crate::engine::{self, Engine, Tuning, fields};
+use crate::engine::{Engine, Tuning};
 use crate::error::wrong_call;
-use crate::output::Output;
-use crate::report::{self, Progress, count};
+use crate::report::Progress;
+use crate::settings::Period;
 use crate::store::Snapshot;
 use crate::text::did_you_mean;
 
-const BAR_CELLS: f64 = 24.0;
+/// One stray date must not squeeze the rest of a plot.
+const LONGEST_GAP: usize = 12;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Point {
@@ -25,6 +23,12 @@ pub(crate) struct Point {
     /// What people call it.
     #[serde(skip)]
     pub(crate) label: String,
+    /// The periods without a snapshot that come before it.
+    #[serde(skip)]
+    pub(crate) gap: usize,
+    /// If not, 0 pages means few or none.
+    #[serde(skip)]
+    pub(crate) has_words: bool,
     pub(crate) time: DateTime<Utc>,
     pub(crate) documents: u64,
     /// The documents on which the words meet.
@@ -53,7 +57,7 @@ impl Series {
         {
             (Some(newest), _) => {
                 let is_member = |own: &Snapshot| {
-                    own.period.as_ref().is_some_and(|own| own.series == newest.series && own.unit == newest.unit)
+                    own.period.as_ref().is_some_and(|own| Period { start: newest.start, ..own.clone() } == *newest)
                 };
                 (format!("the series `{}`", newest.series), those(&is_member))
             }
@@ -77,11 +81,25 @@ impl Series {
         Ok(Self { title, snapshots })
     }
 
+    /// What a comparison takes unless it is told: the last two main graphs, or else the end of the newest series.
+    pub(crate) fn latest_two(all: &[Snapshot]) -> Result<[Snapshot; 2]> {
+        let series = Self::choose(all, Some("main")).or_else(|_| Self::choose(all, None));
+        match series.as_ref().ok().and_then(|series| series.snapshots.last_chunk()) {
+            Some(last) => Ok(last.clone()),
+            None => bail!(
+                "a comparison takes two snapshots, and the store has {}. \
+                 Run `wordloom run` again later, or build some with `wordloom graph --per month` or --as-of",
+                all.len()
+            ),
+        }
+    }
+
     /// The pair is spelt as in the latest snapshot that has each word.
     pub(crate) async fn follow(&self, job: &Engine, typed: [&str; 2]) -> Result<(Pair, Vec<Point>)> {
         let (mut points, mut spelt) = (Vec::new(), [None, None]);
         let mut progress = Progress::start("timeline", "snapshots", Some(self.snapshots.len() as u64));
-        for snapshot in &self.snapshots {
+        let is_scored = self.snapshots.iter().any(|snapshot| !snapshot.counts_only);
+        for (place, snapshot) in self.snapshots.iter().enumerate() {
             let engine = job.fresh(Tuning::Usual);
             let mut lookup = Lookup::of(&engine, snapshot);
             let words = lookup.words(&typed).await?;
@@ -98,12 +116,15 @@ impl Series {
                     Some(period) => period.unit.label(period.start),
                     None => snapshot.title(),
                 },
+                gap: place.checked_sub(1).and_then(|last| gap(&self.snapshots[last], snapshot)).unwrap_or(0),
+                has_words: edge.is_some(),
                 time: snapshot.time().trunc_subsecs(0),
                 documents: snapshot.documents,
                 pages,
-                percent: (10_000.0 * pages as f64 / snapshot.documents as f64).round() / 100.0,
+                percent: percent(pages, snapshot.documents),
                 passage_count: edge.as_ref().and_then(|edge| edge.passage_count),
-                score: edge.filter(|edge| edge.is_edge).map(|edge| edge.score),
+                // A weight among scores would dwarf them.
+                score: edge.filter(|edge| edge.is_edge && snapshot.counts_only != is_scored).map(|edge| edge.score),
             });
             progress.advance(1);
         }
@@ -112,56 +133,14 @@ impl Series {
             [first, _] => {
                 let (engine, unknown) = (job.fresh(Tuning::Usual), typed[usize::from(first.is_some())]);
                 let last = &self.snapshots[self.snapshots.len() - 1];
-                Err(wrong_call(Lookup::of(&engine, last).complaints(&[unknown]).await?.concat()))
+                Err(Lookup::of(&engine, last).unknown(unknown).await)
             }
         }
     }
 }
 
-/// With `listed` snapshots, follows those in the order given.
-pub(crate) async fn run(
-    engine: &Engine,
-    typed: [&str; 2],
-    (series, listed): (Option<&str>, &[String]),
-    output: &Output,
-    plot: Option<&Path>,
-) -> Result<()> {
-    #[derive(Serialize)]
-    struct Row<'a> {
-        #[serde(flatten)]
-        point: &'a Point,
-        plot: String,
-    }
-    let plot = plot.map(draw::File::create).transpose()?;
-    let all = engine.store().snapshots().await?;
-    let chosen = listed.iter().map(|name| Snapshot::choose(&all, Some(name.trim())).cloned());
-    let series = match chosen.collect::<Result<Vec<_>>>()? {
-        snapshots if snapshots.is_empty() => Series::choose(&all, series)?,
-        snapshots => Series { title: "your list".to_owned(), snapshots },
-    };
-    let (pair, points) = series.follow(engine, typed).await?;
-    let length = count(points.len() as u64, "snapshot");
-    report::say(format!("`{}` and `{}` in the {length} of {}", pair[0], pair[1], series.title));
-    if let Some(file) = plot {
-        file.write_plot(&draw::Plot::new(&pair, &points))?;
-    }
-
-    let mut columns = fields([
-        ("snapshot", Utf8),
-        ("time", Utf8),
-        ("documents", Int64),
-        ("pages", Int64),
-        ("percent", Float64),
-        ("passage_count", Int64),
-        ("score", Float64),
-    ]);
-    columns.extend(fields([("plot", Utf8)]).into_iter().filter(|_| output.is_table()));
-    let most = points.iter().map(|point| point.percent).fold(f64::MIN_POSITIVE, f64::max);
-    let rows: Vec<Row> = points.iter().map(|point| Row { point, plot: bar(point.percent / most) }).collect();
-    output.print(&engine::from_rows(columns, &rows)?)
-}
-
-fn bar(share: f64) -> String {
-    let eighths = (share * BAR_CELLS * 8.0).ceil() as usize;
-    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+fn gap(earlier: &Snapshot, later: &Snapshot) -> Option<usize> {
+    let (earlier, later) = (earlier.period.as_ref()?, later.period.as_ref()?);
+    let starts = std::iter::successors(Some(earlier.start), |start| Some(earlier.unit.next(*start)));
+    Some(starts.skip(1).take_while(|start| *start < later.start).take(LONGEST_GAP).count())
 }
