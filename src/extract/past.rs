@@ -16,6 +16,13 @@ pub(crate) async fn as_of(job: &Engine, present: &Extraction, moment: Moment, fo
     struct First {
         time: Option<Moment>,
     }
+    if let Some(cutoff) = job.store().pruned_before().await?.filter(|cutoff| *cutoff > moment.0 && !force) {
+        bail!(
+            "`prune` has removed fetches from before {}, so a graph as of {moment} would lack the pages that changed \
+             later. Pass --force to build it from what is left",
+            Moment(cutoff)
+        );
+    }
     let engine = job.fresh(Tuning::Usual);
     engine.add_files("readings", &present.readings()).await?;
     if let [First { time: Some(first) }] = engine.step_rows(sql_file!("extract/first_fetch")).await?[..]
@@ -24,13 +31,6 @@ pub(crate) async fn as_of(job: &Engine, present: &Extraction, moment: Moment, fo
         bail!(
             "the store had no page as of {moment}: its first was fetched at {first}. \
              --as-of goes by fetches; for dates of publication, use --where \"published < '…'\""
-        );
-    }
-    if let Some(cutoff) = job.store().pruned_before().await?.filter(|cutoff| *cutoff > moment.0 && !force) {
-        bail!(
-            "`prune` has removed fetches from before {}, so a graph as of {moment} would lack the pages that changed \
-             later. Pass --force to build it from what is left",
-            Moment(cutoff)
         );
     }
     let mut past = Extraction { id: layout::new_id(), as_of: Some(moment), ..present.clone() };

@@ -42,7 +42,7 @@ fn the_api_says_what_the_commands_say() {
     assert!(pattern.is_match(expanded.as_str().unwrap()), "{expanded}");
 
     let docs = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/api.md")).unwrap();
-    let listed = explorer.get("/api/", 404);
+    let listed = explorer.get("/api/none", 404);
     for route in listed.split("are ").nth(1).unwrap().split([' ', '/', '"', '}']).filter(|word| word.len() > 3) {
         assert!(docs.contains(&format!("`/api/{route}")), "docs/api.md lacks {route}");
     }

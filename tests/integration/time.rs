@@ -37,7 +37,7 @@ fn a_graph_as_of_a_moment_is_the_one_that_was_built_then() {
     workspace.ok(&["graph"]);
     assert!(tables("main") == now && tables("then") == then);
     workspace.run(&["graph", "--as-of", &moment]).exits(1).says("`prune` has removed fetches");
-    workspace.run(&["graph", "--as-of", "2001-01-01"]).exits(1).says("had no page as of 2001-01-01");
+    workspace.run(&["graph", "--as-of", "2001-01-01", "--force"]).exits(1).says("had no page as of 2001-01-01");
     workspace.run(&["graph", "--as-of", "last spring"]).exits(2).says("write one like 2026-03-01");
 }
 
