@@ -4,11 +4,10 @@ import gzip
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote, unquote
 from xml.etree import ElementTree
 
@@ -16,13 +15,16 @@ import webencodings
 from protego import Protego
 from warcio.archiveiterator import ArchiveIterator
 
+from eval import feeds
+from eval.cases import Case, data_files, evaluate
 from eval.wordloom import Wordloom
 
-FILES = ROBOTS, SITEMAPS, WARC, ENCODINGS = (
+FILES = ROBOTS, SITEMAPS, WARC, ENCODINGS, _ = (
     "formats/robots",
     "formats/sitemaps",
     "formats/warc",
     "formats/html-encoding",
+    feeds.FEEDS,
 )
 
 ESCAPES = "the case follows a draft; RFC 9309 (2.2.2) compares paths after escaping both alike"
@@ -35,29 +37,8 @@ REASONS = {
     r"directive-typos-robots.txt bot\d http://h/(desallow|useg-agent)/$": SLIPS,
     r"(crawl-delay|extensions)-group-merging.txt mybot http://h/(private|login)/$": GROUPS,
     r"precedence-of-rules.txt wget http://h/$": LONGEST,
+    **feeds.REASONS,
 }
-
-
-@dataclass
-class Case:
-    name: str
-    found: object
-    expected: object
-
-
-def evaluate(wordloom: Wordloom, expression: str, rows: Sequence[Sequence[bytes | str]]) -> list[Any]:
-    """The SQL expression's value for each row, whose cells are `column2` and so on."""
-
-    def literal(cell: bytes | str) -> str:
-        return f"X'{cell.hex()}'" if isinstance(cell, bytes) else "'" + cell.replace("'", "''") + "'"
-
-    values = ", ".join(f"({place}, {', '.join(map(literal, row))})" for place, row in enumerate(rows))
-    query = f"SELECT {expression} AS value FROM (VALUES {values}) ORDER BY column1"
-    return [row["value"] for row in wordloom.rows("sql", "-", stdin=query)]
-
-
-def data_files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*") if path.is_file() and path.name != "LICENSE")
 
 
 def robots_expectations(wordloom: Wordloom, data: Path) -> Iterator[Case]:
@@ -147,6 +128,7 @@ def report(wordloom: Wordloom, data: Path) -> int:
         "sitemaps, beside ElementTree": sitemaps,
         "archives, beside warcio": archives,
         "encodings, html5lib's cases": encodings,
+        "feeds, beside feedparser": feeds.cases,
     }
     print(f"{'Formats':34}{'cases':>7}{'right':>7}{'reason':>8}{'wrong':>7}")
     failures = 0
@@ -158,5 +140,7 @@ def report(wordloom: Wordloom, data: Path) -> int:
         print(f"{title:34}{len(cases):7}{len(cases) - len(others):7}{len(others) - reasons.count(None):8}{wrong:7}")
         for case, reason in zip(others, reasons, strict=True):
             print(f"  {case.name}: {reason or f'WRONG: got {case.found!r:.300}, and not {case.expected!r:.300}'}")
+        for aside, files in Counter(case.aside for case in cases if case.aside).items():
+            print(f"  In {files} files only titles, links and dates are compared: {aside}")
         failures += wrong
     return failures

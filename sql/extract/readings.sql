@@ -18,6 +18,8 @@ SELECT
     page['title'] AS title,
     page['language'] AS language,
     CASE WHEN page['published'] <= fetch_time THEN page['published'] END AS published,
+    page['author'] AS author,
+    page['picture'] AS picture,
     page['canonical_key'] AS canonical_key,
     page['text'] AS text,
     page['text_digest'] AS text_digest,

@@ -7,6 +7,7 @@ pub(crate) mod lookup;
 pub(crate) mod relate;
 pub(crate) mod related;
 pub(crate) mod selection;
+pub(crate) mod sources;
 pub(crate) mod sql;
 pub(crate) mod status;
 pub(crate) mod why;

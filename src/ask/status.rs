@@ -32,6 +32,19 @@ pub(crate) async fn run(engine: &Engine, output: &Output) -> Result<()> {
         let count = engine.context().table(table.name()).await?.count().await?;
         rows.push(describe(store, table, &folder, count as u64).await?);
     }
+    let has_sources = !store.sources().await?.is_empty();
+    for (table, folder) in
+        [(Table::Feeds, layout::feeds()), (Table::Items, layout::items())].into_iter().filter(|_| has_sources)
+    {
+        engine.add_fetch_table("stored", &folder).await?;
+        let row =
+            describe(store, table, &folder, engine.context().table("stored").await?.count().await? as u64).await?;
+        rows.push(if table == Table::Items {
+            Row { location: format!("a view over {}", row.location), ..row }
+        } else {
+            row
+        });
+    }
     let (page_count, page_files) = (rows[0].rows, store.fetch_file_names(&layout::pages()).await?);
 
     let extraction = store.newest_extraction().await?;
@@ -75,6 +88,11 @@ pub(crate) async fn run(engine: &Engine, output: &Output) -> Result<()> {
     ];
     output
         .print(&engine::from_rows(columns.map(|(name, kind)| Field::new(name, kind.clone(), true)).to_vec(), &rows)?)?;
+
+    if has_sources && output.is_table() {
+        output.begin_another()?;
+        super::sources::run(engine, output).await?;
+    }
 
     let newest = snapshots.iter().find(|snapshot| snapshot.name.is_none());
     let is_current =

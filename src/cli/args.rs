@@ -9,7 +9,7 @@ use crate::output::Format;
 use crate::settings::looking::EXPLORER_PORT;
 use crate::settings::{
     Address, CrawlOptions, DiffSettings, DrawOptions, ExecutorOptions, ExportOptions, ExtractOptions, GraphOptions,
-    ImportOptions, Memory, PruneOptions, RunOptions, SchedulerOptions,
+    ImportOptions, Memory, PollOptions, PruneOptions, RunOptions, SchedulerOptions,
 };
 use crate::web::HostPattern;
 
@@ -182,6 +182,9 @@ pub(super) enum Command {
         #[command(flatten)]
         graph: Which,
     },
+    /// Follow news from feeds and sites
+    #[command(subcommand)]
+    News(News),
     /// Remove old fetches and snapshots, but no current fetch and no named snapshot
     Prune {
         #[command(flatten)]
@@ -214,6 +217,18 @@ pub(super) enum Command {
         url: String,
         #[command(flatten)]
         view: View,
+    },
+}
+
+#[derive(Subcommand)]
+pub(super) enum News {
+    /// Ask feeds and home pages for what is new, and fetch it into `items` and `pages`
+    Poll(Box<PollOptions>),
+    /// Show each source's health
+    Sources {
+        /// How to print the result [default: table]
+        #[arg(long)]
+        format: Option<Format>,
     },
 }
 

@@ -18,9 +18,9 @@ use crate::settings::{Address, CrawlSettings, DEFAULT_STORE, JobFile, Resources}
 use crate::store::{Location, Store};
 use crate::text::{pair_file, user_file};
 use crate::{
-    ask, change, cluster, crawl, draw, export, extract, graph, import, report, routine, serve, tidy, timeline,
+    ask, change, cluster, crawl, draw, export, extract, graph, import, news, report, routine, serve, tidy, timeline,
 };
-use args::{Cli, ClusterRole, Command, Place};
+use args::{Cli, ClusterRole, Command, News, Place};
 
 /// Query plans recurse, and unoptimised code has large frames.
 const STACK_BYTES: usize = 32 << 20;
@@ -181,6 +181,13 @@ async fn execute(command: Command, mut job: JobFile, setup: &Setup) -> Result<()
             setup
                 .work(None, async |engine| ask::communities::run(engine, view.graph.snapshot.as_deref(), &output).await)
                 .await
+        }
+        Command::News(News::Poll(options)) => {
+            news::poll::run(location, &options.over(job.news, job.crawl, resources.budget.memory)?).await
+        }
+        Command::News(News::Sources { format }) => {
+            let output = Output::new(format, None)?;
+            setup.work(None, async |engine| ask::sources::run(engine, &output).await).await
         }
         Command::Status { format } => {
             let output = Output::new(format, None)?;

@@ -65,6 +65,8 @@ struct Site {
 
 pub(super) struct Frontier {
     pub(super) scope: Scope,
+    /// Redirects are followed either way.
+    pub(super) follows_links: bool,
     traps: Traps,
     seen: HashSet<u64>,
     /// Kept apart from `seen`, since a shorter or a sounder way to such a URL may still turn up.
@@ -89,6 +91,7 @@ impl Frontier {
         Self {
             memory,
             scope,
+            follows_links: true,
             traps: Traps::new(cuts_traps),
             seen: HashSet::new(),
             put_off: HashSet::new(),
@@ -121,6 +124,9 @@ impl Frontier {
         }
         if row.is_answer() && !self.hops.is_empty() {
             self.hops.remove(&url_hash(&row.url));
+        }
+        if !self.follows_links {
+            return;
         }
         let suspicion = self.traps.observe(&url, row, is_first_answer && source != Source::OtherShard);
         for link in &row.outlinks {

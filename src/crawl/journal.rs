@@ -26,7 +26,7 @@ pub(super) struct Journal {
     id: String,
     patience: Duration,
     /// In the order of `Kind::TABLES`.
-    writers: [PageWriter; 3],
+    writers: [PageWriter; Kind::TABLES.len()],
     interval: Duration,
     /// When the oldest unsaved row must be saved.
     due: Option<Instant>,
@@ -55,6 +55,8 @@ impl Journal {
             Kind::Page => self.writers[0].add(row),
             Kind::Robots => self.writers[1].add(row),
             Kind::Sitemap | Kind::SitemapIndex => self.writers[2].add(row),
+            Kind::Feed => self.writers[3].add(row),
+            Kind::Item => self.writers[4].add(row),
         }
     }
 

@@ -1,5 +1,6 @@
 //! The crawler. This file sends what the planner asks for and stores what comes back; the others each have one role.
 
+mod courier;
 mod fetch;
 mod frontier;
 mod health;
@@ -10,7 +11,7 @@ mod queue;
 mod resume;
 mod scope;
 mod secrets;
-mod seeds;
+pub(crate) mod seeds;
 mod shards;
 mod summary;
 mod traps;
@@ -29,6 +30,7 @@ use crate::report::{self, Progress};
 use crate::settings::CrawlSettings;
 use crate::store::{Lease, Location, Role, Store};
 use crate::{demo, interrupt};
+pub(crate) use courier::{Courier, Delivery};
 use fetch::{Fetcher, Reply};
 use journal::Journal;
 use planner::{Planner, Request};
@@ -56,6 +58,24 @@ pub(crate) async fn run(location: Location, settings: &CrawlSettings, output: Op
     let job =
         async |lease: &mut Lease| Crawl::resume(&store, lease, settings, &seeds, fetcher).await?.run(output).await;
     store.leased(Role::Crawl(settings.shard), job).await
+}
+
+/// Returns whether more could be sent if more were due.
+fn send_requests(
+    planner: &mut Planner,
+    fetcher: &Arc<Fetcher>,
+    in_flight: &mut JoinSet<(Request, Reply)>,
+    settings: &CrawlSettings,
+) -> bool {
+    while in_flight.len() < settings.concurrency && !planner.is_spent() {
+        let Some(request) = planner.next(Instant::now()) else { return true };
+        let fetcher = Arc::clone(fetcher);
+        in_flight.spawn(async move {
+            let reply = fetcher.fetch(&request).await;
+            (request, reply)
+        });
+    }
+    false
 }
 
 struct Crawl<'a> {
@@ -119,7 +139,7 @@ impl<'a> Crawl<'a> {
     async fn work(&mut self) -> Result<Ending> {
         let mut progress = Progress::start("crawl", "pages", Some(0));
         loop {
-            let has_room = self.send_requests();
+            let has_room = send_requests(&mut self.planner, &self.fetcher, &mut self.in_flight, self.settings);
             let is_idle = self.in_flight.is_empty() && (self.planner.is_spent() || !self.planner.has_work());
             if self.journal.is_due() || (is_idle && self.journal.has_unsaved()) {
                 self.flush().await?;
@@ -147,19 +167,6 @@ impl<'a> Crawl<'a> {
                 () = sleep_until(alarm.unwrap_or_else(|| Instant::now() + Duration::from_secs(60))) => {}
             }
         }
-    }
-
-    /// Returns whether more could be sent if more were due.
-    fn send_requests(&mut self) -> bool {
-        while self.in_flight.len() < self.settings.concurrency && !self.planner.is_spent() {
-            let Some(request) = self.planner.next(Instant::now()) else { return true };
-            let fetcher = Arc::clone(&self.fetcher);
-            self.in_flight.spawn(async move {
-                let reply = fetcher.fetch(&request).await;
-                (request, reply)
-            });
-        }
-        false
     }
 
     fn record(&mut self, (request, reply): (Request, Reply)) -> Result<()> {

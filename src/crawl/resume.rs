@@ -45,7 +45,7 @@ pub(super) async fn restore(
 
 async fn read_all(store: &Store, settings: &CrawlSettings, seeds: &[Url], was_killed: bool) -> Result<Restored> {
     let mut files: Vec<(Kind, ObjectMeta)> = Vec::new();
-    for kind in Kind::TABLES {
+    for kind in Kind::CRAWLED {
         store.finish_replacing(&kind.folder()).await?;
         files.extend(store.fetch_files(&kind.folder()).await?.into_iter().map(|file| (kind, file)));
     }
@@ -151,13 +151,13 @@ pub(super) struct Rests {
 }
 
 impl Rests {
-    fn new(settings: &CrawlSettings, was_killed: bool) -> Self {
+    pub(super) fn new(settings: &CrawlSettings, was_killed: bool) -> Self {
         let (idle_for, crawl_delays, asked) = Default::default();
         let CrawlSettings { delay, timeout, .. } = *settings;
         Self { started: Instant::now(), delay, timeout, was_killed, idle_for, crawl_delays, asked }
     }
 
-    fn note(&mut self, url: &Url, row: &Fetch) {
+    pub(super) fn note(&mut self, url: &Url, row: &Fetch) {
         if row.depth.is_none() && row.kind == Kind::Page {
             return;
         }

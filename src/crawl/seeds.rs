@@ -9,8 +9,10 @@ use crate::settings::CrawlSettings;
 use crate::text::{shorten, user_file};
 use crate::web::is_http;
 
-const COLUMN_NAMES: [&str; 12] =
-    ["url", "urls", "seed", "seeds", "link", "links", "address", "website", "site", "sites", "domain", "host"];
+const COLUMN_NAMES: [&str; 17] = [
+    "url", "urls", "seed", "seeds", "feed", "feeds", "rss", "link", "links", "address", "website", "site", "sites",
+    "domain", "host", "source", "sources",
+];
 /// More lines than this above the first seed are no title.
 const MAX_TITLE_LINES: usize = 3;
 
@@ -26,19 +28,24 @@ pub(super) fn gather(settings: &CrawlSettings) -> Result<Vec<Url>> {
         seeds.push(parse(text).map_err(wrong_call)?);
     }
     if let Some(path) = &settings.seeds_file {
-        let at = |line: usize| format!("{}, line {line}", path.display());
-        let List { seeds: listed, titles } = parse_list(&user_file::read(path, "seed list")?)
-            .map_err(|(line, problem)| wrong_call(format!("{}: {problem}", at(line))))?;
-        if listed.is_empty() {
-            let place = titles.first().map_or_else(|| path.display().to_string(), |line| at(*line));
-            return Err(wrong_call(format!("{place} has no seed; put a URL like https://example.org/ on each line")));
-        }
-        titles.into_iter().for_each(|line| report::warn(format!("{} has no URL, and is taken as a title", at(line))));
-        seeds.extend(listed);
+        seeds.extend(listed(path, &user_file::read(path, "seed list")?, "seed")?);
     }
     if seeds.is_empty() {
         return Err(wrong_call("nothing to crawl. Give URLs or --seeds FILE, or try `wordloom crawl --demo`"));
     }
+    Ok(seeds)
+}
+
+/// The URLs in a file's text, each of which is a `noun` to the user.
+pub(crate) fn listed(path: &std::path::Path, text: &str, noun: &str) -> Result<Vec<Url>> {
+    let at = |line: usize| format!("{}, line {line}", path.display());
+    let List { seeds, titles } =
+        parse_list(text).map_err(|(line, problem)| wrong_call(format!("{}: {problem}", at(line))))?;
+    if seeds.is_empty() {
+        let place = titles.first().map_or_else(|| path.display().to_string(), |line| at(*line));
+        return Err(wrong_call(format!("{place} has no {noun}; put a URL like https://example.org/ on each line")));
+    }
+    titles.into_iter().for_each(|line| report::warn(format!("{} has no URL, and is taken as a title", at(line))));
     Ok(seeds)
 }
 
@@ -139,7 +146,7 @@ fn seeds_in(line: &str) -> Result<Vec<Url>, String> {
     }
 }
 
-pub(super) fn is_loopback(url: &Url) -> bool {
+pub(crate) fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
         Some(Host::Ipv4(address)) => address.is_loopback(),
@@ -148,7 +155,7 @@ pub(super) fn is_loopback(url: &Url) -> bool {
     }
 }
 
-fn parse(text: &str) -> Result<Url, String> {
+pub(crate) fn parse(text: &str) -> Result<Url, String> {
     let text = text.trim();
     if text.is_empty() {
         return Err("the seed is empty; write one like https://example.org/".to_owned());

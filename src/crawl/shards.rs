@@ -126,7 +126,7 @@ impl Peers {
     }
 
     async fn read_new_files(&mut self, store: &Store, own_id: &str, frontier: &mut Frontier) -> Result<()> {
-        for kind in Kind::TABLES {
+        for kind in Kind::CRAWLED {
             for file in store.fetch_files(&kind.folder()).await? {
                 let is_own = file.location.filename().is_some_and(|name| name.starts_with(own_id));
                 if !is_own && !self.files_read.contains(&file.location) {

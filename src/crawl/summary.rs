@@ -44,14 +44,13 @@ impl Summary {
     }
 
     pub(super) fn count(&mut self, row: &Fetch, shortcoming: Shortcoming, will_retry: bool) {
-        let problem = || row.error.clone().unwrap_or_else(|| format!("HTTP {}", row.status.unwrap_or_default()));
         self.fetches += u64::from(row.kind == Kind::Page);
         match row.kind {
             Kind::Robots => {}
-            _ if will_retry => self.retried.add(&problem(), &row.url),
+            _ if will_retry => self.retried.add(&row.problem(), &row.url),
             _ if row.redirect_to.is_some() => self.fetched.add(REDIRECT, &row.url),
             _ if row.status == Some(304) => self.fetched.add(UNCHANGED, &row.url),
-            _ if !row.succeeded() || !row.is_answer() => self.failed.add(&problem(), &row.url),
+            _ if !row.succeeded() || !row.is_answer() => self.failed.add(&row.problem(), &row.url),
             Kind::Page => {
                 self.fetched.add(PAGE, &row.url);
                 let cut = row.truncated.then(|| row.error.as_deref().unwrap_or("cut at --max-body"));

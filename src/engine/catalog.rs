@@ -30,12 +30,31 @@ pub(crate) enum Table {
     Communities,
     Spellings,
     Vectors,
+    Sources,
+    Feeds,
+    Items,
 }
 
 impl Table {
-    pub(crate) const ALL: [Self; 12] = {
+    pub(crate) const ALL: [Self; 15] = {
         use Table::*;
-        [Pages, Robots, Sitemaps, Documents, Keywords, Links, Words, Edges, Related, Communities, Spellings, Vectors]
+        [
+            Pages,
+            Robots,
+            Sitemaps,
+            Documents,
+            Keywords,
+            Links,
+            Words,
+            Edges,
+            Related,
+            Communities,
+            Spellings,
+            Vectors,
+            Sources,
+            Feeds,
+            Items,
+        ]
     };
 
     pub(crate) fn name(self) -> &'static str {
@@ -52,6 +71,9 @@ impl Table {
             Self::Communities => "communities",
             Self::Spellings => "spellings",
             Self::Vectors => "vectors",
+            Self::Sources => "sources",
+            Self::Feeds => "feeds",
+            Self::Items => "items",
         }
     }
 }
@@ -84,6 +106,13 @@ impl<'a> Catalog<'a> {
             Table::Pages => return engine.add_fetch_table(table.name(), &layout::pages()).await,
             Table::Robots => return engine.add_fetch_table(table.name(), &layout::robots()).await,
             Table::Sitemaps => return engine.add_fetch_table(table.name(), &layout::sitemaps()).await,
+            Table::Feeds => return engine.add_fetch_table(table.name(), &layout::feeds()).await,
+            Table::Items => {
+                engine.add_fetch_table("stored_items", &layout::items()).await?;
+                engine.add_view(sql_file!("tables/items"), &[]).await?;
+                return engine.forget(&["stored_items"]);
+            }
+            Table::Sources => return self.add_news_sources().await,
             _ if engine.context.table_exist(table.name())? => return Ok(()),
             Table::Words | Table::Edges | Table::Related | Table::Communities | Table::Spellings | Table::Vectors => {
                 return self.add_from_snapshot(table).await;
@@ -99,6 +128,17 @@ impl<'a> Catalog<'a> {
         let sources = self.add_sources().await?;
         engine.add_view(view, &[]).await?;
         engine.forget(&sources)
+    }
+
+    async fn add_news_sources(&self) -> Result<()> {
+        let texts = ["url", "name", "title", "kind", "feed", "error"].map(|name| (name, DataType::Utf8));
+        let times =
+            ["last_item", "last_poll", "last_success", "next_poll"].map(|name| (name, crate::pages::timestamp_type()));
+        let others = [("is_listed", DataType::Boolean), ("items", DataType::Int64), ("failures", DataType::Int64)];
+        let columns = [super::fields(texts), super::fields(times), super::fields(others)].concat();
+        self.engine.add_batch("stored_sources", super::from_rows(columns, &self.engine.store().sources().await?)?)?;
+        self.engine.add_view(sql_file!("tables/sources"), &[]).await?;
+        self.engine.forget(&["stored_sources"])
     }
 
     async fn add_from_snapshot(&mut self, table: Table) -> Result<()> {

@@ -81,9 +81,14 @@ impl Output {
         self.format == Format::Table
     }
 
+    /// Leaves a line between two tables.
+    pub(crate) fn begin_another(&self) -> Result<()> {
+        Ok(writeln!(io::stdout())?)
+    }
+
     /// A second table, under the first.
     pub(crate) fn print_below(&self, batch: &RecordBatch) -> Result<()> {
-        writeln!(io::stdout())?;
+        self.begin_another()?;
         self.print(batch)
     }
 

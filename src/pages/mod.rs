@@ -1,4 +1,4 @@
-//! The tables of fetches: `pages`, `robots` and `sitemaps`. One row is a fetch or an imported page.
+//! The tables of fetches: `pages`, `robots`, `sitemaps`, `feeds` and `items`. One row is a fetch, an imported page or an item.
 
 mod columns;
 mod reader;
@@ -30,15 +30,20 @@ pub(crate) enum Kind {
     Robots,
     Sitemap,
     SitemapIndex,
+    /// A source of news: its feed or its home page.
+    Feed,
+    Item,
 }
 
 impl Kind {
-    const ALL: [Self; 4] = [Self::Page, Self::Robots, Self::Sitemap, Self::SitemapIndex];
+    const ALL: [Self; 6] = [Self::Page, Self::Robots, Self::Sitemap, Self::SitemapIndex, Self::Feed, Self::Item];
     /// One for each table.
-    pub(crate) const TABLES: [Self; 3] = [Self::Page, Self::Robots, Self::Sitemap];
+    pub(crate) const TABLES: [Self; 5] = [Self::Page, Self::Robots, Self::Sitemap, Self::Feed, Self::Item];
+    /// The tables that a crawl's frontier follows from.
+    pub(crate) const CRAWLED: [Self; 3] = [Self::Page, Self::Robots, Self::Sitemap];
 
     fn name(self) -> &'static str {
-        ["page", "robots", "sitemap", "sitemap index"][self as usize]
+        ["page", "robots", "sitemap", "sitemap index", "feed", "item"][self as usize]
     }
 
     pub(crate) fn folder(self) -> Path {
@@ -46,6 +51,8 @@ impl Kind {
             Self::Page => layout::pages(),
             Self::Robots => layout::robots(),
             Self::Sitemap | Self::SitemapIndex => layout::sitemaps(),
+            Self::Feed => layout::feeds(),
+            Self::Item => layout::items(),
         }
     }
 }
@@ -115,6 +122,11 @@ impl Fetch {
             Some(target) => web::url_key(target) != web::url_key(&self.url),
             None => matches!(self.status, Some(200..300 | 404 | 410)) && self.error.as_deref() != Some(CHALLENGE),
         }
+    }
+
+    /// What is wrong with a fetch that failed.
+    pub(crate) fn problem(&self) -> String {
+        self.error.clone().unwrap_or_else(|| format!("HTTP {}", self.status.unwrap_or_default()))
     }
 
     pub(crate) fn age(&self) -> Duration {

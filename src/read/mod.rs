@@ -13,8 +13,9 @@ use std::collections::HashMap;
 use serde::{Serialize, Serializer};
 use url::Url;
 
-pub(crate) use dates::parse as parse_date;
+pub(crate) use dates::{parse as parse_date, parse_on_the_web as parse_web_date};
 pub(crate) use fingerprint::is_random;
+pub(crate) use html::is_parsable;
 pub(crate) use leads::{Shortcoming, add_leads};
 pub(crate) use plain::WET_TYPE;
 pub(crate) use record::{RECORD_TYPE, Record};
@@ -28,6 +29,7 @@ use directives::Directives;
 pub(crate) const VERSION: u32 = 3;
 /// Of one page.
 const MAX_LINKS: usize = 100_000;
+const MAX_AUTHOR_CHARS: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -113,6 +115,8 @@ pub(crate) struct Reading {
     language: Option<String>,
     /// Microseconds since 1970.
     published: Option<i64>,
+    author: Option<String>,
+    picture: Option<String>,
     canonical_key: Option<String>,
     text: String,
     /// Equal for exact duplicates.
@@ -128,6 +132,8 @@ struct Content {
     title: Option<String>,
     declared_language: Option<String>,
     published: Option<i64>,
+    author: Option<String>,
+    picture: Option<Url>,
     canonical: Option<Url>,
     directives: Directives,
     blocks: Vec<Block>,
@@ -212,6 +218,8 @@ impl Content {
             problem: None,
             title: self.title,
             published: self.published,
+            author: self.author.map(|author| text::shorten(&author, MAX_AUTHOR_CHARS)),
+            picture: self.picture.map(String::from),
             canonical_key: self.canonical.map(|url| web::url_key(url.as_str())),
             text_digest: (!text.is_empty()).then(|| crate::pages::digest(text.as_bytes())),
             text,

@@ -18,6 +18,8 @@ pub(crate) struct Record {
     html: Option<String>,
     language: Option<String>,
     published: Option<Value>,
+    author: Option<String>,
+    picture: Option<String>,
     /// Targets and anchors.
     links: Vec<(String, String)>,
     keywords: Option<Vec<String>>,
@@ -53,6 +55,8 @@ impl Record {
             text: string("text"),
             html: string("html"),
             language: string("language"),
+            author: string("author").map(|author| clean(&author)),
+            picture: string("picture"),
             published: field("published").filter(|value| scalar(value).is_some()).cloned(),
             links: match field("links") {
                 None => Vec::new(),
@@ -97,7 +101,8 @@ impl Record {
                 millis @ 10_000_000_000..10_000_000_000_000 => Some(millis * 1_000),
                 _ => None,
             },
-            other => dates::parse(other.as_str()?),
+            // A record may well be medieval, so a year is Iranian only where nothing else can be meant.
+            other => other.as_str().and_then(|text| dates::parse(text).or_else(|| dates::find_in_text(text))),
         }
     }
 }
@@ -119,6 +124,8 @@ pub(super) fn read(line: &[u8], url: &str) -> Result<Content, Problem> {
     }
     content.links.extend(record.links(url).map(|(target, anchor)| Link::new(target, clean(anchor), true)));
     content.published = record.published().or(content.published);
+    content.author = record.author.or(content.author);
+    content.picture = record.picture.and_then(|link| link.parse().ok()).filter(web::is_http).or(content.picture);
     content.title = record.title.or(content.title);
     content.declared_language = record.language.or(content.declared_language);
     content.keywords = record.keywords;

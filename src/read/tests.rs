@@ -30,6 +30,47 @@ fn followed(html: &str, headers: &Headers) -> Vec<String> {
 }
 
 #[test]
+fn the_author_and_the_picture_come_from_metadata_or_the_byline() {
+    let linked = r##"<script type=application/ld+json>{"@graph": [{"@id": "#a", "name": "Ada Byron"},
+        {"headline": "Ice", "author": [{"@id": "#a"}, "Bo Lind"], "image": {"url": "/ld.jpg"}}]}</script>"##;
+    let cases = [
+        (linked, Some("Ada Byron, Bo Lind"), Some("http://example.org/ld.jpg")),
+        (
+            "<meta name=author content='By Ada'><meta property=og:image content=p.jpg>",
+            Some("Ada"),
+            Some("http://example.org/a/p.jpg"),
+        ),
+        (
+            "<meta property=article:author content=https://a.org/ada><meta name=og:image content=javascript:x>",
+            None,
+            None,
+        ),
+        ("<h1>Ice</h1><p>By Ada Byron | 3 May 2024", Some("Ada Byron"), None),
+        ("<h1>Ice</h1><p>By Monday the ice had gone.", None, None),
+    ];
+    for (head, author, picture) in cases {
+        let reading = read(&format!("{head}<p>{STORY}"));
+        assert_eq!((reading.author.as_deref(), reading.picture.as_deref()), (author, picture), "{head}");
+    }
+}
+
+#[test]
+fn a_date_by_the_headline_counts_and_one_in_the_text_does_not() {
+    let day = |html: &str| {
+        let time = read(&format!("<h1>Ice</h1>{html}<p>{STORY}")).published;
+        time.and_then(chrono::DateTime::from_timestamp_micros).map(|time| time.date_naive().to_string())
+    };
+    let dated = [
+        "<div>3 мая 2024, 10:30</div>",
+        "<div>تاریخ انتشار: ۱۴ اردیبهشت ۱۴۰۳</div>",
+        "<meta name=date content='1403/02/14'>",
+        "<p>Updated 9 June 2025<p>May 3, 2024 (updated June 9, 2025)",
+    ];
+    dated.iter().for_each(|html| assert_eq!(day(html).as_deref(), Some("2024-05-03"), "{html}"));
+    assert_eq!(day("<p>The harbour was opened on 3 May 1924."), None);
+}
+
+#[test]
 fn blocks_break_words_and_inline_tags_do_not() {
     assert_eq!(texts("<div>red<h3>boat</h3></div><p>har<b>bour</b></p>"), ["red", "boat", "harbour"]);
     assert_eq!(texts("<main><article><p>once<br>only<script>x</script><p hidden>no"), ["once only"]);

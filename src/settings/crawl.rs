@@ -85,13 +85,13 @@ pub(crate) struct CrawlOptions {
 
     /// The pause after each request to a host or its domain; a longer Crawl-delay wins [default: 1s]
     #[arg(long, value_name = "TIME", help_heading = "Politeness")]
-    delay: Option<Span>,
+    pub(super) delay: Option<Span>,
     /// Hosts of one registered domain that are crawled side by side [default: 1]
     #[arg(long, value_name = "N", help_heading = "Politeness")]
     per_domain: Option<NonZeroU32>,
     /// A URL or e-mail address for site owners, sent in the user agent
     #[arg(long, env = "WORDLOOM_CONTACT", hide_env_values = true, help_heading = "Politeness")]
-    contact: Option<String>,
+    pub(super) contact: Option<String>,
 
     /// Stop after this many fetches of pages in this run [default: 100000]
     #[arg(long, value_name = "N", help_heading = "Limits")]
@@ -110,10 +110,10 @@ pub(crate) struct CrawlOptions {
     max_time: Option<Span>,
     /// Give up on one request after this long [default: 30s]
     #[arg(long, value_name = "TIME", help_heading = "Limits")]
-    timeout: Option<Span>,
+    pub(super) timeout: Option<Span>,
     /// Try a failed request this many times more in this run [default: 2]
     #[arg(long, value_name = "N", help_heading = "Limits")]
-    retries: Option<u8>,
+    pub(super) retries: Option<u8>,
     /// Wait this long for the network or an S3 store to come back [default: 6h]
     #[arg(long, value_name = "TIME", help_heading = "Limits")]
     patience: Option<Span>,
@@ -123,10 +123,10 @@ pub(crate) struct CrawlOptions {
 
     /// Let this host, *.domain or address range be private; the seeds' hosts may be
     #[arg(long = "allow-host", value_name = "HOST", help_heading = "Network")]
-    allow_hosts: Vec<Text<HostPattern>>,
+    pub(super) allow_hosts: Vec<Text<HostPattern>>,
     /// Use this address for a host or *.domain, and do not look it up
     #[arg(long, value_name = "HOST=ADDRESS", help_heading = "Network")]
-    resolve: Vec<Text<FixedAddress>>,
+    pub(super) resolve: Vec<Text<FixedAddress>>,
     /// Send one host a header whose value is in an environment variable
     #[arg(long = "header", value_name = "HOST:NAME=VARIABLE", help_heading = "Network")]
     headers: Vec<String>,

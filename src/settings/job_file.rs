@@ -21,6 +21,7 @@ pub(crate) struct JobFile {
     pub(crate) import: ImportOptions,
     pub(crate) extract: ExtractOptions,
     pub(crate) graph: GraphOptions,
+    pub(crate) news: super::PollOptions,
     pub(crate) prune: PruneOptions,
     pub(crate) s3: S3Options,
 }
@@ -36,6 +37,7 @@ impl JobFile {
         })?;
         let folder = path.parent().unwrap_or(Path::new(""));
         job.crawl.seeds_file = job.crawl.seeds_file.map(|file| folder.join(file));
+        job.news.sources_file = job.news.sources_file.map(|file| folder.join(file));
         for words in [&mut job.extract.stop_words, &mut job.extract.keep_words].into_iter().flatten() {
             words.make_relative_to(folder);
         }

@@ -35,6 +35,18 @@ pub(crate) fn sitemaps() -> Path {
     Path::from("sitemaps")
 }
 
+pub(crate) fn feeds() -> Path {
+    Path::from("feeds")
+}
+
+pub(crate) fn items() -> Path {
+    Path::from("items")
+}
+
+pub(super) fn sources() -> Path {
+    Path::from("sources.json")
+}
+
 /// A name for the file that replaces this one. It sorts in the same place, and starts with the same job's id.
 pub(crate) fn successor(file: &Path) -> Path {
     let stem = file.as_ref().trim_end_matches(".parquet");

@@ -63,7 +63,7 @@ impl fmt::Display for Role {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Crawl(shard) if *shard != Shard::WHOLE => write!(formatter, "crawl of shard {shard}"),
-            Self::Crawl(_) | Self::Merge | Self::Compact => formatter.write_str("crawl"),
+            Self::Crawl(_) | Self::Merge | Self::Compact => formatter.write_str("crawl or poll"),
             Self::Import(_) => formatter.write_str("import of these files"),
             Self::Export => formatter.write_str("export"),
             Self::Build => formatter.write_str("extract or graph"),

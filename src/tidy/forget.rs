@@ -35,6 +35,12 @@ pub(crate) async fn run(store: &Store, hosts: &[HostPattern], is_dry: bool) -> R
                     .await?;
             }
         }
+        let (theirs, others): (Vec<_>, Vec<_>) =
+            store.sources().await?.into_iter().partition(|source| is_theirs(&source.url));
+        theirs.iter().for_each(|source| broom.removed.add("sources of news", &source.url));
+        if !is_dry && !theirs.is_empty() {
+            store.save_sources(others).await?;
+        }
         // With no page left, no later graph could take the place of these.
         if !is_dry && broom.removed.total() > 0 && store.fetch_files(&layout::pages()).await?.is_empty() {
             for snapshot in store.snapshots().await? {

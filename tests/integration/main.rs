@@ -15,6 +15,7 @@ mod import;
 mod manual;
 mod memory;
 mod politeness;
+mod poll;
 mod scores;
 mod serve;
 mod services;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use arrow::array::{Array, ArrayRef, AsArray, BinaryArray, Float64Array, ListArray, StructArray};
+use arrow::array::{Array, ArrayRef, AsArray, BinaryArray, Float64Array, ListArray, StringArray, StructArray};
 use arrow::datatypes::DataType::{self, Binary, Boolean, Float64, Int64, Utf8};
 use arrow::datatypes::{Field, Int64Type};
 use datafusion::common::Result;
@@ -12,12 +12,20 @@ use super::{Function, each_row, fields, list_of, text_at};
 use crate::engine::from_rows;
 use crate::text::minhash;
 use crate::web::Headers;
-use crate::{pages, read};
+use crate::{feed, pages, read};
 
 pub(super) fn all() -> Vec<Function> {
     let reading = DataType::Struct(reading_fields().into());
     vec![
         Function::new("read_page", vec![Utf8, pages::headers_type(), Binary], reading, read_page).called_once(),
+        Function::new(
+            "read_feed",
+            vec![Utf8, pages::headers_type(), Binary],
+            DataType::Struct(feed_fields().into()),
+            read_feed,
+        )
+        .called_once(),
+        Function::new("header", vec![pages::headers_type(), Utf8], Utf8, header),
         Function::new("minhash", vec![Utf8], Binary, signature),
         Function::new("minhash_bands", vec![Binary], DataType::new_list(Int64, true), bands),
         Function::new("resemblance", vec![Binary, Binary], Float64, resemblance),
@@ -30,6 +38,8 @@ fn reading_fields() -> Vec<Field> {
         ("title", Utf8),
         ("language", Utf8),
         ("published", pages::timestamp_type()),
+        ("author", Utf8),
+        ("picture", Utf8),
         ("canonical_key", Utf8),
         ("text", Utf8),
         ("text_digest", Utf8),
@@ -40,16 +50,47 @@ fn reading_fields() -> Vec<Field> {
 }
 
 fn read_page(arguments: &[ArrayRef]) -> Result<ArrayRef> {
-    let (urls, headers, bodies) = (&arguments[0], arguments[1].as_list::<i32>(), arguments[2].as_binary::<i32>());
+    let (urls, bodies) = (&arguments[0], arguments[2].as_binary::<i32>());
     let readings = each_row(urls, |row| {
-        let pairs = headers.value(row);
-        let pairs = pairs.as_struct();
-        let pair = |index| text_at(pairs.column(0), index).zip(text_at(pairs.column(1), index));
-        let headers: Headers = (0..pairs.len()).filter_map(pair).collect();
         let body = if bodies.is_valid(row) { bodies.value(row) } else { &[] };
-        read::read_page(text_at(urls, row).unwrap_or(""), &headers, body)
+        read::read_page(text_at(urls, row).unwrap_or(""), &headers_at(&arguments[1], row), body)
     });
     Ok(Arc::new(StructArray::from(from_rows(reading_fields(), &readings)?)))
+}
+
+fn headers_at(column: &ArrayRef, row: usize) -> Headers {
+    let pairs = column.as_list::<i32>().value(row);
+    let pairs = pairs.as_struct();
+    (0..pairs.len()).filter_map(|index| text_at(pairs.column(0), index).zip(text_at(pairs.column(1), index))).collect()
+}
+
+fn header(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let value = |(row, name): (usize, Option<&str>)| {
+        let (headers, name) = (headers_at(&arguments[0], row), name?);
+        headers.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value.to_owned())
+    };
+    Ok(Arc::new(arguments[1].as_string::<i32>().iter().enumerate().map(value).collect::<StringArray>()))
+}
+
+fn feed_fields() -> Vec<Field> {
+    let texts = ["id", "url", "title", "html", "author", "picture"].map(|name| (name, Utf8));
+    let item = [fields(texts), fields([("published", pages::timestamp_type())])].concat();
+    fields([("title", Utf8), ("language", Utf8), ("items", list_of(item)), ("is_damaged", Boolean)])
+}
+
+/// Null for what is no feed.
+fn read_feed(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    #[derive(serde::Serialize)]
+    struct Row {
+        feed: Option<feed::Feed>,
+    }
+    let read = |row: usize| {
+        let (url, headers) = (text_at(&arguments[0], row)?.parse().ok()?, headers_at(&arguments[1], row));
+        let bodies = Some(arguments[2].as_binary::<i32>()).filter(|bodies| bodies.is_valid(row))?;
+        feed::parse(&url, headers.get("content-type"), bodies.value(row))
+    };
+    let rows = each_row(&arguments[0], |row| Row { feed: read(row) });
+    Ok(Arc::clone(from_rows(fields([("feed", DataType::Struct(feed_fields().into()))]), &rows)?.column(0)))
 }
 
 fn signature(arguments: &[ArrayRef]) -> Result<ArrayRef> {

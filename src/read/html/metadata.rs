@@ -7,6 +7,7 @@ use scraper::{ElementRef, Html};
 use url::Url;
 
 use super::has_token;
+use super::linked_data::Work;
 use crate::read::{Directives, dates};
 use crate::text::clean;
 use crate::web::{self, PRODUCT_TOKEN};
@@ -36,6 +37,10 @@ pub(super) struct Metadata<'a> {
     pub(super) language: Option<&'a str>,
     pub(super) published: Option<i64>,
     pub(super) canonical: Option<&'a str>,
+    work: Work,
+    named_author: Option<&'a str>,
+    marked_author: Option<String>,
+    shared_picture: Option<&'a str>,
 
     pub(super) directives: Directives,
 }
@@ -62,6 +67,13 @@ impl<'a> Metadata<'a> {
                 }
                 "script" if element.attr("type") == Some("application/ld+json") => {
                     found.add_date(node.text().find_map(|json| Some(DATE_IN_JSON_LD.captures(json)?.get(1)?.as_str())));
+                    if found.work.author.is_none() && found.work.picture.is_none() {
+                        found.work = node.text().next().map(Work::of).unwrap_or_default();
+                    }
+                }
+                "a" | "span" if found.marked_author.is_none() => {
+                    let is_author = ["rel", "itemprop"].iter().any(|name| has_token(element.attr(name), "author"));
+                    found.marked_author = is_author.then(|| node.text().collect());
                 }
                 _ => {}
             }
@@ -77,13 +89,33 @@ impl<'a> Metadata<'a> {
             "robots" | PRODUCT_TOKEN => self.directives.add(content),
             "og:site_name" => self.site_name = Some(content.trim()),
 
+            "author" | "article:author" | "dc.creator" | "citation_author" | "byl" if !content.contains("://") => {
+                self.named_author = self.named_author.or(Some(content).filter(|name| !name.trim().is_empty()));
+            }
+            "og:image" | "og:image:url" | "twitter:image" | "twitter:image:src" => {
+                self.shared_picture = self.shared_picture.or(Some(content).filter(|link| !link.trim().is_empty()));
+            }
             name if PUBLISHED_NAMES.contains(&name) => self.add_date(Some(content)),
             _ => {}
         }
     }
 
     fn add_date(&mut self, text: Option<&str>) {
-        self.published = self.published.or_else(|| dates::parse(text?));
+        self.published = self.published.or_else(|| dates::parse_on_the_web(text?));
+    }
+
+    pub(super) fn author(&self) -> Option<String> {
+        let names =
+            [self.work.author.as_deref(), self.named_author, self.marked_author.as_deref()].into_iter().flatten();
+        let mut names = names
+            .map(clean)
+            .map(|name| ["By ", "by ", "BY "].iter().fold(name, |name, by| name.trim_start_matches(by).to_owned()));
+        names.find(|name| name.contains(char::is_alphabetic) && !name.contains("://"))
+    }
+
+    /// The one that the page offers to whoever shares it.
+    pub(super) fn picture(&self) -> Option<Url> {
+        [self.shared_picture, self.work.picture.as_deref()].into_iter().flatten().find_map(|link| self.resolve(link))
     }
 
     /// Where a link leads. A jump within the page is no link.

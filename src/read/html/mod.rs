@@ -1,7 +1,9 @@
 //! Reads HTML: flatten it to an outline, choose the main content, and gather the metadata.
 
+mod byline;
 mod furniture;
 mod limits;
+mod linked_data;
 mod main_content;
 mod metadata;
 mod outline;
@@ -16,6 +18,11 @@ use metadata::Metadata;
 use outline::Outline;
 
 const MAX_ANCHOR_CHARS: usize = 300;
+
+/// Whether the parser would be done with it in good time.
+pub(crate) fn is_parsable(source: &str) -> bool {
+    limits::check(source).is_ok()
+}
 
 pub(super) fn read(source: &str, url: &str) -> Result<Content, Problem> {
     limits::check(source)?;
@@ -33,6 +40,8 @@ pub(super) fn read(source: &str, url: &str) -> Result<Content, Problem> {
         Some(Link::new(target.into(), shorten(&clean(&anchor.text), MAX_ANCHOR_CHARS), in_content))
     });
     let links = links.take(super::MAX_LINKS).collect();
+    let published = metadata.published.or_else(|| byline::date(&outline.runs, choice.headline?));
+    let author = metadata.author().or_else(|| byline::author(&outline.runs, choice.headline?));
     let kept = outline.runs.into_iter().enumerate().filter(|(index, run)| choice.kept[*index] && !run.text.is_empty());
     let blocks = kept.map(|(index, run)| {
         Block::new(if Some(index) == choice.headline { BlockKind::Title } else { run.kind }, run.text)
@@ -43,7 +52,9 @@ pub(super) fn read(source: &str, url: &str) -> Result<Content, Problem> {
         links,
         canonical: metadata.canonical.and_then(|href| metadata.resolve(href)),
         declared_language: metadata.language.map(str::to_owned),
-        published: metadata.published,
+        published,
+        author,
+        picture: metadata.picture(),
         directives: metadata.directives,
         keywords: None,
     })

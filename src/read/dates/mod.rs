@@ -1,5 +1,7 @@
 //! Dates as metadata writes them.
 
+mod written;
+
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
 
 /// Microseconds since 1970. A time with no zone is taken as UTC.
@@ -7,6 +9,16 @@ pub(crate) fn parse(text: &str) -> Option<i64> {
     // Programs write the year 1 and the first moment of 1970 where they have no date.
     const YEAR_2: i64 = -62_104_060_800_000_000;
     parse_any(text).filter(|time| *time >= YEAR_2 && (*time != 0 || text.trim() == "1970"))
+}
+
+/// The same for a page's metadata or a feed, which may be in any language or by the Iranian calendar.
+pub(crate) fn parse_on_the_web(text: &str) -> Option<i64> {
+    const YEAR_1500: i64 = -14_831_769_600_000_000;
+    parse(text).filter(|time| *time >= YEAR_1500).or_else(|| find_in_text(text))
+}
+
+pub(super) fn find_in_text(text: &str) -> Option<i64> {
+    written::find(text).filter(|time| *time != 0)
 }
 
 fn parse_any(text: &str) -> Option<i64> {

@@ -1,0 +1,7 @@
+//! News from feeds and sites, by the same crawler and into the same store.
+
+mod history;
+mod items;
+mod list;
+pub(crate) mod poll;
+mod round;

@@ -1,0 +1,126 @@
+//! The options of `news poll`, declared once as a flag and as a job-file key.
+
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::network::FixedAddress;
+use super::values::{Span, Text};
+use super::{CrawlOptions, CrawlSettings, ScopeKind, Shard};
+use crate::error::wrong_call;
+use crate::web::HostPattern;
+
+const DEFAULT_INTERVALS: [Duration; 2] = [Duration::from_secs(5 * 60), Duration::from_secs(24 * 3_600)];
+const DEFAULT_MAX_ITEMS: u64 = 200;
+
+#[derive(Debug)]
+pub(crate) struct PollSettings {
+    pub(crate) sources: Vec<String>,
+    pub(crate) sources_file: Option<PathBuf>,
+    pub(crate) watch: bool,
+    pub(crate) only_due: bool,
+    /// The least and the most time between two polls of a source.
+    pub(crate) intervals: [Duration; 2],
+    pub(crate) max_items: u64,
+    pub(crate) crawl: CrawlSettings,
+}
+
+#[derive(Debug, Default, Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct PollOptions {
+    /// Feeds, home pages, or files that list them [default: those of the last poll]
+    #[arg(value_name = "SOURCE")]
+    sources: Vec<String>,
+    /// An OPML file, or a list with one source per line
+    #[arg(long = "sources", value_name = "FILE")]
+    pub(super) sources_file: Option<PathBuf>,
+    /// Keep going, and poll each source when it is due
+    #[arg(long)]
+    #[serde(skip)]
+    watch: bool,
+    /// Poll only the sources that are due, and end; for cron
+    #[arg(long, conflicts_with = "watch")]
+    #[serde(skip)]
+    due: bool,
+    /// The least time after which a source is due [default: 5m]
+    #[arg(long, value_name = "TIME")]
+    min_interval: Option<Span>,
+    /// The most [default: 1d]
+    #[arg(long, value_name = "TIME")]
+    max_interval: Option<Span>,
+    /// New items or links to take from one source in one poll; the rest wait for the next [default: 200]
+    #[arg(long, value_name = "N")]
+    max_items: Option<NonZeroU64>,
+    #[command(flatten)]
+    #[serde(skip)]
+    fetching: Fetching,
+}
+
+/// The job file has these under `[crawl]`.
+#[derive(Debug, Default, clap::Args)]
+#[command(next_help_heading = "As in crawl")]
+struct Fetching {
+    /// The pause after each request to a host or its domain [default: 1s]
+    #[arg(long, value_name = "TIME")]
+    delay: Option<Span>,
+    /// A URL or e-mail address for site owners, sent in the user agent
+    #[arg(long, env = "WORDLOOM_CONTACT", hide_env_values = true)]
+    contact: Option<String>,
+    /// Give up on one request after this long [default: 30s]
+    #[arg(long, value_name = "TIME")]
+    timeout: Option<Span>,
+    /// Try a failed request this many times more in this poll [default: 2]
+    #[arg(long, value_name = "N")]
+    retries: Option<u8>,
+    /// Let this host, *.domain or address range be private; the sources' hosts may be
+    #[arg(long = "allow-host", value_name = "HOST")]
+    allow_hosts: Vec<Text<HostPattern>>,
+    /// Use this address for a host or *.domain, and do not look it up
+    #[arg(long, value_name = "HOST=ADDRESS")]
+    resolve: Vec<Text<FixedAddress>>,
+}
+
+impl PollOptions {
+    pub(crate) fn over(self, job: Self, crawl: CrawlOptions, memory: usize) -> Result<PollSettings> {
+        let has_sources = !self.sources.is_empty() || self.sources_file.is_some();
+        let (sources, sources_file) =
+            if has_sources { (self.sources, self.sources_file) } else { (job.sources, job.sources_file) };
+        let least = self.min_interval.or(job.min_interval).map_or(DEFAULT_INTERVALS[0], |span| span.0);
+        let most = self.max_interval.or(job.max_interval).map_or(DEFAULT_INTERVALS[1].max(least), |span| span.0);
+        if least < Duration::from_secs(1) || most < least {
+            return Err(wrong_call("--min-interval must be a second or more, and no more than --max-interval"));
+        }
+        let Fetching { delay, contact, timeout, retries, allow_hosts, resolve } = self.fetching;
+        let crawl = {
+            let mut own = CrawlOptions::default();
+            (own.delay, own.contact, own.timeout, own.retries) = (delay, contact, timeout, retries);
+            (own.allow_hosts, own.resolve) = (allow_hosts, resolve);
+            own.over(crawl)?
+        };
+        Ok(PollSettings {
+            sources,
+            sources_file,
+            watch: self.watch,
+            only_due: self.watch || self.due,
+            intervals: [least, most],
+            max_items: self.max_items.or(job.max_items).map_or(DEFAULT_MAX_ITEMS, NonZeroU64::get),
+            // What bounds a crawl of a site says nothing about feeds. And the next poll is a better cure for an outage than waiting.
+            crawl: CrawlSettings {
+                demo: false,
+                scope: ScopeKind::Web,
+                include: Vec::new(),
+                reads_sitemaps: false,
+                shard: Shard::WHOLE,
+                max_pages: u64::MAX,
+                max_pages_per_host: u64::MAX,
+                max_depth: 1,
+                patience: crawl.patience.min(Duration::from_secs(30)),
+                memory,
+                ..crawl
+            },
+        })
+    }
+}

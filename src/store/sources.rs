@@ -1,0 +1,67 @@
+//! The sources of news, and how each has fared. Losing this file loses no item.
+
+use anyhow::{Context, Result};
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+use super::{Store, layout};
+use crate::pages::Fetch;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum SourceKind {
+    Feed,
+    /// It has no feed, so its page's links are fetched.
+    Site,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Source {
+    /// As the user gave it.
+    pub(crate) url: String,
+    /// By the user's list.
+    pub(crate) name: Option<String>,
+    /// By its feed.
+    pub(crate) title: Option<String>,
+    /// Whether the last list had it.
+    pub(crate) is_listed: bool,
+    pub(crate) kind: Option<SourceKind>,
+    pub(crate) feed: Option<String>,
+    /// The URL that the two validators are for.
+    pub(crate) fetched_at: Option<String>,
+    pub(crate) etag: Option<String>,
+    pub(crate) last_modified: Option<String>,
+    pub(crate) items: u64,
+    pub(crate) last_item: Option<DateTime<Utc>>,
+    pub(crate) last_poll: Option<DateTime<Utc>>,
+    pub(crate) last_success: Option<DateTime<Utc>>,
+    pub(crate) next_poll: Option<DateTime<Utc>>,
+    pub(crate) interval_seconds: f64,
+    /// In a row.
+    pub(crate) failures: u64,
+    pub(crate) error: Option<String>,
+}
+
+impl Source {
+    /// The next request is conditional on this answer, or with none, not at all.
+    pub(crate) fn remember(&mut self, row: Option<&Fetch>) {
+        let header = |name| row.and_then(|row| row.headers.get(name)).map(str::to_owned);
+        (self.fetched_at, self.etag, self.last_modified) =
+            (row.map(|row| row.url.clone()), header("etag"), header("last-modified"));
+    }
+}
+
+impl Store {
+    pub(crate) async fn sources(&self) -> Result<Vec<Source>> {
+        let sources = self.get(&layout::sources()).await?.map(|bytes| serde_json::from_slice(&bytes)).transpose();
+        let damaged =
+            || format!("{} is damaged; delete it, and name the sources again", self.address(&layout::sources()));
+        Ok(sources.with_context(damaged)?.unwrap_or_default())
+    }
+
+    pub(crate) async fn save_sources(&self, mut sources: Vec<Source>) -> Result<()> {
+        sources.sort_by(|a, b| a.url.cmp(&b.url));
+        self.put(&layout::sources(), serde_json::to_vec_pretty(&sources)?.into()).await
+    }
+}
