@@ -5,10 +5,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from eval import change, formats, relatedness
+from eval import articles, change, formats, relatedness, stories
 from eval.wordloom import Wordloom
 
-MEASURES = {"formats": formats.FILES, "relatedness": relatedness.FILES, "change": change.FILES}
+MEASURES = {"formats": formats.FILES, "relatedness": relatedness.FILES, "change": change.FILES, "articles": articles.FILES, "stories": stories.FILES}
 
 
 def main() -> None:
@@ -28,10 +28,11 @@ def main() -> None:
             wordloom = Wordloom(arguments.bin, Path(scratch))
             if measure == "formats":
                 wrong += formats.report(wordloom, arguments.data)
-            elif measure == "change":
-                change.report(wordloom, arguments.data)
-            else:
+            elif measure == "relatedness":
                 relatedness.report(wordloom, arguments.data, arguments.ingredients)
+            else:
+                reports = {"change": change.report, "articles": articles.report, "stories": stories.report}
+                reports[measure](wordloom, arguments.data)
     sys.exit(1 if wrong else 0)
 
 

@@ -20,6 +20,8 @@ SELECT
     CASE WHEN page['published'] <= fetch_time THEN page['published'] END AS published,
     page['author'] AS author,
     page['picture'] AS picture,
+    page['is_article'] AS is_article,
+    page['is_record'] AS is_record,
     page['canonical_key'] AS canonical_key,
     page['text'] AS text,
     page['text_digest'] AS text_digest,

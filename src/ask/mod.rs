@@ -10,4 +10,5 @@ pub(crate) mod selection;
 pub(crate) mod sources;
 pub(crate) mod sql;
 pub(crate) mod status;
+pub(crate) mod top_stories;
 pub(crate) mod why;

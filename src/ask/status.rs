@@ -64,6 +64,11 @@ pub(crate) async fn run(engine: &Engine, output: &Output) -> Result<()> {
             rows.push(Row { settings, location: format!("{kind}{}", row.location), ..row });
         }
     }
+    if let Some(edition) = store.newest_edition().await? {
+        for (table, count) in [(Table::Articles, edition.articles), (Table::Stories, edition.stories)] {
+            rows.push(describe(store, table, &edition.table(table.name()), count).await?);
+        }
+    }
     let snapshots = store.snapshots().await?;
     for snapshot in &snapshots {
         let words = store.extraction(&snapshot.extraction).await.map(|own| word_settings(&own.settings));

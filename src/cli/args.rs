@@ -224,6 +224,17 @@ pub(super) enum Command {
 pub(super) enum News {
     /// Ask feeds and home pages for what is new, and fetch it into `items` and `pages`
     Poll(Box<PollOptions>),
+    /// Extract what is new, then group the articles into stories
+    Build(ExtractOptions),
+    /// List the most important stories
+    Top {
+        /// Stories to list
+        #[arg(short = 'n', long, value_name = "N", default_value = "20")]
+        limit: NonZeroU32,
+        /// How to print the result [default: table]
+        #[arg(long)]
+        format: Option<Format>,
+    },
     /// Show each source's health
     Sources {
         /// How to print the result [default: table]

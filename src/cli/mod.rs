@@ -185,6 +185,14 @@ async fn execute(command: Command, mut job: JobFile, setup: &Setup) -> Result<()
         Command::News(News::Poll(options)) => {
             news::poll::run(location, &options.over(job.news, job.crawl, resources.budget.memory)?).await
         }
+        Command::News(News::Build(options)) => {
+            let (reading, weights) = (options.over(job.extract)?, job.news.weights()?);
+            setup.work(None, async |engine| news::build::run(engine, &reading, &weights).await).await
+        }
+        Command::News(News::Top { limit, format }) => {
+            let output = Output::new(format, None)?;
+            setup.work(None, async |engine| ask::top_stories::run(engine, limit.get(), &output).await).await
+        }
         Command::News(News::Sources { format }) => {
             let output = Output::new(format, None)?;
             setup.work(None, async |engine| ask::sources::run(engine, &output).await).await

@@ -33,10 +33,12 @@ pub(crate) enum Table {
     Sources,
     Feeds,
     Items,
+    Articles,
+    Stories,
 }
 
 impl Table {
-    pub(crate) const ALL: [Self; 15] = {
+    pub(crate) const ALL: [Self; 17] = {
         use Table::*;
         [
             Pages,
@@ -54,6 +56,8 @@ impl Table {
             Sources,
             Feeds,
             Items,
+            Articles,
+            Stories,
         ]
     };
 
@@ -74,6 +78,8 @@ impl Table {
             Self::Sources => "sources",
             Self::Feeds => "feeds",
             Self::Items => "items",
+            Self::Articles => "articles",
+            Self::Stories => "stories",
         }
     }
 }
@@ -116,6 +122,16 @@ impl<'a> Catalog<'a> {
             _ if engine.context.table_exist(table.name())? => return Ok(()),
             Table::Words | Table::Edges | Table::Related | Table::Communities | Table::Spellings | Table::Vectors => {
                 return self.add_from_snapshot(table).await;
+            }
+            Table::Articles | Table::Stories => {
+                let Some(edition) = engine.store().newest_edition().await? else {
+                    bail!("the store at {} has no stories yet. Run `wordloom news build`.", engine.store().location())
+                };
+                // Both at once, so that they are of one build.
+                for name in [Table::Articles, Table::Stories].map(Table::name) {
+                    engine.add_files(name, &[edition.table(name)]).await?;
+                }
+                return Ok(());
             }
             Table::Documents => sql_file!("tables/documents"),
             Table::Keywords => {

@@ -117,6 +117,9 @@ pub(crate) struct Reading {
     published: Option<i64>,
     author: Option<String>,
     picture: Option<String>,
+    /// One piece of writing, and no listing. A record always is.
+    is_article: bool,
+    is_record: bool,
     canonical_key: Option<String>,
     text: String,
     /// Equal for exact duplicates.
@@ -134,6 +137,7 @@ struct Content {
     published: Option<i64>,
     author: Option<String>,
     picture: Option<Url>,
+    is_article: bool,
     canonical: Option<Url>,
     directives: Directives,
     blocks: Vec<Block>,
@@ -220,6 +224,8 @@ impl Content {
             published: self.published,
             author: self.author.map(|author| text::shorten(&author, MAX_AUTHOR_CHARS)),
             picture: self.picture.map(String::from),
+            is_article: self.is_article,
+            is_record: headers.media_type().as_deref() == Some(RECORD_TYPE),
             canonical_key: self.canonical.map(|url| web::url_key(url.as_str())),
             text_digest: (!text.is_empty()).then(|| crate::pages::digest(text.as_bytes())),
             text,

@@ -129,5 +129,6 @@ pub(super) fn read(line: &[u8], url: &str) -> Result<Content, Problem> {
     content.title = record.title.or(content.title);
     content.declared_language = record.language.or(content.declared_language);
     content.keywords = record.keywords;
+    content.is_article = true;
     Ok(content)
 }

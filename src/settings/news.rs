@@ -1,5 +1,6 @@
-//! The options of `news poll`, declared once as a flag and as a job-file key.
+//! The options of `news`, declared once as a flag and as a job-file key.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -54,6 +55,9 @@ pub(crate) struct PollOptions {
     /// New items or links to take from one source in one poll; the rest wait for the next [default: 200]
     #[arg(long, value_name = "N")]
     max_items: Option<NonZeroU64>,
+    /// For `news build`.
+    #[arg(skip)]
+    weights: BTreeMap<String, f64>,
     #[command(flatten)]
     #[serde(skip)]
     fetching: Fetching,
@@ -84,6 +88,16 @@ struct Fetching {
 }
 
 impl PollOptions {
+    /// By host, as `articles.source` has it.
+    pub(crate) fn weights(&self) -> Result<BTreeMap<String, f64>> {
+        let checked = |(host, weight): (&String, &f64)| match (0.0..=1_000.0).contains(weight) && !host.contains('/') {
+            true => Ok((host.to_lowercase().trim_start_matches("www.").to_owned(), *weight)),
+            false => {
+                Err(wrong_call(format!("[news] weights: `{host}` needs to be a host, with a weight from 0 to 1000")))
+            }
+        };
+        self.weights.iter().map(checked).collect()
+    }
     pub(crate) fn over(self, job: Self, crawl: CrawlOptions, memory: usize) -> Result<PollSettings> {
         let has_sources = !self.sources.is_empty() || self.sources_file.is_some();
         let (sources, sources_file) =

@@ -6,6 +6,7 @@ pub(crate) const READINGS: &str = "readings";
 pub(crate) const CANDIDATES: &str = "candidates";
 pub(crate) const EXTRACTS: &str = "extracts";
 pub(crate) const GRAPHS: &str = "graphs";
+pub(crate) const NEWS: &str = "news";
 pub(crate) const SCRATCH: &str = "scratch";
 pub(super) const MANIFEST: &str = "manifest.json";
 
@@ -84,6 +85,10 @@ pub(crate) fn extract(id: &str) -> Path {
 
 pub(crate) fn graph(id: &str) -> Path {
     Path::from_iter([GRAPHS, id])
+}
+
+pub(crate) fn edition(id: &str) -> Path {
+    Path::from_iter([NEWS, id])
 }
 
 /// What the executors of one job hand each other.

@@ -35,6 +35,8 @@ pub(crate) enum Role {
     Merge,
     /// An extract or a graph.
     Build,
+    /// Two at once would give one id to two stories.
+    News,
     Compact,
     Prune,
     Forget,
@@ -47,7 +49,7 @@ impl Role {
             (Forget, _) | (_, Forget) => true,
             (Crawl(a), Crawl(b)) => a.overlaps(b),
             (Prune | Compact, Prune | Compact | Export) | (Export, Prune | Compact) => true,
-            (Prune, Build) | (Build, Prune) | (Merge, Export) | (Export, Merge) => true,
+            (Prune, Build | News) | (Build | News, Prune) | (News, News) | (Merge, Export) | (Export, Merge) => true,
             (Import(a), Import(b)) => a == b,
             _ => false,
         }
@@ -67,6 +69,7 @@ impl fmt::Display for Role {
             Self::Import(_) => formatter.write_str("import of these files"),
             Self::Export => formatter.write_str("export"),
             Self::Build => formatter.write_str("extract or graph"),
+            Self::News => formatter.write_str("news build"),
             Self::Prune => formatter.write_str("prune"),
             Self::Forget => formatter.write_str("forget"),
         }

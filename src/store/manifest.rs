@@ -197,7 +197,11 @@ impl Store {
         Snapshot::choose(&snapshots, wanted).cloned()
     }
 
-    async fn newest<M: DeserializeOwned>(&self, kind: &str, accept: impl Fn(&M) -> bool) -> Result<Option<M>> {
+    pub(super) async fn newest<M: DeserializeOwned>(
+        &self,
+        kind: &str,
+        accept: impl Fn(&M) -> bool,
+    ) -> Result<Option<M>> {
         for folder in self.runs(kind).await? {
             if let Some(manifest) = self.manifest(&folder).await?.filter(&accept) {
                 return Ok(Some(manifest));
@@ -207,7 +211,7 @@ impl Store {
     }
 
     /// The folders of a job's runs, finished or not, newest first.
-    async fn runs(&self, kind: &str) -> Result<Vec<Path>> {
+    pub(super) async fn runs(&self, kind: &str) -> Result<Vec<Path>> {
         let parent = Path::from(kind);
         let listing = self.objects.list_with_delimiter(Some(&parent)).await;
         let mut folders = listing.with_context(|| format!("cannot list {}", self.address(&parent)))?.common_prefixes;

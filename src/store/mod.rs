@@ -3,6 +3,7 @@
 mod aws_profile;
 mod coded;
 mod damage;
+mod editions;
 pub(crate) mod layout;
 mod lease;
 mod location;
@@ -27,6 +28,7 @@ use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt};
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncSeekExt, AsyncWriteExt};
 
+pub(crate) use editions::Edition;
 pub(crate) use lease::{Lease, Life, Role};
 pub(crate) use location::Location;
 pub(crate) use manifest::{Extraction, Sizes, Snapshot};

@@ -12,6 +12,7 @@ mod scan;
 mod script;
 mod spelling;
 mod stop_words;
+mod story_terms;
 mod suggest;
 mod tokens;
 pub(crate) mod user_file;
@@ -25,6 +26,7 @@ pub(crate) use passages::{Lexicon, PassageReader, Sentence};
 pub(crate) use phrases::parts_of;
 pub(crate) use scan::form_and_key;
 pub(crate) use spelling::{clean, fold};
+pub(crate) use story_terms::story_terms;
 pub(crate) use suggest::did_you_mean;
 pub(crate) use word_rules::{Rules, WordRules};
 

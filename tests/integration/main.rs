@@ -20,6 +20,7 @@ mod scores;
 mod serve;
 mod services;
 mod stores;
+mod stories;
 mod support;
 mod survival;
 mod time;

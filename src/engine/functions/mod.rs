@@ -5,6 +5,7 @@ mod bag_functions;
 mod bag_sums;
 mod best;
 mod blocks;
+mod news_functions;
 mod packed_bags;
 mod page_functions;
 mod passage_bags;
@@ -38,6 +39,7 @@ pub(super) fn register(context: &SessionContext) {
         bag_functions::all,
         packed_bags::all,
         passage_bags::all,
+        news_functions::all,
         places::all,
         scoring::all,
     ];

@@ -40,6 +40,8 @@ fn reading_fields() -> Vec<Field> {
         ("published", pages::timestamp_type()),
         ("author", Utf8),
         ("picture", Utf8),
+        ("is_article", Boolean),
+        ("is_record", Boolean),
         ("canonical_key", Utf8),
         ("text", Utf8),
         ("text_digest", Utf8),

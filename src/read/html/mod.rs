@@ -2,6 +2,7 @@
 
 mod byline;
 mod furniture;
+mod genre;
 mod limits;
 mod linked_data;
 mod main_content;
@@ -42,6 +43,8 @@ pub(super) fn read(source: &str, url: &str) -> Result<Content, Problem> {
     let links = links.take(super::MAX_LINKS).collect();
     let published = metadata.published.or_else(|| byline::date(&outline.runs, choice.headline?));
     let author = metadata.author().or_else(|| byline::author(&outline.runs, choice.headline?));
+    let is_article =
+        genre::is_article(outline.runs.iter().zip(&choice.kept).filter(|(_, kept)| **kept).map(|(run, _)| run));
     let kept = outline.runs.into_iter().enumerate().filter(|(index, run)| choice.kept[*index] && !run.text.is_empty());
     let blocks = kept.map(|(index, run)| {
         Block::new(if Some(index) == choice.headline { BlockKind::Title } else { run.kind }, run.text)
@@ -55,6 +58,7 @@ pub(super) fn read(source: &str, url: &str) -> Result<Content, Problem> {
         published,
         author,
         picture: metadata.picture(),
+        is_article,
         directives: metadata.directives,
         keywords: None,
     })

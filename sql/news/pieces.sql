@@ -1,0 +1,29 @@
+-- One row is a document that is an article: a feed listed it, a record gave it, or it reads like one.
+-- A feed knows the title and the date better than the page, and has the text where the page is a stub.
+-- Records say nothing of when they were seen, and `origin` is equal for copies.
+WITH kept AS (
+    SELECT standing.fetch_id, duplicate_of, repeats.blocks AS repeated
+    FROM repeats RIGHT JOIN standing ON standing.fetch_id = repeats.fetch_id
+    WHERE problem IS NULL
+),
+
+pages AS (
+    SELECT
+        url, host, title, author, published, picture, language, is_article, duplicate_of,
+        CASE WHEN NOT is_record THEN fetch_time END AS seen,
+        body_text(without_blocks(blocks, repeated)) AS text
+    FROM kept JOIN readings ON readings.fetch_id = kept.fetch_id
+)
+
+SELECT
+    pages.url, pages.host,
+    coalesce(listed.title, pages.title) AS title,
+    CASE WHEN length(listed.text) > length(pages.text) OR (NOT is_article AND listed.text <> '') THEN listed.text ELSE pages.text END AS text,
+    coalesce(pages.author, listed.author) AS author,
+    coalesce(listed.published, pages.published) AS published,
+    coalesce(pages.picture, listed.picture) AS picture,
+    language,
+    coalesce(first_seen, seen) AS seen,
+    CASE WHEN is_article THEN coalesce(duplicate_of, pages.url) ELSE pages.url END AS origin
+FROM listed RIGHT JOIN pages ON listed.url = pages.url
+WHERE is_article OR listed.url IS NOT NULL

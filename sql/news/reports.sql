@@ -1,0 +1,19 @@
+-- One row is an article: a document, or an item whose page gave none. A page that forbids indexing forbids it for its item too.
+WITH unread AS (
+    SELECT url, host, title, text, author, published, picture, NULL AS language, first_seen AS seen,
+        'item ' || hash_of(concat_ws(' ', title, text)) AS origin
+    FROM listed
+    WHERE url NOT IN (SELECT url FROM standing WHERE problem IS NULL OR problem = 'marked noindex')
+),
+
+all_reports AS (
+    SELECT * FROM pieces UNION ALL SELECT * FROM unread
+)
+
+SELECT
+    url, coalesce(regexp_replace(host, '^www\.', ''), '') AS source,
+    coalesce(title, left(split_part(text, chr(10), 1), 120)) AS title, title IS NOT NULL AS has_title,
+    text, author, published, picture, language, origin,
+    coalesce(published, seen) AS time
+FROM all_reports
+WHERE title IS NOT NULL OR text <> ''

@@ -1,0 +1,149 @@
+//! `news build`: runs `sql/news/` over an extraction and the feeds' items, and publishes `articles` and `stories`.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+use arrow::array::{ArrayRef, Float32Array, Float64Array, Int64Array, RecordBatch};
+use arrow::datatypes::DataType::{self, Int64, Utf8};
+use arrow::datatypes::Schema;
+use serde::Deserialize;
+
+use super::{clusters, vectors};
+use crate::engine::{Catalog, Engine, Table, Tuning, fields, sql_file, strings};
+use crate::extract;
+use crate::report::{self, count};
+use crate::settings::ExtractSettings;
+use crate::store::{Access, Edition, Role, layout};
+
+/// Its vector as an article and as a group, its chief terms twice, and its share of the terms' counts.
+const BYTES_PER_ARTICLE: usize = 2_000;
+
+pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, weights: &BTreeMap<String, f64>) -> Result<()> {
+    let store = job.store();
+    let build = async |_: &mut _| {
+        let (engine, last) = (job.fresh(Tuning::AsWritten), store.newest_edition().await?);
+        add_readings(&engine, reading).await?;
+        let (started, mut edition) = (Instant::now(), Edition::after(last.as_ref()));
+        if let Err(error) = write(&engine, &mut edition, last.as_ref(), weights).await {
+            store.discard(&layout::edition(&edition.id)).await;
+            return Err(error);
+        }
+        store.publish(layout::edition(&edition.id), &edition).await?;
+        // The one before stays, since somebody may be reading it.
+        store.discard_editions_before(last.as_ref()).await?;
+        let new = edition.next_story_id - last.map_or(1, |last| last.next_story_id);
+        report::say(format!(
+            "Built {} ({new} new) from {} in {}",
+            count(edition.stories, "story"),
+            count(edition.articles, "article"),
+            report::elapsed(started.elapsed()),
+        ));
+        Ok(())
+    };
+    store.leased(Role::News, build).await
+}
+
+/// Adds `items` and the tables behind `documents`.
+async fn add_readings(engine: &Engine, reading: &ExtractSettings) -> Result<()> {
+    Catalog::new(engine, None).add(Table::Items).await?;
+    if !engine.store().fetch_files(&layout::pages()).await?.is_empty() {
+        let extraction = extract::bring_up_to_date(engine, reading).await?;
+        return Catalog::of_extraction(engine, &extraction).add_sources().await.map(drop);
+    }
+    // Some feeds have items and no pages. The readings of none have the right columns.
+    engine.add_fetches("pages", &[]).await?;
+    engine.add_view(sql_file!("extract/answers"), &[]).await?;
+    engine.add_step(sql_file!("extract/readings"), &[("file", "".into())]).await?;
+    let empty = |columns| RecordBatch::new_empty(Arc::new(Schema::new(columns)));
+    engine.add_batch(
+        "standing",
+        empty(fields([("url", Utf8), ("fetch_id", Int64), ("problem", Utf8), ("duplicate_of", Utf8)])),
+    )?;
+    engine.add_batch("targets", empty(fields([("key", Utf8), ("url", Utf8)])))?;
+    engine.add_batch("repeats", empty(fields([("fetch_id", Int64), ("blocks", DataType::new_list(Int64, true))])))
+}
+
+async fn write(
+    engine: &Engine,
+    edition: &mut Edition,
+    last: Option<&Edition>,
+    weights: &BTreeMap<String, f64>,
+) -> Result<()> {
+    let reader = engine.fork(Tuning::Pages, &["readings", "standing", "targets", "repeats", "items"]).await?;
+    reader.add_step(sql_file!("news/listed"), &[]).await?;
+    reader.add_view(sql_file!("news/pieces"), &[]).await?;
+    if reader.add_step(sql_file!("news/reports"), &[]).await? == 0 {
+        bail!("no stored page is an article. Poll some feeds with `wordloom news poll`, or import JSON Lines");
+    }
+    engine.share(&reader, &["reports"]).await?;
+    engine.add_step(sql_file!("news/precedence"), &[]).await?;
+    reader.share(engine, &["precedence"]).await?;
+    reader.add_step(sql_file!("news/terms"), &[]).await?;
+    let groups = add_clusters(engine, &reader).await?;
+    engine.add_step(sql_file!("news/placed"), &[]).await?;
+    add_story_ids(engine, groups, last, &mut edition.next_story_id).await?;
+
+    reader.share(engine, &["placed", "story_ids"]).await?;
+    let articles = reader.query(sql_file!("news/articles"), &[]).await?;
+    edition.articles = reader.add_stored("articles", articles, edition.table("articles"), Access::Scan).await?;
+    let given: ArrayRef = Arc::new(Float64Array::from_iter_values(weights.values().copied()));
+    engine
+        .add_batch("weights", RecordBatch::try_from_iter([("source", strings(weights.keys())), ("weight", given)])?)?;
+    let stories = engine.query(sql_file!("news/stories"), &[]).await?;
+    edition.stories = engine.add_stored("stories", stories, edition.table("stories"), Access::Lookup).await?;
+    Ok(())
+}
+
+fn numbers(values: impl IntoIterator<Item = i64>) -> ArrayRef {
+    Arc::new(Int64Array::from_iter_values(values))
+}
+
+/// Reads `terms`, and adds `clusters`. Each is named by its earliest article's id.
+async fn add_clusters(engine: &Engine, reader: &Engine) -> Result<BTreeSet<i64>> {
+    let _memory = engine.reserve("stories", reader.rows_in("terms")? as usize * BYTES_PER_ARTICLE)?;
+    let articles = vectors::read(reader).await?;
+    reader.delete_steps(&["terms"]).await?;
+    let found = clusters::find(&articles);
+    let names = || found.iter().map(|(earliest, _)| articles[*earliest].id);
+    let columns = [
+        ("id", numbers(articles.iter().map(|article| article.id))),
+        ("group_id", numbers(names())),
+        ("centrality", Arc::new(Float32Array::from_iter_values(found.iter().map(|(_, own)| (own * 1e4).round())))),
+    ];
+    engine.add_rows("clusters", RecordBatch::try_from_iter(columns)?).await?;
+    Ok(names().collect())
+}
+
+/// A story's id goes to the group that has most of its articles. No id is ever used for another story.
+async fn add_story_ids(
+    engine: &Engine,
+    groups: BTreeSet<i64>,
+    last: Option<&Edition>,
+    next_id: &mut i64,
+) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Heir {
+        group_id: i64,
+        story_id: i64,
+        shared: u64,
+    }
+    let (mut ids, mut taken) = (BTreeMap::new(), HashSet::new());
+    if let Some(last) = last {
+        engine.add_files("last_articles", &[last.table("articles")]).await?;
+        let mut heirs: Vec<Heir> = engine.step_rows(sql_file!("news/heirs")).await?;
+        heirs.sort_by_key(|heir| (Reverse(heir.shared), heir.story_id, heir.group_id));
+        for Heir { group_id, story_id, .. } in heirs {
+            if !ids.contains_key(&group_id) && taken.insert(story_id) {
+                ids.insert(group_id, story_id);
+            }
+        }
+    }
+    for group in groups {
+        ids.entry(group).or_insert_with(|| std::mem::replace(next_id, *next_id + 1));
+    }
+    let columns = [("group_id", numbers(ids.keys().copied())), ("story_id", numbers(ids.values().copied()))];
+    engine.add_rows("story_ids", RecordBatch::try_from_iter(columns)?).await
+}

@@ -1,0 +1,126 @@
+//! `news build` and `news top`.
+
+use serde_json::{Value, json};
+
+use crate::support::{Answer, Site, Workspace};
+
+const FERRY: [&str; 3] = [
+    "The ferry Maren ran aground off Skarvik harbour on Monday in thick fog, and the coastguard took all 212 passengers ashore \
+     in lifeboats. Captain Ulla Brandt said that the radar had failed minutes before the ferry struck the reef near the lighthouse.",
+    "Coastguard lifeboats rescued 212 passengers from the Maren after the ferry hit a reef outside Skarvik in fog. \
+     Its captain, Ulla Brandt, blamed the radar, and an inquiry has begun.",
+    "Tugs have pulled the ferry Maren off the reef at Skarvik. Divers will inspect the hull, while the inquiry hears Captain Brandt on the radar.",
+];
+const BAKERY: [&str; 2] = [
+    "Bakers at Holm Mills went on strike over night wages, and the union said that Torvald bread would be scarce by Friday.",
+    "Bread is scarce in Torvald as the strike of Holm Mills bakers goes on. The union wants higher wages for night work.",
+];
+
+fn record(url: &str, hour: u32, text: &str) -> Value {
+    let published = format!("2026-03-{:02}T{:02}:00:00Z", 1 + hour / 24, hour % 24);
+    json!({"url": format!("https://{url}"), "published": published, "language": "en", "text": text})
+}
+
+const STORY_OF_EACH: &str = "SELECT replace(url, 'https://', ''), story_id FROM articles ORDER BY url";
+
+#[test]
+fn each_event_is_told_once_and_keeps_its_id_as_articles_arrive() {
+    let workspace = Workspace::new();
+    workspace.import(&[record("wire.test/ferry", 10, FERRY[0]), record("a.test/bakery", 11, BAKERY[0])]);
+    workspace.run(&["news", "top"]).exits(1).says("Run `wordloom news build`");
+    workspace.ok(&["news", "build"]).says("2 stories (2 new) from 2 articles");
+    assert_eq!(workspace.sql(STORY_OF_EACH), ["a.test/bakery 2", "wire.test/ferry 1"]);
+
+    // One is older than all that came before, and one is the wire's report with a line added.
+    let later = [
+        record("b.test/bakery", 1, BAKERY[1]),
+        record("www.b.test/ferry", 12, FERRY[1]),
+        record("b.test/tugs", 30, FERRY[2]),
+        record("a.test/copy", 13, &format!("{} (Wire)", FERRY[0])),
+        record("c.test/chess", 2, "Ines Okoro, who is nine, won the chess cup of the Northern League."),
+    ];
+    workspace.import(&later);
+    workspace.ok(&["news", "build"]).says("Extracted 5 new pages").says("3 stories (1 new) from 7 articles");
+    let expected = [
+        "a.test/bakery 2",
+        "a.test/copy 1",
+        "b.test/bakery 2",
+        "b.test/tugs 1",
+        "c.test/chess 3",
+        "wire.test/ferry 1",
+        "www.b.test/ferry 1",
+    ];
+    assert_eq!(workspace.sql(STORY_OF_EACH), expected);
+    assert_eq!(
+        workspace.sql("SELECT url, duplicate_of FROM articles WHERE duplicate_of IS NOT NULL"),
+        ["https://a.test/copy https://wire.test/ferry"]
+    );
+    let ranking = "SELECT story_id, articles, sources FROM stories ORDER BY importance DESC";
+    assert_eq!(workspace.sql(ranking), ["1 4 3", "2 2 2", "3 1 1"]);
+    assert!(workspace.rows(&["news", "top", "-n", "1"])[0].starts_with("1 1 "));
+
+    workspace.write("job.toml", "[news]\nweights = { 'www.c.test' = 500 }");
+    workspace.ok(&["--job", "job.toml", "news", "build"]).says("(0 new)");
+    assert_eq!((workspace.sql(ranking)[0].as_str(), workspace.list("store/news").len()), ("3 1 1", 2));
+    workspace.ok(&["forget", "--host", "c.test"]);
+    assert_eq!(
+        workspace
+            .sql("SELECT url FROM articles WHERE story_id = 3 UNION ALL SELECT url FROM stories WHERE story_id = 3"),
+        [""; 0]
+    );
+}
+
+#[test]
+fn the_same_words_a_month_later_are_another_story() {
+    let workspace = Workspace::new();
+    workspace.import(&[record("a.test/1", 1, BAKERY[0]), record("a.test/2", 30 * 24, BAKERY[1])]);
+    workspace.ok(&["news", "build"]).says("2 stories");
+}
+
+#[test]
+fn an_item_is_an_article_whatever_became_of_its_page_and_a_listing_is_none() {
+    let item = |path: &str| {
+        format!(
+            "<item><title>On {path}</title><link>/{path}</link><description>Summary of {path}.</description><pubDate>1 Mar 2024 10:00 GMT</pubDate></item>"
+        )
+    };
+    let feed = format!("<rss><channel>{}</channel></rss>", ["moved", "gone", "stub", "hidden"].map(item).concat());
+    let teaser =
+        |text: &&str| format!("<h2><a href=/own>A headline that leads elsewhere</a></h2><p>{}</p>", &text[..100]);
+    let site = Site::new([
+        ("/feed", Answer::text(feed)),
+        ("/moved", Answer::redirect("/whole")),
+        (
+            "/whole",
+            Answer::html(format!(
+                "<meta name=author content=Ada><h1>Ferry</h1><p>{}<figure><figcaption>A photo.",
+                FERRY[0]
+            )),
+        ),
+        ("/stub", Answer::html("<p>Subscribe today to read this and all of our other stories.")),
+        ("/hidden", Answer::html(format!("<meta name=robots content=noindex><p>{}", FERRY[1]))),
+        ("/", Answer::html("<a href=/section>Section</a> <a href=/own>Own</a>")),
+        ("/section", Answer::html(FERRY.iter().chain(&BAKERY).map(teaser).collect::<String>())),
+        ("/own", Answer::html(format!("<h1>Strike</h1><div>2 March 2024</div><p>{}<p>{}", BAKERY[0], BAKERY[1]))),
+    ]);
+    let workspace = Workspace::new();
+    workspace.ok(&["news", "poll", &site.url("/feed"), &site.url("/"), "--delay=0s"]);
+    workspace.ok(&["news", "build"]);
+    let query = "SELECT url, title, author, CAST(published AS DATE), right(text, 14) FROM articles ORDER BY url";
+    let expected = [
+        "/gone On gone null 2024-03-01 mmary of gone.",
+        "/own Strike null 2024-03-02 or night work.",
+        "/stub On stub null 2024-03-01 mmary of stub.",
+        "/whole On moved Ada 2024-03-01 he lighthouse.",
+    ];
+    assert_eq!(site.relative(workspace.sql(query)), expected);
+}
+
+#[test]
+fn a_feed_without_pages_gives_stories() {
+    let items: String = BAKERY.iter().map(|text| format!("<item><description>{text}</description></item>")).collect();
+    let (site, workspace) =
+        (Site::new([("/feed", Answer::text(format!("<rss><channel>{items}</channel></rss>")))]), Workspace::new());
+    workspace.ok(&["news", "poll", &site.url("/feed"), "--delay=0s"]);
+    workspace.ok(&["news", "build"]).says("1 story (1 new) from 2 articles");
+}
