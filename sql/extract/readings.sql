@@ -22,6 +22,7 @@ SELECT
     page['picture'] AS picture,
     page['is_article'] AS is_article,
     page['is_record'] AS is_record,
+    page['trimmings'] AS trimmings,
     page['canonical_key'] AS canonical_key,
     page['text'] AS text,
     page['text_digest'] AS text_digest,

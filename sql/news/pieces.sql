@@ -11,7 +11,7 @@ pages AS (
     SELECT
         url, host, title, author, published, picture, language, is_article, duplicate_of,
         CASE WHEN NOT is_record THEN fetch_time END AS seen,
-        body_text(without_blocks(blocks, repeated)) AS text
+        body_text(without_blocks(without_blocks(blocks, repeated), trimmings)) AS text
     FROM kept JOIN readings ON readings.fetch_id = kept.fetch_id
 )
 

@@ -1,9 +1,9 @@
--- One row is an article: a document, or an item whose page gave none. A page that forbids indexing forbids it for its item too.
+-- One row is an article: a document, or an item whose page gave none.
 WITH unread AS (
     SELECT url, host, title, text, author, published, picture, NULL AS language, first_seen AS seen,
         'item ' || hash_of(concat_ws(' ', title, text)) AS origin
     FROM listed
-    WHERE url NOT IN (SELECT url FROM standing WHERE problem IS NULL OR problem = 'marked noindex')
+    WHERE url NOT IN (SELECT url FROM standing WHERE problem IS NULL )
 ),
 
 all_reports AS (

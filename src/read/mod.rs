@@ -70,6 +70,11 @@ impl Block {
     }
 }
 
+/// The same for every block with this text.
+pub(crate) fn block_key(text: &str) -> i64 {
+    xxhash_rust::xxh3::xxh3_64(text.as_bytes()) as i64
+}
+
 #[derive(Debug, Serialize)]
 pub(crate) struct Link {
     url: String,
@@ -120,6 +125,8 @@ pub(crate) struct Reading {
     /// One piece of writing, and no listing. A record always is.
     is_article: bool,
     is_record: bool,
+    /// The keys of the blocks that an article's text leaves out.
+    trimmings: Vec<i64>,
     canonical_key: Option<String>,
     text: String,
     /// Equal for exact duplicates.
@@ -137,6 +144,7 @@ struct Content {
     published: Option<i64>,
     author: Option<String>,
     picture: Option<Url>,
+    trimmings: Vec<i64>,
     is_article: bool,
     canonical: Option<Url>,
     directives: Directives,
@@ -225,6 +233,7 @@ impl Content {
             author: self.author.map(|author| text::shorten(&author, MAX_AUTHOR_CHARS)),
             picture: self.picture.map(String::from),
             is_article: self.is_article,
+            trimmings: self.trimmings,
             is_record: headers.media_type().as_deref() == Some(RECORD_TYPE),
             canonical_key: self.canonical.map(|url| web::url_key(url.as_str())),
             text_digest: (!text.is_empty()).then(|| crate::pages::digest(text.as_bytes())),

@@ -117,7 +117,7 @@ pub(super) fn read(line: &[u8], url: &str) -> Result<Content, Problem> {
     let record = Record::parse(line).map_err(|_| Problem::Unreadable)?;
     let mut content = record.html.as_deref().map(|html| html::read(html, url)).transpose()?.unwrap_or_default();
     if let Some(text) = &record.text {
-        content.blocks = plain::read(text).blocks;
+        (content.blocks, content.trimmings) = (plain::read(text).blocks, Vec::new());
     }
     if let Some(title) = record.title.as_ref().filter(|_| content.blocks.is_empty() && record.keywords.is_none()) {
         content.blocks.push(Block::new(BlockKind::Title, title.clone()));
@@ -129,6 +129,7 @@ pub(super) fn read(line: &[u8], url: &str) -> Result<Content, Problem> {
     content.title = record.title.or(content.title);
     content.declared_language = record.language.or(content.declared_language);
     content.keywords = record.keywords;
-    content.is_article = true;
+    // Whoever made the record has chosen to have it indexed.
+    (content.is_article, content.directives) = (true, Default::default());
     Ok(content)
 }

@@ -55,6 +55,21 @@ fn the_author_and_the_picture_come_from_metadata_or_the_byline() {
 }
 
 #[test]
+fn bylines_labels_and_pointers_are_trimmings_and_verses_are_not() {
+    let trimmed = |html: String| {
+        let reading = read(&html);
+        let blocks = reading.blocks.into_iter().filter(|block| reading.trimmings.contains(&block_key(&block.text)));
+        blocks.map(|block| block.text).collect::<Vec<_>>()
+    };
+    let page = format!(
+        "<h1>Ice</h1><p>Ada Byron, 3 May<p>{STORY}<p>Advert<p><a href=/a>ANOTHER STORY</a><p>Then it thawed.<p>Advert\
+         <p>{STORY} Twice.<h2>Boats</h2><ul><li>Maren<li>Ulla</ul><p>Share this"
+    );
+    assert_eq!(trimmed(page), ["Ada Byron, 3 May", "Advert", "ANOTHER STORY", "Advert", "Share this"]);
+    assert_eq!(trimmed(format!("<p>{STORY}<p>Ice<p>on rope<p>and rail<p>on mast<p>and sail")), [""; 0]);
+}
+
+#[test]
 fn a_date_by_the_headline_counts_and_one_in_the_text_does_not() {
     let day = |html: &str| {
         let time = read(&format!("<h1>Ice</h1>{html}<p>{STORY}")).published;

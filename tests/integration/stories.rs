@@ -109,6 +109,7 @@ fn an_item_is_an_article_whatever_became_of_its_page_and_a_listing_is_none() {
     let query = "SELECT url, title, author, CAST(published AS DATE), right(text, 14) FROM articles ORDER BY url";
     let expected = [
         "/gone On gone null 2024-03-01 mmary of gone.",
+        "/hidden On hidden null 2024-03-01 ary of hidden.",
         "/own Strike null 2024-03-02 or night work.",
         "/stub On stub null 2024-03-01 mmary of stub.",
         "/whole On moved Ada 2024-03-01 he lighthouse.",

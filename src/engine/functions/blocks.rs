@@ -11,6 +11,7 @@ use datafusion::common::Result;
 use serde::Serialize;
 
 use super::{Function, fields, list_of, lists_from_rows, text_at};
+use crate::read::block_key;
 
 /// A shorter block may be a name or a label, which pages have in common by right.
 const LONG_BLOCK_BYTES: usize = 50;
@@ -53,10 +54,6 @@ pub(super) fn blocks_at(column: &ArrayRef, row: usize) -> impl Iterator<Item = B
     })
 }
 
-fn key_of(text: &str) -> i64 {
-    xxhash_rust::xxh3::xxh3_64(text.as_bytes()) as i64
-}
-
 fn keys_at(column: &ArrayRef, row: usize) -> Vec<i64> {
     let mut keys = super::ids_at(column, row).to_vec();
     keys.sort_unstable();
@@ -80,7 +77,7 @@ fn block_keys(arguments: &[ArrayRef]) -> Result<ArrayRef> {
     }
     let keys = |row: usize| {
         let worded = blocks_at(&arguments[0], row).filter(|block| block.weight > 0.0);
-        let key = |block: Block| Key { key: key_of(block.text), is_long: block.text.len() >= LONG_BLOCK_BYTES };
+        let key = |block: Block| Key { key: block_key(block.text), is_long: block.text.len() >= LONG_BLOCK_BYTES };
         Some(worded.map(key).collect::<std::collections::BTreeSet<Key>>())
     };
     lists_from_rows(key_fields(), (0..arguments[0].len()).map(keys))
@@ -93,7 +90,7 @@ fn without_blocks(arguments: &[ArrayRef]) -> Result<ArrayRef> {
     let (mut kept, mut lengths) = (Vec::new(), Vec::new());
     for row in 0..arguments[0].len() {
         let (keys, before) = (keys_at(&arguments[1], row), kept.len());
-        let is_kept = |block: &Block| keys.is_empty() || keys.binary_search(&key_of(block.text)).is_err();
+        let is_kept = |block: &Block| keys.is_empty() || keys.binary_search(&block_key(block.text)).is_err();
         kept.extend(blocks_at(&arguments[0], row).filter(is_kept).map(|block| block.index as u32));
         lengths.push(kept.len() - before);
     }
@@ -109,7 +106,7 @@ fn without_paragraphs(arguments: &[ArrayRef]) -> Result<ArrayRef> {
     let rest = |row: usize| {
         let keys = keys_at(&arguments[1], row);
         let paragraphs = text_at(&arguments[0], row)?.split("\n\n");
-        Some(paragraphs.filter(|text| keys.binary_search(&key_of(text)).is_err()).collect::<Vec<_>>().join("\n\n"))
+        Some(paragraphs.filter(|text| keys.binary_search(&block_key(text)).is_err()).collect::<Vec<_>>().join("\n\n"))
     };
     Ok(Arc::new((0..arguments[0].len()).map(rest).collect::<StringArray>()))
 }

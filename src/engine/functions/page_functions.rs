@@ -42,6 +42,7 @@ fn reading_fields() -> Vec<Field> {
         ("picture", Utf8),
         ("is_article", Boolean),
         ("is_record", Boolean),
+        ("trimmings", super::ids_type()),
         ("canonical_key", Utf8),
         ("text", Utf8),
         ("text_digest", Utf8),

@@ -112,6 +112,10 @@ fn by_name(name: &str) -> Option<Suspicion> {
     }
     let words = || spaced.split_ascii_whitespace().take_while(|word| !QUALIFIERS.contains(word));
     let has_any = |names: &[&str]| words().any(|word| names.contains(&word));
+    // A quoted post is part of the story, though its box is called social.
+    if has_any(&["embed"]) && has_any(&["social"]) {
+        return None;
+    }
     let is_cookie_notice =
         has_any(&["cookie", "cookies"]) && has_any(&["banner", "bar", "dialog", "modal", "notice", "popup"]);
     if has_any(CERTAIN_NAMES) || is_cookie_notice {

@@ -246,7 +246,16 @@ impl<'a> Chooser<'a> {
         let opens_with_heading = self.outline.runs[self.runs(sibling).start].kind == BlockKind::Heading;
         let is_own_text = matches!(self.tag(sibling), "p" | "ul" | "ol" | "dl" | "pre" | "blockquote" | "h2" | "h3");
         let is_heading = self.runs(sibling).len() == 1 && opens_with_heading;
-        if self.holds_headline(chosen) {
+        // Paragraphs of one class stand both in the box and beside it, as where "read more" folds the rest away.
+        let is_like_its_parts = || {
+            let is_like = |&part: &usize| self.tag(part) == self.tag(sibling) && class(part) == class(sibling);
+            class(sibling).is_some()
+                && self.runs(sibling).len() == 1
+                && self.outline.regions[chosen].children.iter().any(is_like)
+        };
+        if prose >= SHORTEST_SENTENCE && is_like_its_parts() {
+            true
+        } else if self.holds_headline(chosen) {
             is_twin && prose > SHORTEST_SENTENCE && (opens_with_heading || self.tag(sibling) == "section")
         } else {
             (is_own_text && !self.holds_headline(sibling) && (is_heading || prose >= SHORTEST_SENTENCE / 2)) || is_twin

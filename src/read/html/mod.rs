@@ -16,7 +16,7 @@ use super::{Block, BlockKind, Content, Link, Problem};
 use crate::text::{clean, shorten};
 use crate::web::tags::has_token;
 use metadata::Metadata;
-use outline::Outline;
+use outline::{Outline, Run};
 
 const MAX_ANCHOR_CHARS: usize = 300;
 
@@ -43,8 +43,15 @@ pub(super) fn read(source: &str, url: &str) -> Result<Content, Problem> {
     let links = links.take(super::MAX_LINKS).collect();
     let published = metadata.published.or_else(|| byline::date(&outline.runs, choice.headline?));
     let author = metadata.author().or_else(|| byline::author(&outline.runs, choice.headline?));
-    let is_article =
-        genre::is_article(outline.runs.iter().zip(&choice.kept).filter(|(_, kept)| **kept).map(|(run, _)| run));
+    let shown: Vec<&Run> = outline
+        .runs
+        .iter()
+        .zip(&choice.kept)
+        .filter(|(run, kept)| **kept && !run.text.is_empty())
+        .map(|(run, _)| run)
+        .collect();
+    let is_article = genre::is_article(&shown);
+    let trimmings = genre::trimmings(&shown).into_iter().map(|place| super::block_key(&shown[place].text)).collect();
     let kept = outline.runs.into_iter().enumerate().filter(|(index, run)| choice.kept[*index] && !run.text.is_empty());
     let blocks = kept.map(|(index, run)| {
         Block::new(if Some(index) == choice.headline { BlockKind::Title } else { run.kind }, run.text)
@@ -59,6 +66,7 @@ pub(super) fn read(source: &str, url: &str) -> Result<Content, Problem> {
         author,
         picture: metadata.picture(),
         is_article,
+        trimmings,
         directives: metadata.directives,
         keywords: None,
     })
