@@ -11,7 +11,7 @@ TARGET = $(or $(CARGO_TARGET_DIR),target)
 BINARY = $(TARGET)/$(subst dev,debug,$(PROFILE))/wordloom
 FROM_SEEDS = $(foreach seed,$(SEEDS),$(if $(wildcard $(seed)),--seeds) '$(seed)')
 
-.PHONY: crawl graph serve test test-services test-browser minio minio-stop cluster cluster-stop docs eval bench
+.PHONY: crawl graph news serve test test-services test-browser minio minio-stop cluster cluster-stop docs eval bench
 
 crawl:
 	@$(WORDLOOM) crawl $(if $(SEEDS)$(JOB),$(FROM_SEEDS),--demo) $(ARGS)
@@ -20,6 +20,14 @@ graph:
 	@$(WORDLOOM) graph $(if $(CLUSTER),--cluster '$(CLUSTER)') $(ARGS)
 	@$(QUIET_WORDLOOM) related -n 5 --snapshot last
 	@$(QUIET_WORDLOOM) draw -o '$(DRAWING)' --snapshot last
+
+# Without SOURCES or JOB, the invented demo, which gets a store of its own.
+news: STORE ?= $(if $(SOURCES)$(JOB),,store-news-demo)
+news:
+	@$(WORDLOOM) news poll $(if $(SOURCES)$(JOB),$(foreach source,$(SOURCES),'$(source)'),--demo) $(ARGS)
+	@$(QUIET_WORDLOOM) news build
+	@$(QUIET_WORDLOOM) news top
+	@echo "For the front page: make serve$(if $(STORE), STORE=$(STORE))$(if $(JOB), JOB=$(JOB))" >&2
 
 serve:
 	@$(WORDLOOM) serve $(ARGS)

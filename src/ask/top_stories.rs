@@ -1,14 +1,72 @@
-//! The most important stories.
+//! The most important stories, and their articles.
 
 use anyhow::Result;
+use chrono::{DateTime, Utc};
+use datafusion::prelude::{col, lit};
+use serde::{Deserialize, Serialize};
 
-use crate::engine::{Catalog, Engine, Table, sql_file};
+use crate::engine::{self, Catalog, Engine, Table, Tuning, sql_file};
 use crate::output::Output;
+use crate::{demo, report};
+
+#[derive(Debug, Deserialize, Serialize)]
+pub(crate) struct Story {
+    pub(crate) story_id: i64,
+    pub(crate) title: String,
+    pub(crate) sources: u64,
+    pub(crate) last_seen: Option<DateTime<Utc>>,
+    pub(crate) importance: f64,
+    /// Its lead first, and then by time.
+    #[serde(skip_deserializing)]
+    pub(crate) articles: Vec<Article>,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+pub(crate) struct Article {
+    #[serde(skip_serializing)]
+    story_id: i64,
+    pub(crate) url: String,
+    pub(crate) source: String,
+    pub(crate) title: String,
+    pub(crate) published: Option<DateTime<Utc>>,
+    pub(crate) author: Option<String>,
+    pub(crate) language: Option<String>,
+    pub(crate) duplicate_of: Option<String>,
+    pub(crate) opening: String,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Which {
+    Top(u32),
+    Id(i64),
+}
 
 pub(crate) async fn run(engine: &Engine, limit: u32, output: &Output) -> Result<()> {
     Catalog::new(engine, None).add(Table::Stories).await?;
-    output
-        .write(engine.query(sql_file!("ask/top_stories"), &[("limit", i64::from(limit).into())]).await?)
-        .await
-        .map(drop)
+    output.write(engine.query(sql_file!("ask/top_stories"), &[("limit", i64::from(limit).into())]).await?).await?;
+    if engine.store().sources().await?.iter().any(|source| source.url.parse().is_ok_and(|url| demo::serves(&url))) {
+        report::say(demo::NEWS_NOTICE);
+    }
+    Ok(())
+}
+
+pub(crate) async fn with_articles(job: &Engine, which: Which) -> Result<Vec<Story>> {
+    let engine = job.fresh(Tuning::AsWritten);
+    Catalog::new(&engine, None).add(Table::Stories).await?;
+    let asked = match which {
+        Which::Top(limit) => engine.query(sql_file!("ask/top_stories"), &[("limit", i64::from(limit).into())]).await?,
+        Which::Id(id) => engine.context().table(Table::Stories.name()).await?.filter(col("story_id").eq(lit(id)))?,
+    };
+    let mut stories: Vec<Story> = engine::rows(asked.clone()).await?;
+    engine.add("asked", asked.into_view())?;
+    let add = |article: Article| {
+        stories
+            .iter_mut()
+            .find(|story| story.story_id == article.story_id)
+            .into_iter()
+            .zip([article])
+            .for_each(|(story, own)| story.articles.push(own));
+    };
+    engine::for_each_row(engine.query(sql_file!("ask/story_articles"), &[]).await?, add).await?;
+    Ok(stories)
 }

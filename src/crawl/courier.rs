@@ -14,6 +14,7 @@ use super::journal::{self, Journal};
 use super::planner::{Planner, Request};
 use super::resume::Rests;
 use super::scope::Scope;
+use crate::demo;
 use crate::pages::{Detail, Fetch, Kind, Reader};
 use crate::report::Tally;
 use crate::settings::CrawlSettings;
@@ -26,6 +27,7 @@ pub(crate) struct Courier<'a> {
     fetcher: Arc<Fetcher>,
     in_flight: JoinSet<(Request, Reply)>,
     journal: Journal,
+    _demo: Option<demo::Server>,
     /// One reply may give two rows.
     undelivered: Vec<Delivery>,
 }
@@ -74,10 +76,12 @@ impl<'a> Courier<'a> {
         };
         let mut frontier = Frontier::new(Scope::new(settings, homes), false, usize::MAX);
         frontier.follows_links = false;
+        let demo = if settings.demo { Some(demo::Server::start().await?) } else { None };
         let courier = Self {
             settings,
             planner: Planner::new(settings, frontier, rests),
-            fetcher: Arc::new(Fetcher::new(settings, homes, None)?),
+            fetcher: Arc::new(Fetcher::new(settings, homes, demo.as_ref().map(demo::Server::addresses))?),
+            _demo: demo,
             in_flight: JoinSet::new(),
             journal: Journal::new(store, lease.id(), settings.patience),
             undelivered: Vec::new(),

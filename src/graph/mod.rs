@@ -215,7 +215,8 @@ impl Build {
     /// Writes a table of the snapshot under the file's name. Its rows are sorted by their first column.
     async fn keep(&mut self, file: SqlFile, parameters: Parameters<'_>) -> Result<()> {
         let (name, query) = (file.name(), self.engine.query(file, parameters).await?);
-        let rows = self.engine.add_stored(name, query, self.snapshot.table(name), Access::Lookup).await?;
+        let access = if name == Table::Vectors.name() { Access::Index } else { Access::Lookup };
+        let rows = self.engine.add_stored(name, query, self.snapshot.table(name), access).await?;
         self.snapshot.rows.insert(name.to_owned(), rows);
         Ok(())
     }

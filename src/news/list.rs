@@ -12,6 +12,9 @@ use crate::text::user_file;
 
 /// Each with its name, if the list gives one.
 pub(super) fn gather(settings: &PollSettings) -> Result<Vec<(Url, Option<String>)>> {
+    if settings.crawl.demo {
+        return Ok(crate::demo::news::sources());
+    }
     let (mut sources, mut files) = (Vec::new(), Vec::from_iter(settings.sources_file.clone()));
     for given in &settings.sources {
         let is_list_name = [".opml", ".txt", ".csv"].iter().any(|end| given.ends_with(end)) && !given.contains('/');

@@ -13,7 +13,7 @@ use crate::error::{WrongCall, describe, wrong_call};
 use crate::report::{self, count};
 use crate::settings::{Moment, PollSettings, Shard};
 use crate::store::{Lease, Location, Role, Source, Store};
-use crate::{interrupt, text};
+use crate::{demo, interrupt, text};
 
 const NO_SOURCES: &str = "no source is named. Give the URLs of feeds or home pages, a list of them, or an OPML file";
 
@@ -23,7 +23,8 @@ pub(crate) async fn run(location: Location, settings: &PollSettings) -> Result<(
         true => Store::open(location).await.map_err(|_| wrong_call(NO_SOURCES))?,
         false => Store::open_or_create(location).await?,
     };
-    if settings.crawl.contact.is_none() && !named.iter().all(|(url, _)| seeds::is_loopback(url)) {
+    if settings.crawl.contact.is_none() && !settings.crawl.demo && !named.iter().all(|(url, _)| seeds::is_loopback(url))
+    {
         report::warn("site owners have no way to reach you. Pass --contact with a URL or an e-mail address");
     }
     let interrupted = interrupt::on_signal()?;
@@ -60,7 +61,7 @@ async fn poll(
         list_only(&mut all, named);
     }
     let homes: Vec<Url> = all.iter().filter(|own| own.is_listed).filter_map(|own| own.url.parse().ok()).collect();
-    if homes.is_empty() {
+    if homes.iter().all(|url| demo::serves(url) && !settings.crawl.demo) {
         return Err(wrong_call(NO_SOURCES));
     }
     // Those that are nearly due go along, or each would wake the poller by itself.

@@ -30,6 +30,8 @@ pub(super) fn routes() -> Router<Arc<Library>> {
         ("/expand", get(expand)),
         ("/timeline", get(timeline)),
         ("/diff", get(diff)),
+        ("/stories", get(super::news::stories_as_json)),
+        ("/story", get(super::news::story_as_json)),
     ];
     let problem =
         format!("there is no such route. Under /api are {}", routes.each_ref().map(|route| route.0).join(" "));

@@ -1,6 +1,7 @@
 //! What the server keeps between requests, and the way to the queries that it must run.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -28,6 +29,7 @@ pub(super) struct Library {
     /// A comparison reads whole corpora, so one at a time leaves room for the other queries.
     comparing: Semaphore,
     usual_snapshot: Option<String>,
+    has_news: AtomicBool,
     listing: Mutex<(Instant, Arc<[Snapshot]>)>,
     atlases: Recent<String, Atlas>,
     comparisons: Recent<([String; 2], Option<String>), Comparison>,
@@ -41,6 +43,7 @@ impl Library {
             turns: Arc::new(Semaphore::new(QUERIES_AT_ONCE)),
             comparing: Semaphore::new(1),
             usual_snapshot,
+            has_news: job.store().newest_edition().await?.is_some().into(),
             listing: Mutex::new((Instant::now(), job.store().snapshots().await?.into())),
             atlases: Recent::new(SNAPSHOTS_IN_MEMORY),
             comparisons: Recent::new(COMPARISONS_IN_MEMORY),
@@ -48,7 +51,14 @@ impl Library {
     }
 
     pub(super) async fn preload(self: &Arc<Self>) -> Result<()> {
-        self.atlas(self.choose(&self.snapshots().await, None)?).await.map(drop)
+        match &*self.snapshots().await {
+            [] if self.has_news() => Ok(()),
+            snapshots => self.atlas(self.choose(snapshots, None)?).await.map(drop),
+        }
+    }
+
+    pub(super) fn has_news(&self) -> bool {
+        self.has_news.load(Ordering::Relaxed)
     }
 
     /// Newest first. One request lists them anew, and meanwhile, or if that fails, the last list stands.
@@ -64,6 +74,9 @@ impl Library {
             && let Ok(snapshots) = self.job.store().relist_snapshots(&known).await
         {
             *lock(&self.listing) = (Instant::now(), snapshots.into());
+            if !self.has_news() && matches!(self.job.store().newest_edition().await, Ok(Some(_))) {
+                self.has_news.store(true, Ordering::Relaxed);
+            }
         }
         Arc::clone(&lock(&self.listing).1)
     }

@@ -6,6 +6,7 @@ mod expand;
 mod frame;
 mod guard;
 mod library;
+mod news;
 mod pages;
 mod queries;
 mod request;
@@ -34,6 +35,7 @@ const ASSETS: [(&str, &str, &str); 4] = [
 ];
 
 pub(crate) async fn run(job: &Engine, snapshot: Option<String>, port: u16) -> Result<()> {
+    rayon::spawn(crate::text::prepare_segmenter);
     let library = Arc::new(Library::open(job, snapshot).await?);
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
         .with_context(|| format!("cannot listen on port {port} (choose another with --port, or any with --port 0)"))?;

@@ -10,6 +10,7 @@ use axum::routing::get;
 use super::atlas::Atlas;
 use super::frame::Content;
 use super::library::Library;
+use super::news;
 use super::request::{Answer, Asked, Problem};
 use crate::ask::communities::Community;
 use crate::ask::lookup::{Edge, Pair};
@@ -29,7 +30,10 @@ const PASSAGES_LISTED: usize = 10;
 
 pub(super) fn routes() -> Router<Arc<Library>> {
     Router::new()
-        .route("/", get(async |asked: Asked| asked.respond(overview(&asked).await)))
+        .route("/", get(home))
+        .route("/news", get(async |asked: Asked| asked.respond(news::front_page(&asked).await)))
+        .route("/story", get(async |asked: Asked| asked.respond(news::story_page(&asked).await)))
+        .route("/news.atom", get(news::feed))
         .route("/search", get(search))
         .route("/word", get(async |asked: Asked| asked.respond(word(&asked).await)))
         .route("/edge", get(async |asked: Asked| asked.respond(edge(&asked).await)))
@@ -38,6 +42,13 @@ pub(super) fn routes() -> Router<Arc<Library>> {
         .route("/timeline", get(async |asked: Asked| asked.respond(timeline(&asked).await)))
         .route("/changes", get(async |asked: Asked| asked.respond(changes(&asked).await)))
         .fallback(async |asked: Asked| asked.respond(Err(Problem::missing("There is no such page."))))
+}
+
+async fn home(asked: Asked) -> Response {
+    match asked.snapshots.is_empty() {
+        true => Redirect::temporary("/news").into_response(),
+        false => asked.respond(overview(&asked).await),
+    }
 }
 
 async fn picture(asked: &Asked, atlas: &Atlas, focus: Focus) -> Answer<Picture> {

@@ -57,7 +57,7 @@ pub(crate) struct CrawlOptions {
     pub(super) seeds_file: Option<PathBuf>,
     /// Serve the built-in demo site on loopback and crawl that
     #[arg(long, conflicts_with_all = ["seeds", "seeds_file"])]
-    demo: bool,
+    pub(super) demo: bool,
     /// Stay on the seeds' hosts, stay in their registered domains, or go anywhere [default: host]
     #[arg(long)]
     scope: Option<ScopeKind>,

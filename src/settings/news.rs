@@ -38,6 +38,10 @@ pub(crate) struct PollOptions {
     /// An OPML file, or a list with one source per line
     #[arg(long = "sources", value_name = "FILE")]
     pub(super) sources_file: Option<PathBuf>,
+    /// Serve five invented outlets on loopback and poll those
+    #[arg(long, conflicts_with_all = ["sources", "sources_file"])]
+    #[serde(skip)]
+    demo: bool,
     /// Keep going, and poll each source when it is due
     #[arg(long)]
     #[serde(skip)]
@@ -111,7 +115,7 @@ impl PollOptions {
         let crawl = {
             let mut own = CrawlOptions::default();
             (own.delay, own.contact, own.timeout, own.retries) = (delay, contact, timeout, retries);
-            (own.allow_hosts, own.resolve) = (allow_hosts, resolve);
+            (own.allow_hosts, own.resolve, own.demo) = (allow_hosts, resolve, self.demo);
             own.over(crawl)?
         };
         Ok(PollSettings {
@@ -123,7 +127,7 @@ impl PollOptions {
             max_items: self.max_items.or(job.max_items).map_or(DEFAULT_MAX_ITEMS, NonZeroU64::get),
             // What bounds a crawl of a site says nothing about feeds. And the next poll is a better cure for an outage than waiting.
             crawl: CrawlSettings {
-                demo: false,
+                demo: self.demo,
                 scope: ScopeKind::Web,
                 include: Vec::new(),
                 reads_sitemaps: false,

@@ -74,10 +74,7 @@ impl TableWriter {
         let encoder = match access {
             Access::Scan => general(parquet_properties(), file)?,
             Access::Lookup => general(parquet_properties().set_max_row_group_row_count(Some(LOOKUP_ROWS)), file)?,
-            Access::Index => {
-                let properties = parquet_properties().set_dictionary_enabled(false);
-                general(properties.set_max_row_group_row_count(Some(INDEX_ROWS)), file)?
-            }
+            Access::Index => general(parquet_properties().set_max_row_group_row_count(Some(INDEX_ROWS)), file)?,
             Access::Scratch => {
                 general(parquet_properties().set_compression(Compression::LZ4_RAW).set_dictionary_enabled(false), file)?
             }

@@ -28,6 +28,7 @@ pub(crate) use scan::form_and_key;
 pub(crate) use spelling::{clean, fold};
 pub(crate) use story_terms::story_terms;
 pub(crate) use suggest::did_you_mean;
+pub(crate) use tokens::prepare_segmenter;
 pub(crate) use word_rules::{Rules, WordRules};
 
 /// The words of one of our lists in `data/`.

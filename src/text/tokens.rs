@@ -20,6 +20,11 @@ static JIEBA: LazyLock<Jieba> = LazyLock::new(Jieba::new);
 static SEGMENTER: LazyLock<WordSegmenterBorrowed<'static>> =
     LazyLock::new(|| WordSegmenter::new_dictionary(WordBreakInvariantOptions::default()));
 
+/// Loads the dictionary that the first Chinese character would otherwise wait for.
+pub(crate) fn prepare_segmenter() {
+    LazyLock::force(&JIEBA);
+}
+
 /// What comes before a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Gap {

@@ -1,9 +1,11 @@
-//! Serves the site in `data/demo` on loopback, with a host for each topic.
+//! Serves the site in `data/demo` on loopback, with a host for each topic, and the invented news.
+
+pub(crate) mod news;
 
 use std::net::{Ipv4Addr, SocketAddr};
 
 use anyhow::{Context, Result};
-use axum::http::header::HOST;
+use axum::http::header::{CONTENT_TYPE, HOST};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{Html, IntoResponse, Response};
 use include_dir::{Dir, include_dir};
@@ -15,6 +17,8 @@ use crate::web::HostPattern;
 static SITE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/data/demo");
 /// `.test` is reserved, so these names are nobody's.
 const DOMAIN: &str = ".demo.test";
+
+pub(crate) const NEWS_NOTICE: &str = "The demo's news is invented: its outlets, people and events do not exist.";
 
 fn topics() -> impl Iterator<Item = &'static str> {
     SITE.dirs().filter_map(|folder| folder.path().to_str())
@@ -47,7 +51,10 @@ impl Server {
 
     /// The port changes from run to run, and the URLs do not, so a second crawl finds its pages stored.
     pub(crate) fn addresses(&self) -> Vec<(HostPattern, SocketAddr)> {
-        topics().map(|topic| (HostPattern::Name(format!("{topic}{DOMAIN}")), self.address)).collect()
+        topics()
+            .chain(news::hosts())
+            .map(|topic| (HostPattern::Name(format!("{topic}{DOMAIN}")), self.address))
+            .collect()
     }
 }
 
@@ -59,6 +66,9 @@ impl Drop for Server {
 
 async fn answer(headers: HeaderMap, uri: Uri) -> Response {
     let topic = headers.get(HOST).and_then(|host| host.to_str().ok()?.strip_suffix(DOMAIN));
+    if let Some((kind, body)) = topic.and_then(|host| news::page(host, uri.path())) {
+        return ([(CONTENT_TYPE, kind)], body).into_response();
+    }
     let response = match uri.path() {
         "/robots.txt" => file("robots.txt").map(IntoResponse::into_response),
         path => topic.and_then(|topic| page(topic, path)).map(|page| Html(page).into_response()),

@@ -1,0 +1,114 @@
+//! The front page, a page for each story, and the same as Atom and JSON.
+
+use askama::Template;
+use axum::Json;
+use axum::http::HeaderMap;
+use axum::http::header::{CONTENT_TYPE, HOST};
+use axum::response::{IntoResponse, Response};
+use chrono::{DateTime, Utc};
+use serde_json::{Value, json};
+use url::Url;
+
+use super::frame::Content;
+use super::request::{Answer, Asked, Problem};
+use crate::ask::top_stories::{self, Article, Story, Which};
+use crate::report::count;
+use crate::text::{printable, shorten};
+use crate::{demo, web};
+
+const STORIES_LISTED: usize = 30;
+const MOST_STORIES: usize = 500;
+const SUMMARY_CHARS: usize = 300;
+
+async fn stories(asked: &Asked, which: Which) -> Answer<Vec<Story>> {
+    if !asked.library.has_news() {
+        return Err(Problem::missing("The store has no stories yet. Run `wordloom news build`."));
+    }
+    Ok(asked.library.query(async move |job| top_stories::with_articles(job, which).await).await?)
+}
+
+async fn top(asked: &Asked) -> Answer<Vec<Story>> {
+    stories(asked, Which::Top(asked.limit(STORIES_LISTED, MOST_STORIES)? as u32)).await
+}
+
+async fn one(asked: &Asked) -> Answer<Story> {
+    asked.text("id")?;
+    let id = asked.number("id", 0)?;
+    let story = stories(asked, Which::Id(id)).await?.pop();
+    story.ok_or_else(|| Problem::missing(format!("There is no story {id}. It may have gone into a larger one.")))
+}
+
+pub(super) async fn front_page(asked: &Asked) -> Answer<Content> {
+    #[derive(Template)]
+    #[template(path = "explorer/news.html")]
+    struct Page<'a> {
+        stories: &'a [Story],
+    }
+    Content::new("News", &Page { stories: &top(asked).await? })
+}
+
+pub(super) async fn story_page(asked: &Asked) -> Answer<Content> {
+    #[derive(Template)]
+    #[template(path = "explorer/story.html")]
+    struct Page<'a> {
+        story: &'a Story,
+        /// By time, each with its copies.
+        reports: Vec<(&'a Article, Vec<&'a Article>)>,
+    }
+    let story = one(asked).await?;
+    let copies =
+        |own: &Article| story.articles.iter().filter(|copy| copy.duplicate_of.as_ref() == Some(&own.url)).collect();
+    let mut reports: Vec<_> = originals(&story).into_iter().map(|own| (own, copies(own))).collect();
+    reports.sort_by_key(|(own, _)| own.published);
+    Content::new(&story.title, &Page { story: &story, reports })
+}
+
+pub(super) async fn feed(asked: Asked, headers: HeaderMap) -> Answer<Response> {
+    #[derive(Template)]
+    #[template(path = "explorer/news.xml")]
+    struct Feed<'a> {
+        host: &'a str,
+        stories: &'a [Story],
+        updated: DateTime<Utc>,
+    }
+    let (stories, host) =
+        (top(&asked).await?, headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or("localhost"));
+    let updated = stories.iter().filter_map(|story| story.last_seen).max().unwrap_or_default();
+    let text = Feed { host, stories: &stories, updated }.render().map_err(anyhow::Error::from)?;
+    Ok(([(CONTENT_TYPE, "application/atom+xml; charset=utf-8")], text).into_response())
+}
+
+pub(super) async fn stories_as_json(asked: Asked) -> Answer<Json<Value>> {
+    Ok(Json(json!({ "stories": top(&asked).await? })))
+}
+
+pub(super) async fn story_as_json(asked: Asked) -> Answer<Json<Value>> {
+    Ok(Json(json!(one(&asked).await?)))
+}
+
+fn originals(story: &Story) -> Vec<&Article> {
+    story.articles.iter().filter(|article| article.duplicate_of.is_none()).collect()
+}
+
+/// Only to the web: an imported record's id may be anything.
+fn link(article: &Article) -> Option<Url> {
+    Url::parse(&article.url).ok().filter(web::is_http)
+}
+
+fn is_invented(story: &Story) -> bool {
+    story.articles.iter().filter_map(link).any(|url| demo::serves(&url))
+}
+
+/// The first paragraph that does not repeat the title.
+fn summary(article: &Article) -> String {
+    let first = article.opening.lines().find(|line| !line.trim().is_empty() && *line != article.title);
+    printable(&shorten(first.unwrap_or(""), SUMMARY_CHARS))
+}
+
+fn sizes(story: &Story) -> String {
+    format!("{} from {}", count(story.articles.len() as u64, "article"), count(story.sources, "source"))
+}
+
+fn time(time: &DateTime<Utc>) -> String {
+    time.format("%-d %B %Y, %H:%M UTC").to_string()
+}
