@@ -6,10 +6,10 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benches import crawl, dataflow, explorer, servers
+from benches import crawl, dataflow, explorer, news, servers
 from benches.corpus import Corpus
 
-BENCHMARKS = ["counts", "stack", "extract", "memory", "scale", "speed", "hosts", "frontier", "explorer"]
+BENCHMARKS = ["counts", "stack", "extract", "memory", "scale", "speed", "hosts", "frontier", "explorer", "news"]
 ENGINES = ["duckdb", "spark", "scipy"]
 
 
@@ -52,6 +52,7 @@ def main() -> None:
                 "hosts": lambda: crawl.many_slow_hosts(arguments.bin, own_folder()),
                 "frontier": lambda: crawl.large_frontier(arguments.bin, own_folder()),
                 "explorer": lambda: explorer.report(corpus, own_folder()),
+                "news": lambda: news.report(arguments.bin, own_folder()),
             }
             for benchmark in arguments.only:
                 benchmarks[benchmark]()

@@ -5,10 +5,17 @@ import sys
 import tempfile
 from pathlib import Path
 
-from eval import articles, change, formats, relatedness, stories
+from eval import articles, change, duplicates, formats, relatedness, stories
 from eval.wordloom import Wordloom
 
-MEASURES = {"formats": formats.FILES, "relatedness": relatedness.FILES, "change": change.FILES, "articles": articles.FILES, "stories": stories.FILES}
+MEASURES = {
+    "formats": formats.FILES,
+    "relatedness": relatedness.FILES,
+    "change": change.FILES,
+    "articles": articles.FILES,
+    "stories": stories.FILES,
+    "duplicates": duplicates.FILES,
+}
 
 
 def main() -> None:
@@ -31,8 +38,8 @@ def main() -> None:
             elif measure == "relatedness":
                 relatedness.report(wordloom, arguments.data, arguments.ingredients)
             else:
-                reports = {"change": change.report, "articles": articles.report, "stories": stories.report}
-                reports[measure](wordloom, arguments.data)
+                modules = {"change": change, "articles": articles, "stories": stories, "duplicates": duplicates}
+                modules[measure].report(wordloom, arguments.data)
     sys.exit(1 if wrong else 0)
 
 

@@ -42,7 +42,9 @@ def report(wordloom: Wordloom, data: Path) -> None:
     wordloom.run("news", "build")
     keys = {row["url"]: row["key"] for row in wordloom.rows("sql", "SELECT url, url_key(url) AS key FROM pages")}
     texts = {keys[row["url"]]: row["text"] for row in wordloom.rows("sql", "SELECT url, text FROM articles")}
-    asked = "SELECT column1 AS url, url_key(column1) AS key FROM (VALUES {})".format(", ".join(f"('{url}')" for url in pages))
+    asked = "SELECT column1 AS url, url_key(column1) AS key FROM (VALUES {})".format(
+        ", ".join(f"('{url}')" for url in pages)
+    )
     ours = {row["url"]: texts.get(row["key"], "") for row in wordloom.rows("sql", "-", stdin=asked)}
     reading = "SELECT sum(length(read_page(url, headers, body)['text'])) FROM pages"
     our_seconds = statistics.median(wordloom.cpu_seconds("sql", reading) for _ in range(ROUNDS))

@@ -62,7 +62,12 @@ def ours(feed: dict[str, Any] | None) -> list[dict[str, object]]:
     def fields(item: dict[str, Any]) -> dict[str, object]:
         time = item.get("published") and int(datetime.fromisoformat(item["published"]).timestamp())
         own = {"item title": "".join((item.get("title") or "").split()), "item html": words(item.get("html"))}
-        return own | {"item published": time, "item url": address(item.get("url")), "item id": item.get("id"), "item author": item.get("author")}
+        return own | {
+            "item published": time,
+            "item url": address(item.get("url")),
+            "item id": item.get("id"),
+            "item author": item.get("author"),
+        }
 
     head = {"title": "".join((feed["title"] or "").split()), "language": feed["language"]} if feed else {}
     return [head | fields(item) for item in (feed and feed["items"]) or [{}]]
@@ -75,11 +80,15 @@ def theirs(feed: Any) -> list[dict[str, object]]:
 
     def fields(item: Any) -> dict[str, object]:
         body = (item.get("content") or [item.get("summary_detail", {})])[0]
-        time = next(filter(None, (dict.get(item, f"{name}_parsed") for name in ("published", "created", "updated"))), None)
+        time = next(
+            filter(None, (dict.get(item, f"{name}_parsed") for name in ("published", "created", "updated"))), None
+        )
         link = urljoin(BASE, item["link"]) if item.get("link") else ""
         return {
             "item title": title(item),
-            "item html": words(body["value"]) if "html" in body.get("type", "") else "".join(body.get("value", "").split()),
+            "item html": words(body["value"])
+            if "html" in body.get("type", "")
+            else "".join(body.get("value", "").split()),
             "item published": time and calendar.timegm(time),
             "item url": address(link),
             "item id": item.get("id"),
@@ -108,6 +117,8 @@ def cases(wordloom: Wordloom, data: Path) -> Iterator[Case]:
         comment = re.search(r"Expect: +(.*)", body.decode(peer.encoding or "utf-8", "replace"))
         stated = [field for field, form in KEPT.items() if comment and re.search(f"({form}) ==", comment[1])]
         compared = stated or ["title", "item title", "item url", "item published"]
-        found, expected = ([[own.get(field) or None for field in compared] for own in side] for side in (ours(feed), theirs(peer)))
+        found, expected = (
+            [[own.get(field) or None for field in compared] for own in side] for side in (ours(feed), theirs(peer))
+        )
         is_aside = comment and not stated and not re.search(r"^1$|encoding ==|version ==", comment[1].strip())
         yield Case(name, [feed is not None, found], [True, expected], NOT_KEPT if is_aside else None)

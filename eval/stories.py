@@ -35,7 +35,9 @@ def report(wordloom: Wordloom, data: Path) -> None:
     for number, name in enumerate(FILES):
         rows = [json.loads(line) for line in gzip.decompress((data / name).read_bytes()).splitlines()]
         # Neither the labels nor the URLs reach the store.
-        records = ({key: row.get(key) for key in ("title", "text", "published")} | {"id": id} for id, row in enumerate(rows))
+        records = (
+            {key: row.get(key) for key in ("title", "text", "published")} | {"id": id} for id, row in enumerate(rows)
+        )
         own = Wordloom(wordloom.binary, wordloom.scratch / str(number))
         own.run("import", "/dev/stdin", stdin="".join(json.dumps(record) + "\n" for record in records))
         own.run("news", "build")

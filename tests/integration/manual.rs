@@ -41,7 +41,10 @@ fn the_command_reference_equals_the_help() {
 fn every_column_is_in_its_tables_section() {
     let page = std::fs::read_to_string(document("docs/tables.md")).unwrap();
     let query = "SELECT table_name, column_name FROM information_schema.columns WHERE table_schema = 'public'";
-    let columns = Workspace::with_demo_graph().sql(query);
+    let workspace = Workspace::with_demo_graph();
+    workspace.ok(&["news", "poll", "--demo"]);
+    workspace.ok(&["news", "build"]);
+    let columns = workspace.sql(query);
     assert!(!columns.is_empty());
     for (table, column) in columns.iter().filter_map(|row| row.split_once(' ')) {
         let is_about_it = |section: &&str| section.lines().next().unwrap().contains(&format!("`{table}`"));
