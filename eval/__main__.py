@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from eval import articles, change, duplicates, formats, relatedness, stories
+from eval import articles, change, duplicates, formats, relatedness, stories, templates
 from eval.wordloom import Wordloom
 
 MEASURES = {
@@ -15,6 +15,7 @@ MEASURES = {
     "articles": articles.FILES,
     "stories": stories.FILES,
     "duplicates": duplicates.FILES,
+    "templates": templates.FILES,
 }
 
 
@@ -38,8 +39,7 @@ def main() -> None:
             elif measure == "relatedness":
                 relatedness.report(wordloom, arguments.data, arguments.ingredients)
             else:
-                modules = {"change": change, "articles": articles, "stories": stories, "duplicates": duplicates}
-                modules[measure].report(wordloom, arguments.data)
+                sys.modules[f"eval.{measure}"].report(wordloom, arguments.data)
     sys.exit(1 if wrong else 0)
 
 

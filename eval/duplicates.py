@@ -6,18 +6,29 @@ import json
 import random
 from pathlib import Path
 
+from eval.articles import windows
 from eval.wordloom import Wordloom
 
 FILES = (ARTICLES,) = ("topics/test.jsonl.gz",)
 COPIED, SITES = 150, 20
 
 
+def unlike_each_other(texts: list[str]) -> list[str]:
+    """The set has updated versions of its own articles, which are neither plainly copies nor plainly not."""
+    kept: list[tuple[str, set[tuple[str, ...]]]] = []
+    for text in texts:
+        own = set(windows(text.lower()))
+        if all(4 * len(own & other) < len(own | other) for _, other in kept):
+            kept.append((text, own))
+    return [text for text, _ in kept]
+
+
 def edited(text: str, dice: random.Random) -> list[str]:
-    """As a desk treats a wire report: a word in a hundred is changed, and half the time up to a tenth is cut from its end."""
+    """As a desk treats a wire report: up to one word in twenty is changed, and half the time up to a fifth is cut."""
     words = text.split(" ")
-    for place in dice.sample(range(len(words)), len(words) // 100):
+    for place in dice.sample(range(len(words)), dice.randrange(len(words) // 20 + 1)):
         words[place] = dice.choice(["reportedly", "some", "local", "earlier"])
-    kept = len(words) - dice.choice([0, dice.randrange(len(words) // 10 + 1)])
+    kept = len(words) - dice.choice([0, dice.randrange(len(words) // 5 + 1)])
     return [paragraph for paragraph in " ".join(words[:kept]).split("\n") if paragraph.strip()]
 
 
@@ -31,6 +42,7 @@ def page(site: int, paragraphs: list[str], others: list[str]) -> str:
 def report(wordloom: Wordloom, data: Path) -> None:
     dice = random.Random(1)
     texts = [json.loads(line)["text"] for line in gzip.decompress((data / ARTICLES).read_bytes()).splitlines()]
+    texts = unlike_each_other(texts)
     versions = [(number, 0, [line for line in text.split("\n") if line.strip()]) for number, text in enumerate(texts)]
     for number in dice.sample(range(len(texts)), COPIED):
         versions += [(number, copy, edited(texts[number], dice)) for copy in range(1, dice.randint(2, 4))]

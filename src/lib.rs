@@ -27,6 +27,7 @@ mod routine;
 mod serve;
 mod settings;
 mod store;
+mod template;
 mod text;
 mod tidy;
 mod timeline;

@@ -3,7 +3,8 @@ WITH scored AS (
     SELECT
         wanted.fetch_id, variant, language,
         yake(
-            CASE WHEN given_keywords IS NULL THEN prose(without_blocks(blocks, repeated)) END, language, $keywords, $rules
+            CASE WHEN given_keywords IS NULL THEN prose(without_blocks(edited_blocks(blocks, spares, edits), repeated)) END,
+            language, $keywords, $rules
         ) AS found,
         as_keywords(given_keywords, language, $rules) AS given
     FROM wanted JOIN readings ON readings.fetch_id = wanted.fetch_id

@@ -4,6 +4,6 @@ FROM (SELECT count(*) AS documents, count(duplicate_of) AS duplicates FROM docum
 CROSS JOIN (SELECT count(*) AS keywords, count(*) FILTER (WHERE rank = 1) AS with_keywords FROM keywords)
 CROSS JOIN (SELECT count(*) AS links FROM links)
 CROSS JOIN (
-    SELECT coalesce(sum(cardinality(blocks)), 0) AS repeated_blocks
-    FROM standing JOIN repeats ON repeats.fetch_id = standing.fetch_id
+    SELECT coalesce(sum(cardinality(repeated)), 0) AS repeated_blocks, count(edits) AS edited
+    FROM standing JOIN revisions ON revisions.fetch_id = standing.fetch_id
 )

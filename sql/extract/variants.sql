@@ -1,2 +1,2 @@
--- One row is a file of readings, with a digest of its pages' repeated blocks.
-SELECT file, bit_xor(hash_of(fetch_id || ' ' || array_to_string(blocks, ' '))) AS digest FROM repeats GROUP BY file
+-- One row is a file of readings, with a digest of its pages' revisions.
+SELECT file, bit_xor(hash_of(fetch_id || ' ' || variant)) AS digest FROM revisions GROUP BY file

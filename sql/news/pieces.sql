@@ -2,23 +2,24 @@
 -- A feed knows the title and the date better than the page, and has the text where the page is a stub.
 -- Records say nothing of when they were seen, and `origin` is equal for copies.
 WITH kept AS (
-    SELECT standing.fetch_id, duplicate_of, repeats.blocks AS repeated
-    FROM repeats RIGHT JOIN standing ON standing.fetch_id = repeats.fetch_id
+    SELECT standing.fetch_id, duplicate_of, repeated, edits
+    FROM revisions RIGHT JOIN standing ON standing.fetch_id = revisions.fetch_id
     WHERE problem IS NULL
 ),
 
 pages AS (
     SELECT
-        url, host, title, author, published, picture, language, is_article, duplicate_of,
+        url, host, title, author, published, picture, language, duplicate_of,
+        genre = 'article' AS is_article, genre IN ('article', 'product') AS has_prose,
         CASE WHEN NOT is_record THEN fetch_time END AS seen,
-        body_text(without_blocks(without_blocks(blocks, repeated), trimmings)) AS text
+        body_text(without_blocks(without_blocks(edited_blocks(blocks, spares, edits), repeated), trimmings)) AS text
     FROM kept JOIN readings ON readings.fetch_id = kept.fetch_id
 )
 
 SELECT
     pages.url, pages.host,
     coalesce(listed.title, pages.title) AS title,
-    CASE WHEN length(listed.text) > length(pages.text) OR (NOT is_article AND listed.text <> '') THEN listed.text ELSE pages.text END AS text,
+    CASE WHEN length(listed.text) > length(pages.text) OR (NOT has_prose AND listed.text <> '') THEN listed.text ELSE pages.text END AS text,
     coalesce(pages.author, listed.author) AS author,
     coalesce(listed.published, pages.published) AS published,
     coalesce(pages.picture, listed.picture) AS picture,

@@ -1,4 +1,4 @@
--- One row is an article: a document, or an item whose page gave none.
+-- One row is an article: a document, or an item whose page gave none. `digest` changes with its words.
 WITH unread AS (
     SELECT url, host, title, text, author, published, picture, NULL AS language, first_seen AS seen,
         'item ' || hash_of(concat_ws(' ', title, text)) AS origin
@@ -14,6 +14,7 @@ SELECT
     url, coalesce(regexp_replace(host, '^www\.', ''), '') AS source,
     coalesce(title, left(split_part(text, chr(10), 1), 120)) AS title, title IS NOT NULL AS has_title,
     text, author, published, picture, language, origin,
-    coalesce(published, seen) AS time
+    coalesce(published, seen) AS time,
+    hash_of(concat_ws(chr(10), url, language, title, text)) AS digest
 FROM all_reports
 WHERE title IS NOT NULL OR text <> ''

@@ -1,5 +1,7 @@
 //! What happened to one page and why, as rows of section, name and value.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, anyhow};
 use arrow::record_batch::RecordBatch;
 use serde::Deserialize;
@@ -30,6 +32,7 @@ struct Read {
     title: Option<String>,
     language: Option<String>,
     published: Option<String>,
+    genre: Option<String>,
     #[serde(default)]
     blocks: Vec<Block>,
     #[serde(default)]
@@ -38,7 +41,7 @@ struct Read {
     links: Vec<Link>,
 }
 
-#[derive(Deserialize, PartialEq)]
+#[derive(Deserialize, PartialEq, Eq, Hash)]
 struct Block {
     kind: String,
     text: String,
@@ -138,13 +141,13 @@ fn add_reading(facts: &mut Facts, reading: Read, keywords: Vec<Keyword>) {
         ("title", reading.title),
         ("language", reading.language),
         ("published", reading.published),
+        ("genre", reading.genre),
     ];
     facts.extend(properties.into_iter().filter_map(|(name, value)| Some(("document", name.to_owned(), value?))));
-    let mut kept = reading.kept_blocks.iter().peekable();
-    for block in reading.blocks {
-        let section = if kept.next_if_eq(&&block).is_some() { "block" } else { "repeated block" };
-        facts.push((section, block.kind, block.text));
-    }
+    let kept: HashSet<&Block> = reading.kept_blocks.iter().collect();
+    let left_out = reading.blocks.iter().filter(|block| !kept.contains(block)).map(|block| ("repeated block", block));
+    let blocks = reading.kept_blocks.iter().map(|block| ("block", block)).chain(left_out);
+    facts.extend(blocks.map(|(section, block)| (section, block.kind.clone(), block.text.clone())));
     facts.extend(keywords.into_iter().map(|keyword| ("keyword", keyword.rank.to_string(), keyword.keyword)));
     let place = |link: &Link| if link.in_content { "in content" } else { "elsewhere" }.to_owned();
     facts.extend(reading.links.into_iter().map(|link| ("link", place(&link), link.url)));

@@ -124,10 +124,11 @@ async fn describe(store: &Store, table: Table, folder: &Path, rows: u64) -> Resu
 }
 
 /// With the size of each list that is in use.
-fn word_settings(ExtractSettings { keywords, words }: &ExtractSettings) -> String {
+fn word_settings(ExtractSettings { keywords, words, no_templates }: &ExtractSettings) -> String {
+    let first = format!("keywords={keywords}{}", if *no_templates { " no_templates" } else { "" });
     let lists = [("stop_words", words.stop.len()), ("keep_words", words.keep.len()), ("aliases", words.aliases.len())];
     let lists = lists.into_iter().filter(|(_, size)| *size > 0);
-    lists.fold(format!("keywords={keywords}"), |text, (name, size)| format!("{text} {name}={size}"))
+    lists.fold(first, |text, (name, size)| format!("{text} {name}={size}"))
 }
 
 fn settings_of(snapshot: &Snapshot) -> String {

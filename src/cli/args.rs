@@ -9,7 +9,7 @@ use crate::output::Format;
 use crate::settings::looking::EXPLORER_PORT;
 use crate::settings::{
     Address, CrawlOptions, DiffSettings, DrawOptions, ExecutorOptions, ExportOptions, ExtractOptions, GraphOptions,
-    ImportOptions, Memory, PollOptions, PruneOptions, RunOptions, SchedulerOptions,
+    ImportOptions, Memory, PollOptions, PruneOptions, RunOptions, SchedulerOptions, SearchSettings,
 };
 use crate::web::HostPattern;
 
@@ -211,6 +211,13 @@ pub(super) enum Command {
         #[arg(long)]
         format: Option<Format>,
     },
+    /// Show the templates that were learnt for each site
+    Templates {
+        /// Only this host's
+        host: Option<String>,
+        #[command(flatten)]
+        view: View,
+    },
     /// Show what happened to a page: its fetches, its kept text and its keywords
     Inspect {
         /// The page's URL, or an imported record's id
@@ -231,6 +238,14 @@ pub(super) enum News {
         /// Stories to list
         #[arg(short = 'n', long, value_name = "N", default_value = "20")]
         limit: NonZeroU32,
+        /// How to print the result [default: table]
+        #[arg(long)]
+        format: Option<Format>,
+    },
+    /// Find articles by their words, the best first
+    Search {
+        #[command(flatten)]
+        settings: SearchSettings,
         /// How to print the result [default: table]
         #[arg(long)]
         format: Option<Format>,

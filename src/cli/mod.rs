@@ -193,6 +193,10 @@ async fn execute(command: Command, mut job: JobFile, setup: &Setup) -> Result<()
             let output = Output::new(format, None)?;
             setup.work(None, async |engine| ask::top_stories::run(engine, limit.get(), &output).await).await
         }
+        Command::News(News::Search { settings, format }) => {
+            let output = Output::new(format, None)?;
+            setup.work(None, async |engine| ask::search::run(engine, &settings, &output).await).await
+        }
         Command::News(News::Sources { format }) => {
             let output = Output::new(format, None)?;
             setup.work(None, async |engine| ask::sources::run(engine, &output).await).await
@@ -200,6 +204,10 @@ async fn execute(command: Command, mut job: JobFile, setup: &Setup) -> Result<()
         Command::Status { format } => {
             let output = Output::new(format, None)?;
             setup.work(None, async |engine| ask::status::run(engine, &output).await).await
+        }
+        Command::Templates { host, view } => {
+            let (output, snapshot) = (Output::new(view.format, None)?, view.graph.snapshot.as_deref());
+            setup.work(None, async |engine| ask::templates::run(engine, snapshot, host.as_deref(), &output).await).await
         }
         Command::Inspect { url, view } => {
             let (output, snapshot) = (Output::new(view.format, None)?, view.graph.snapshot.as_deref());

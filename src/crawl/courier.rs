@@ -99,6 +99,11 @@ impl<'a> Courier<'a> {
         self.planner.frontier.offer(url, depth, false);
     }
 
+    /// Whether a link is neither excluded nor a trap nor a film. Robots.txt may still forbid it.
+    pub(crate) fn would_fetch(&self, link: &str) -> bool {
+        Url::parse(link).is_ok_and(|url| self.planner.frontier.would_admit(url))
+    }
+
     /// The next fetch, for the caller to save; none when all is done. Safe to cancel.
     pub(crate) async fn next(&mut self) -> Result<Option<Delivery>> {
         while self.undelivered.is_empty() {

@@ -205,6 +205,15 @@ impl Frontier {
         }
     }
 
+    /// Whether a link's URL alone would let it be fetched.
+    pub(super) fn would_admit(&self, url: Url) -> bool {
+        self.traps.in_url(&url).is_none()
+            && matches!(
+                self.scope.judge(&Visit { url, depth: 1, is_sitemap: false, failures: 0, was_refunded: false }),
+                Verdict::Fetch
+            )
+    }
+
     fn admit(&mut self, visit: Visit, hash: u64, is_urgent: bool) {
         let verdict = self.scope.judge(&visit);
         match (verdict, self.traps.in_url(&visit.url).filter(|_| visit.depth > 0)) {

@@ -24,6 +24,9 @@ pub(crate) enum Table {
     Documents,
     Keywords,
     Links,
+    Templates,
+    Sites,
+    Records,
     Words,
     Edges,
     Related,
@@ -38,7 +41,7 @@ pub(crate) enum Table {
 }
 
 impl Table {
-    pub(crate) const ALL: [Self; 17] = {
+    pub(crate) const ALL: [Self; 20] = {
         use Table::*;
         [
             Pages,
@@ -47,6 +50,9 @@ impl Table {
             Documents,
             Keywords,
             Links,
+            Templates,
+            Sites,
+            Records,
             Words,
             Edges,
             Related,
@@ -69,6 +75,9 @@ impl Table {
             Self::Documents => "documents",
             Self::Keywords => "keywords",
             Self::Links => "links",
+            Self::Templates => "templates",
+            Self::Sites => "sites",
+            Self::Records => "records",
             Self::Words => "words",
             Self::Edges => "edges",
             Self::Related => "related",
@@ -124,9 +133,7 @@ impl<'a> Catalog<'a> {
                 return self.add_from_snapshot(table).await;
             }
             Table::Articles | Table::Stories => {
-                let Some(edition) = engine.store().newest_edition().await? else {
-                    bail!("the store at {} has no stories yet. Run `wordloom news build`.", engine.store().location())
-                };
+                let edition = engine.store().edition().await?;
                 // Both at once, so that they are of one build.
                 for name in [Table::Articles, Table::Stories].map(Table::name) {
                     engine.add_files(name, &[edition.table(name)]).await?;
@@ -134,16 +141,21 @@ impl<'a> Catalog<'a> {
                 return Ok(());
             }
             Table::Documents => sql_file!("tables/documents"),
-            Table::Keywords => {
+            Table::Keywords | Table::Templates => {
                 let folder = self.extraction().await?.table(table.name());
                 return engine.add_files(table.name(), &[folder]).await;
             }
             Table::Links => sql_file!("tables/links"),
+            Table::Records => sql_file!("tables/records"),
+            Table::Sites => {
+                engine.add_fetch_table("stored_items", &layout::items()).await?;
+                sql_file!("tables/sites")
+            }
         };
         // Views keep their own sources, which are then out of the user's sight.
         let sources = self.add_sources().await?;
         engine.add_view(view, &[]).await?;
-        engine.forget(&sources)
+        engine.forget(&[&sources[..], &["stored_items"]].concat())
     }
 
     async fn add_news_sources(&self) -> Result<()> {
@@ -179,10 +191,10 @@ impl<'a> Catalog<'a> {
     pub(crate) async fn add_sources(&mut self) -> Result<[&'static str; 4]> {
         let extraction = self.extraction().await?;
         self.engine.add_files("readings", &extraction.readings()).await?;
-        for name in ["standing", "targets", "repeats"] {
+        for name in ["standing", "targets", "revisions"] {
             self.engine.add_files(name, &[extraction.table(name)]).await?;
         }
-        Ok(["readings", "standing", "targets", "repeats"])
+        Ok(["readings", "standing", "targets", "revisions"])
     }
 
     pub(crate) async fn snapshot(&mut self) -> Result<Snapshot> {

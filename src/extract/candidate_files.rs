@@ -1,7 +1,7 @@
 //! Which files hold the keyword candidates of a file of readings.
 //!
-//! A page's candidates depend on the settings, which name the folder, and on which of its blocks the site
-//! repeats. `STEM.DIGEST.parquet` has those of all pages, for one digest of their repeated blocks. When a few
+//! A page's candidates depend on the settings, which name the folder, and on how its site revises its
+//! blocks. `STEM.DIGEST.parquet` has those of all pages, for one digest of their revisions. When a few
 //! pages' blocks change, `STEM.DIGEST+LATER.parquet` adds the rows that it lacks, and it stays as it is.
 
 use std::collections::HashMap;

@@ -26,7 +26,7 @@ struct Workload {
     had_some: bool,
 }
 
-/// Needs `repeats` in the engine.
+/// Needs `revisions` in the engine.
 pub(super) async fn bring_up_to_date(
     engine: &Engine,
     extraction: &Extraction,
@@ -65,7 +65,7 @@ pub(super) async fn bring_up_to_date(
         return Ok(CandidateFiles { files, again: 0 });
     }
 
-    let inputs = engine.inputs(&["repeats"])?.parameters(&[
+    let inputs = engine.inputs(&["revisions"])?.parameters(&[
         ("keywords", i64::from(extraction.settings.keywords).into()),
         ("rules", serde_json::to_string(&extraction.settings.words)?.into()),
     ])?;
@@ -78,7 +78,7 @@ pub(super) async fn bring_up_to_date(
     Ok(CandidateFiles { files, again: loads.iter().filter(|load| load.had_some).map(|load| load.pages).sum() })
 }
 
-/// For each file, a digest of its pages' repeated blocks.
+/// For each file, a digest of its pages' revisions.
 async fn variants(engine: &Engine) -> Result<HashMap<String, i64>> {
     #[derive(Deserialize)]
     struct Variant {

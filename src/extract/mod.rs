@@ -72,9 +72,12 @@ async fn attempt(job: &Engine, settings: &ExtractSettings) -> Result<Extraction>
     if sizes.repeated_blocks > 0 {
         report::say(format!("  left out {} that their sites repeat", count(sizes.repeated_blocks, "block")));
     }
+    if sizes.edited > 0 {
+        report::say(format!("  their sites' templates changed the text of {}", count(sizes.edited, "document")));
+    }
     if chosen_again > 0 {
         report::say(format!(
-            "  chose the keywords of {} again, as their repeated blocks changed",
+            "  chose the keywords of {} again, as their repeated blocks or templates changed",
             count(chosen_again, "older page")
         ));
     }
@@ -97,6 +100,8 @@ fn change(last: &Extraction, settings: &ExtractSettings) -> Option<String> {
         Some("this version reads pages differently".to_owned())
     } else if last.settings.keywords != settings.keywords {
         Some(format!("the number of keywords changed from {} to {}", last.settings.keywords, settings.keywords))
+    } else if last.settings.no_templates != settings.no_templates {
+        Some(format!("templates are turned {}", if settings.no_templates { "off" } else { "on" }))
     } else {
         (last.settings.words != settings.words).then(|| "the stop words, words to keep or aliases changed".to_owned())
     }
@@ -133,16 +138,19 @@ async fn settle(job: &Engine, extraction: &mut Extraction, new: &NewReadings) ->
     engine.alias("signatures", "newest").await?;
     let suspects = engine.add_step(sql_file!("extract/near_copies"), &[]).await?;
     engine.add_step(sql_file!("extract/standing"), &[]).await?;
-    if keep(sql_file!("extract/repeats")).await? > 0 && suspects > 0 {
+    if engine.add_step(sql_file!("extract/repeats"), &[]).await? > 0 && suspects > 0 {
         let reader = engine.fork(Tuning::Pages, &["newest", "near_copies", "repeats", "readings"]).await?;
         reader.add_step(sql_file!("extract/signatures"), &[]).await?;
         engine.share(&reader, &["signatures"]).await?;
         engine.add_step(sql_file!("extract/near_copies"), &[]).await?;
     }
     keep(sql_file!("extract/standing")).await?;
+    fit_templates(&engine, extraction).await?;
+    keep(sql_file!("extract/templates")).await?;
+    keep(sql_file!("extract/revisions")).await?;
 
     let candidates = candidates::bring_up_to_date(&engine, extraction, new).await?;
-    let words = engine.fork(Tuning::AsWritten, &["standing", "repeats"]).await?;
+    let words = engine.fork(Tuning::AsWritten, &["standing", "revisions"]).await?;
     drop(engine);
     settle_words(&words, extraction, &candidates.files).await?;
 
@@ -158,7 +166,17 @@ async fn settle(job: &Engine, extraction: &mut Extraction, new: &NewReadings) ->
     Ok(candidates.again)
 }
 
-/// From candidates to spellings, phrases and `keywords`. Needs `standing` and `repeats`.
+/// Adds `learnt` and `fits`.
+async fn fit_templates(engine: &Engine, extraction: &Extraction) -> Result<()> {
+    let with_templates = [("with_templates", (!extraction.settings.no_templates).into())];
+    engine.add_step(sql_file!("extract/specimens"), &with_templates).await?;
+    let reader = engine.fork(Tuning::Pages, &["specimens", "standing", "readings"]).await?;
+    reader.add_step(sql_file!("extract/learnt"), &[]).await?;
+    reader.add_step(sql_file!("extract/fits"), &[]).await?;
+    engine.share(&reader, &["learnt", "fits"]).await
+}
+
+/// From candidates to spellings, phrases and `keywords`. Needs `standing` and `revisions`.
 async fn settle_words(engine: &Engine, extraction: &Extraction, candidates: &[Path]) -> Result<()> {
     engine.add_files("candidates", candidates).await?;
     engine.add_step(sql_file!("extract/holders"), &[]).await?;

@@ -16,10 +16,12 @@ use url::Url;
 pub(crate) use discovery::feeds_of;
 
 use crate::error::contain_panic;
-use crate::text::clean;
+use crate::text::{clean, shorten};
 use crate::web;
 
 const MAX_ITEMS: usize = 10_000;
+/// With its markup, on which the parser can take quadratic time.
+const LONGEST_TITLE: usize = 4_000;
 
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct Feed {
@@ -75,7 +77,7 @@ fn worded(text: &str) -> Option<String> {
 }
 
 fn text_of_html(html: &str) -> String {
-    let fragment = Html::parse_fragment(html);
+    let fragment = Html::parse_fragment(&shorten(html, LONGEST_TITLE));
     let is_shown = |node: &ego_tree::NodeRef<scraper::Node>| {
         !node
             .parent()

@@ -143,7 +143,7 @@ impl<'a> Node<'a> {
         own.or_else(|| self.first(&["media:group"], Node::media_description))
     }
 
-    fn item(&self, feed: &Node) -> Item {
+    fn item(&self, feeds_author: Option<&str>) -> Item {
         let own_id = self.first(&["id", "guid"], Node::text);
         let page = |link: &Node| {
             let is_page = link.element.attribute("type").is_none_or(|kind| kind.contains("html"));
@@ -180,8 +180,8 @@ impl<'a> Node<'a> {
             url: self.first(&["link"], page).or_else(|| self.first(&["guid", "id"], permalink)),
             title: self.first(&["title", "dc:title", "media:title"], Node::title),
             html: self.first(&content, Node::html).or_else(|| self.media_description()),
-            // In Atom, the feed's author is every entry's.
-            author: self.author().or_else(|| feed.author().filter(|_| feed.is("feed"))),
+
+            author: self.author().or_else(|| feeds_author.map(str::to_owned)),
             published: self.first(&dates, |date| parse_web_date(&date.text()?)),
             picture: self.picture(),
         }
@@ -204,12 +204,14 @@ pub(super) fn parse(url: &Url, source: &str) -> Option<Feed> {
         items = root.all("item").chain(document.all("entry")).collect();
     }
     let language = channel.first(&["language", "dc:language"], Node::text);
+    // In Atom, the feed's author is every entry's.
+    let author = channel.author().filter(|_| channel.is("feed"));
     Some(Feed {
         title: channel.first(&["title", "dc:title"], Node::title).filter(|_| !root.is("entry")),
         language: language
             .or_else(|| root.element.attribute("xml:lang").and_then(worded))
             .map(|tag| tag.replace('_', "-")),
-        items: items.iter().map(|item| item.item(&channel)).collect(),
+        items: items.iter().take(super::MAX_ITEMS).map(|item| item.item(author.as_deref())).collect(),
         is_damaged,
     })
 }

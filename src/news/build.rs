@@ -5,18 +5,18 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use arrow::array::{ArrayRef, Float32Array, Float64Array, Int64Array, RecordBatch};
-use arrow::datatypes::DataType::{self, Int64, Utf8};
-use arrow::datatypes::Schema;
+use arrow::datatypes::DataType::{self, Binary, Int64, Utf8};
+use arrow::datatypes::{Field, Schema};
 use serde::Deserialize;
 
 use super::{clusters, vectors};
-use crate::engine::{Catalog, Engine, Table, Tuning, fields, sql_file, strings};
-use crate::extract;
+use crate::engine::{Catalog, Engine, SqlFile, Table, Tuning, fields, sql_file, strings};
 use crate::report::{self, count};
 use crate::settings::ExtractSettings;
 use crate::store::{Access, Edition, Role, layout};
+use crate::{extract, read};
 
 /// Its vector as an article and as a group, its chief terms twice, and its share of the terms' counts.
 const BYTES_PER_ARTICLE: usize = 2_000;
@@ -26,7 +26,7 @@ pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, weights: &BTree
     let build = async |_: &mut _| {
         let (engine, last) = (job.fresh(Tuning::AsWritten), store.newest_edition().await?);
         add_readings(&engine, reading).await?;
-        let (started, mut edition) = (Instant::now(), Edition::after(last.as_ref()));
+        let (started, mut edition) = (Instant::now(), Edition::after(last.as_ref(), read::VERSION));
         if let Err(error) = write(&engine, &mut edition, last.as_ref(), weights).await {
             store.discard(&layout::edition(&edition.id)).await;
             return Err(error);
@@ -41,6 +41,9 @@ pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, weights: &BTree
             count(edition.articles, "article"),
             report::elapsed(started.elapsed()),
         ));
+        if edition.articles == 0 {
+            report::warn("no stored page is an article. The table `sites` says what they are; `news poll` reads feeds");
+        }
         Ok(())
     };
     store.leased(Role::News, build).await
@@ -49,7 +52,8 @@ pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, weights: &BTree
 /// Adds `items` and the tables behind `documents`.
 async fn add_readings(engine: &Engine, reading: &ExtractSettings) -> Result<()> {
     Catalog::new(engine, None).add(Table::Items).await?;
-    if !engine.store().fetch_files(&layout::pages()).await?.is_empty() {
+    let is_empty = async |folder| anyhow::Ok(engine.store().fetch_files(&folder).await?.is_empty());
+    if !is_empty(layout::pages()).await? || is_empty(layout::items()).await? {
         let extraction = extract::bring_up_to_date(engine, reading).await?;
         return Catalog::of_extraction(engine, &extraction).add_sources().await.map(drop);
     }
@@ -57,13 +61,14 @@ async fn add_readings(engine: &Engine, reading: &ExtractSettings) -> Result<()> 
     engine.add_fetches("pages", &[]).await?;
     engine.add_view(sql_file!("extract/answers"), &[]).await?;
     engine.add_step(sql_file!("extract/readings"), &[("file", "".into())]).await?;
-    let empty = |columns| RecordBatch::new_empty(Arc::new(Schema::new(columns)));
+
     engine.add_batch(
         "standing",
         empty(fields([("url", Utf8), ("fetch_id", Int64), ("problem", Utf8), ("duplicate_of", Utf8)])),
     )?;
     engine.add_batch("targets", empty(fields([("key", Utf8), ("url", Utf8)])))?;
-    engine.add_batch("repeats", empty(fields([("fetch_id", Int64), ("blocks", DataType::new_list(Int64, true))])))
+    let numbers = || DataType::new_list(Int64, true);
+    engine.add_batch("revisions", empty(fields([("fetch_id", Int64), ("repeated", numbers()), ("edits", numbers())])))
 }
 
 async fn write(
@@ -72,14 +77,15 @@ async fn write(
     last: Option<&Edition>,
     weights: &BTreeMap<String, f64>,
 ) -> Result<()> {
-    let reader = engine.fork(Tuning::Pages, &["readings", "standing", "targets", "repeats", "items"]).await?;
+    let reader = engine.fork(Tuning::Pages, &["readings", "standing", "targets", "revisions", "items"]).await?;
     reader.add_step(sql_file!("news/listed"), &[]).await?;
     reader.add_view(sql_file!("news/pieces"), &[]).await?;
-    if reader.add_step(sql_file!("news/reports"), &[]).await? == 0 {
-        bail!("no stored page is an article. Poll some feeds with `wordloom news poll`, or import JSON Lines");
+    reader.add_step(sql_file!("news/reports"), &[]).await?;
+    add_wordings(&reader, edition, last).await?;
+    engine.share(&reader, &["reports", "wordings"]).await?;
+    for file in [sql_file!("news/numbered"), sql_file!("news/reprints"), sql_file!("news/precedence")] {
+        engine.add_step(file, &[]).await?;
     }
-    engine.share(&reader, &["reports"]).await?;
-    engine.add_step(sql_file!("news/precedence"), &[]).await?;
     reader.share(engine, &["precedence"]).await?;
     reader.add_step(sql_file!("news/terms"), &[]).await?;
     let groups = add_clusters(engine, &reader).await?;
@@ -94,7 +100,43 @@ async fn write(
         .add_batch("weights", RecordBatch::try_from_iter([("source", strings(weights.keys())), ("weight", given)])?)?;
     let stories = engine.query(sql_file!("news/stories"), &[]).await?;
     edition.stories = engine.add_stored("stories", stories, edition.table("stories"), Access::Lookup).await?;
+    write_index(engine, edition).await
+}
+
+async fn keep(engine: &Engine, edition: &Edition, file: SqlFile, access: Access) -> Result<u64> {
+    engine.add_stored(file.name(), engine.query(file, &[]).await?, edition.table(file.name()), access).await
+}
+
+/// Scanning the texts is most of the work, so that is done only for the articles that the last build lacked.
+async fn add_wordings(engine: &Engine, edition: &Edition, last: Option<&Edition>) -> Result<()> {
+    match last.filter(|last| last.version == edition.version) {
+        Some(last) => engine.add_files("last_wordings", &[last.table("wordings")]).await?,
+        None => {
+            let terms = || DataType::new_list(Int64, true);
+            let columns =
+                [("url", Utf8), ("digest", Int64), ("signature", Binary), ("terms", terms()), ("index_terms", terms())];
+            engine.add_batch("last_wordings", empty(fields(columns)))?;
+        }
+    }
+    engine.add_view(sql_file!("news/known"), &[]).await?;
+    engine.add_view(sql_file!("news/fresh"), &[]).await?;
+    keep(engine, edition, sql_file!("news/wordings"), Access::Scan).await.map(drop)
+}
+
+async fn write_index(engine: &Engine, edition: &mut Edition) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Used {
+        language: String,
+    }
+    keep(engine, edition, sql_file!("news/indexed"), Access::Scan).await?;
+    keep(engine, edition, sql_file!("news/postings"), Access::Lookup).await?;
+    let used: Vec<Used> = engine.step_rows(sql_file!("news/languages")).await?;
+    edition.languages = used.into_iter().map(|own| own.language).collect();
     Ok(())
+}
+
+fn empty(columns: Vec<Field>) -> RecordBatch {
+    RecordBatch::new_empty(Arc::new(Schema::new(columns)))
 }
 
 fn numbers(values: impl IntoIterator<Item = i64>) -> ArrayRef {

@@ -1,6 +1,6 @@
 //! A feed's items as rows of `items`. Each is a record, as JSON Lines give them, which the one extractor reads.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::json;
 use url::Url;
@@ -12,7 +12,7 @@ use crate::read::RECORD_TYPE;
 use crate::web::url_key;
 
 /// The names of a row's headers. `sql/tables/items.sql` knows them too.
-pub(super) const SOURCE: &str = "source";
+pub(crate) const SOURCE: &str = "source";
 pub(super) const ID: &str = "id";
 const FEED: &str = "feed";
 const HAS_PAGE: &str = "has-page";
@@ -27,14 +27,18 @@ pub(super) fn rows(source: &str, feed_url: &Url, feed: &Feed) -> Vec<Fetch> {
         feed.items.iter().filter(|own| own.url.is_some() || own.title.is_some() || own.html.is_some()).collect();
     items.sort_by_key(|item| std::cmp::Reverse(item.published));
     // Some feeds give all of their items one id, or one link.
-    let mut titles = HashMap::<String, Vec<&Option<String>>>::new();
+    let mut bearers = HashMap::<String, Vec<&Item>>::new();
     let names = |item: &Item| [item.id.as_ref().map(|id| format!("id {id}")), item.url.as_deref().map(url_key)];
     for item in &items {
-        names(item).into_iter().flatten().for_each(|name| titles.entry(name).or_default().push(&item.title));
+        names(item).into_iter().flatten().for_each(|name| bearers.entry(name).or_default().push(item));
     }
-    let is_own = |name: &Option<String>| {
-        name.as_ref().is_some_and(|name| titles[name].iter().all(|title| *title == titles[name][0]))
-    };
+    let is_repeat = |a: &Item, b: &Item| a.title == b.title && (a.html == b.html || (a.id.is_some() && a.id == b.id));
+    let owned: HashSet<&String> = bearers
+        .iter()
+        .filter(|(_, own)| own.iter().all(|item| is_repeat(own[0], item)))
+        .map(|(name, _)| name)
+        .collect();
+    let is_own = |name: &Option<String>| name.as_ref().is_some_and(|name| owned.contains(name));
 
     let row = |item: &&Item| {
         let [has_id, has_link] = names(item).each_ref().map(is_own);
@@ -66,9 +70,10 @@ pub(super) fn rows(source: &str, feed_url: &Url, feed: &Feed) -> Vec<Fetch> {
 
 /// For an item that has no page of its own. It is on the feed's host, so `forget` finds it.
 fn made_up_url(feed_url: &Url, id: Option<&str>, item: &Item) -> String {
-    let content = || format!("{:?} {:?}", item.title.as_ref().or(item.html.as_ref()), item.published);
+    let content = || format!("{:?} {:?} {:?}", item.title, item.html, item.published);
+    let name = format!("{feed_url} {}", id.map_or_else(content, str::to_owned));
+    // A private feed's query is its key, and this URL gets shown.
     let mut url = feed_url.clone();
-    url.query_pairs_mut()
-        .append_pair("item", &format!("{:016x}", xxh3_64(id.map_or_else(content, str::to_owned).as_bytes())));
+    url.set_query(Some(&format!("item={:016x}", xxh3_64(name.as_bytes()))));
     url.into()
 }

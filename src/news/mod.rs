@@ -8,3 +8,5 @@ mod list;
 pub(crate) mod poll;
 mod round;
 mod vectors;
+
+pub(crate) use items::SOURCE as SOURCE_HEADER;

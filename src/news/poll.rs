@@ -18,7 +18,7 @@ use crate::{demo, interrupt, text};
 const NO_SOURCES: &str = "no source is named. Give the URLs of feeds or home pages, a list of them, or an OPML file";
 
 pub(crate) async fn run(location: Location, settings: &PollSettings) -> Result<()> {
-    let named = list::gather(settings)?;
+    let mut named = list::gather(settings)?;
     let store = match named.is_empty() {
         true => Store::open(location).await.map_err(|_| wrong_call(NO_SOURCES))?,
         false => Store::open_or_create(location).await?,
@@ -31,6 +31,10 @@ pub(crate) async fn run(location: Location, settings: &PollSettings) -> Result<(
     loop {
         let polled =
             store.leased(Role::Crawl(Shard::WHOLE), async |lease| poll(&store, lease, &named, settings).await).await;
+        // The store has the list now, and `forget` may shorten it.
+        if polled.is_ok() {
+            named.clear();
+        }
         match polled {
             Err(error) if settings.watch && !error.is::<WrongCall>() => {
                 report::say(format!("error: {}", describe(&error)))
@@ -76,6 +80,7 @@ async fn poll(
     let (courier, history) = Courier::start(store, lease, &settings.crawl, &homes).await?;
     let mut round = Round::new(courier, history, settings, due);
     let ended = interrupt::on_signal()?.run_until_cancelled(round.run()).await;
+    round.count_pages(matches!(ended, Some(Ok(()))));
     let Round { courier, mut sources, visits, articles, failed, .. } = round;
     // The items go first: a source that remembered its ETag without them would never send them again.
     let skipped = courier.finish(lease).await?;

@@ -28,6 +28,8 @@ pub(super) struct Visit {
     /// Its home page's links, in case none of its feeds is any good.
     fallback: Option<Vec<String>>,
     untried_feeds: Vec<Url>,
+    /// Those of the links that this poll asked for.
+    links: Vec<String>,
     /// Whether this poll has asked for the source's own URL.
     has_been_home: bool,
 }
@@ -148,6 +150,8 @@ impl<'a> Round<'a> {
     }
 
     fn receive(&mut self, source: usize, row: &Fetch) -> Result<()> {
+        // A feed that is gone may redirect to the home page.
+        self.visits[source].has_been_home |= url_hash(&row.url) == url_hash(&self.sources[source].url);
         if let Some(target) = &row.redirect_to {
             if url_hash(target) != url_hash(&row.url) {
                 self.redirects.insert(url_hash(&row.url), target.clone());
@@ -214,7 +218,9 @@ impl<'a> Round<'a> {
         let mut feeds = feed::feeds_of(url, &web::decode(body, row.headers.get("content-type")));
         feeds.dedup();
         let is_feed = |link: &&String| feeds.iter().any(|feed| feed.as_str() == *link);
-        let links = row.outlinks.iter().filter(is_own).filter(|link| !is_feed(link)).cloned().collect();
+        let links =
+            row.outlinks.iter().filter(is_own).filter(|link| !is_feed(link) && url_hash(link) != url_hash(&row.url));
+        let links = links.cloned().collect();
         let visit = &mut self.visits[source];
         (visit.fallback, visit.untried_feeds) = (Some(links), feeds.into_iter().take(FEEDS_TRIED).rev().collect());
         // A page that names a feed is asked for in full, so that the feed gets another try.
@@ -234,14 +240,27 @@ impl<'a> Round<'a> {
             return;
         }
         let links = visit.fallback.iter().flatten().filter_map(|link| self.history.wanted(link));
-        let new: Vec<&str> = links.take(self.settings.max_items as usize + 1).collect();
-        new.iter().take(self.settings.max_items as usize).for_each(|link| self.courier.ask(link, 1));
+        let mut new = links.filter(|link| self.courier.would_fetch(link)).map(str::to_owned).collect::<Vec<_>>();
         let source = &mut self.sources[number];
         if new.len() as u64 > self.settings.max_items {
             source.remember(None);
         }
+        new.truncate(self.settings.max_items as usize);
+        new.iter().for_each(|link| self.courier.ask(link, 1));
+        visit.links = new;
         (source.kind, source.feed) = (Some(SourceKind::Site), None);
-        visit.result = Some(Ok(self.settings.max_items.min(new.len() as u64)));
+        visit.result = Some(Ok(0));
+    }
+
+    /// Counts the pages that came of each site's links. While any is owed, the site is asked for in full.
+    pub(super) fn count_pages(&mut self, is_complete: bool) {
+        for (source, visit) in self.sources.iter_mut().zip(&mut self.visits).filter(|own| !own.1.links.is_empty()) {
+            let owed: Vec<&str> = visit.links.iter().filter_map(|link| self.history.wanted(link)).collect();
+            visit.result = Some(Ok((visit.links.len() - owed.len()) as u64));
+            if owed.iter().any(|link| !is_complete || self.outages.contains_key(&origin_of(link))) {
+                source.remember(None);
+            }
+        }
     }
 
     /// For a lasting problem. After a passing one, the same feed is asked in the next poll.

@@ -6,6 +6,7 @@ mod fingerprint;
 mod html;
 mod leads;
 mod plain;
+mod price;
 mod record;
 
 use std::collections::HashMap;
@@ -21,12 +22,14 @@ pub(crate) use plain::WET_TYPE;
 pub(crate) use record::{RECORD_TYPE, Record};
 
 use crate::error::contain_panic;
+use crate::template::{Layout, Shape};
 use crate::text;
 use crate::web::{self, Headers};
 use directives::Directives;
+use html::Genre;
 
 /// Raise this when the same fetch would be read differently. Stores then read their pages again.
-pub(crate) const VERSION: u32 = 3;
+pub(crate) const VERSION: u32 = 4;
 /// Of one page.
 const MAX_LINKS: usize = 100_000;
 const MAX_AUTHOR_CHARS: usize = 200;
@@ -42,6 +45,8 @@ pub(crate) enum BlockKind {
     Caption,
     Table,
     Code,
+    /// A link or a few words on a line of their own, which only a template keeps.
+    Label,
 }
 
 impl BlockKind {
@@ -52,7 +57,7 @@ impl BlockKind {
             Self::Heading => 2.0,
             Self::Paragraph | Self::List | Self::Quote => 1.0,
             Self::Caption | Self::Table => 0.5,
-            Self::Code => 0.0,
+            Self::Code | Self::Label => 0.0,
         }
     }
 }
@@ -89,6 +94,17 @@ impl Link {
     }
 }
 
+/// A row of `records`.
+#[derive(Debug, Serialize)]
+struct Listed {
+    place: usize,
+    title: String,
+    link: String,
+    text: String,
+    price: Option<f64>,
+    currency: Option<String>,
+}
+
 /// Why a fetch is no document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Problem {
@@ -122,8 +138,14 @@ pub(crate) struct Reading {
     published: Option<i64>,
     author: Option<String>,
     picture: Option<String>,
-    /// One piece of writing, and no listing. A record always is.
-    is_article: bool,
+    /// A line of JSON Lines is always an article.
+    genre: Option<Genre>,
+    records: Vec<Listed>,
+    /// Packed, and in hexadecimal as Arrow's decoder wants it.
+    layout: Option<String>,
+    family: Option<i64>,
+    /// Blocks that a template may bring back.
+    spares: Vec<Block>,
     is_record: bool,
     /// The keys of the blocks that an article's text leaves out.
     trimmings: Vec<i64>,
@@ -145,7 +167,10 @@ struct Content {
     author: Option<String>,
     picture: Option<Url>,
     trimmings: Vec<i64>,
-    is_article: bool,
+    genre: Genre,
+    records: Vec<Listed>,
+    layout: Option<Layout>,
+    spares: Vec<Block>,
     canonical: Option<Url>,
     directives: Directives,
     blocks: Vec<Block>,
@@ -210,13 +235,19 @@ pub(crate) fn read_page(url: &str, headers: &Headers, body: &[u8]) -> Reading {
 
 impl Content {
     fn into_reading(mut self, headers: &Headers) -> Reading {
-        let links = distinct(self.links);
+        let (links, genre) = (distinct(self.links), Some(self.genre));
         let text = self.blocks.iter().map(|block| block.text.as_str()).collect::<Vec<_>>().join("\n\n");
         let is_empty = !text.contains(char::is_alphanumeric) && self.keywords.is_none();
         if self.directives.noindex || Directives::of(headers).noindex {
-            return Reading { problem: Some(Problem::NoIndex), links, ..Reading::default() };
+            return Reading { problem: Some(Problem::NoIndex), links, genre, ..Reading::default() };
         } else if is_empty {
-            return Reading { problem: Some(Problem::NoContent), links, ..Reading::default() };
+            return Reading {
+                problem: Some(Problem::NoContent),
+                links,
+                genre,
+                records: self.records,
+                ..Reading::default()
+            };
         }
         if let Some(title) = &self.title
             && self.blocks.iter().all(|block| block.kind != BlockKind::Title)
@@ -232,7 +263,11 @@ impl Content {
             published: self.published,
             author: self.author.map(|author| text::shorten(&author, MAX_AUTHOR_CHARS)),
             picture: self.picture.map(String::from),
-            is_article: self.is_article,
+            genre,
+            records: self.records,
+            layout: self.layout.as_ref().map(|layout| hex::encode(layout.pack())),
+            family: self.layout.map(|layout| Shape::of(&layout).family()),
+            spares: self.spares,
             trimmings: self.trimmings,
             is_record: headers.media_type().as_deref() == Some(RECORD_TYPE),
             canonical_key: self.canonical.map(|url| web::url_key(url.as_str())),

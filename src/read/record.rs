@@ -117,10 +117,12 @@ pub(super) fn read(line: &[u8], url: &str) -> Result<Content, Problem> {
     let record = Record::parse(line).map_err(|_| Problem::Unreadable)?;
     let mut content = record.html.as_deref().map(|html| html::read(html, url)).transpose()?.unwrap_or_default();
     if let Some(text) = &record.text {
-        (content.blocks, content.trimmings) = (plain::read(text).blocks, Vec::new());
+        content.blocks = plain::read(text).blocks;
+        (content.trimmings, content.layout, content.spares) = Default::default();
     }
     if let Some(title) = record.title.as_ref().filter(|_| content.blocks.is_empty() && record.keywords.is_none()) {
         content.blocks.push(Block::new(BlockKind::Title, title.clone()));
+        content.layout = None;
     }
     content.links.extend(record.links(url).map(|(target, anchor)| Link::new(target, clean(anchor), true)));
     content.published = record.published().or(content.published);
@@ -130,6 +132,6 @@ pub(super) fn read(line: &[u8], url: &str) -> Result<Content, Problem> {
     content.declared_language = record.language.or(content.declared_language);
     content.keywords = record.keywords;
     // Whoever made the record has chosen to have it indexed.
-    (content.is_article, content.directives) = (true, Default::default());
+    (content.genre, content.directives) = (html::Genre::Article, Default::default());
     Ok(content)
 }

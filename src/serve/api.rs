@@ -31,6 +31,7 @@ pub(super) fn routes() -> Router<Arc<Library>> {
         ("/timeline", get(timeline)),
         ("/diff", get(diff)),
         ("/stories", get(super::news::stories_as_json)),
+        ("/articles", get(super::news::hits_as_json)),
         ("/story", get(super::news::story_as_json)),
     ];
     let problem =

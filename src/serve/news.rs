@@ -1,18 +1,25 @@
 //! The front page, a page for each story, and the same as Atom and JSON.
 
+use std::num::NonZeroU32;
+
 use askama::Template;
 use axum::Json;
 use axum::http::HeaderMap;
 use axum::http::header::{CONTENT_TYPE, HOST};
 use axum::response::{IntoResponse, Response};
 use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use url::Url;
 
 use super::frame::Content;
 use super::request::{Answer, Asked, Problem};
+use crate::ask::search;
 use crate::ask::top_stories::{self, Article, Story, Which};
+use crate::engine::{self, Engine, Tuning};
+use crate::error::wrong_call;
 use crate::report::count;
+use crate::settings::SearchSettings;
 use crate::text::{printable, shorten};
 use crate::{demo, web};
 
@@ -20,10 +27,24 @@ const STORIES_LISTED: usize = 30;
 const MOST_STORIES: usize = 500;
 const SUMMARY_CHARS: usize = 300;
 
+#[derive(Deserialize, Serialize)]
+struct Hit {
+    score: f64,
+    title: String,
+    source: String,
+    published: Option<DateTime<Utc>>,
+    story_id: i64,
+    url: String,
+    excerpt: String,
+}
+
+fn require_news(asked: &Asked) -> Answer<()> {
+    let problem = || Problem::missing("The store has no stories yet. Run `wordloom news build`.");
+    asked.library.has_news().then_some(()).ok_or_else(problem)
+}
+
 async fn stories(asked: &Asked, which: Which) -> Answer<Vec<Story>> {
-    if !asked.library.has_news() {
-        return Err(Problem::missing("The store has no stories yet. Run `wordloom news build`."));
-    }
+    require_news(asked)?;
     Ok(asked.library.query(async move |job| top_stories::with_articles(job, which).await).await?)
 }
 
@@ -43,8 +64,37 @@ pub(super) async fn front_page(asked: &Asked) -> Answer<Content> {
     #[template(path = "explorer/news.html")]
     struct Page<'a> {
         stories: &'a [Story],
+        query: &'a str,
     }
-    Content::new("News", &Page { stories: &top(asked).await? })
+    #[derive(Template)]
+    #[template(path = "explorer/hits.html")]
+    struct Hits<'a> {
+        hits: &'a [Hit],
+        query: &'a str,
+    }
+    match asked.given("q") {
+        None => Content::new("News", &Page { stories: &top(asked).await?, query: "" }),
+        Some(query) => Content::new(query, &Hits { hits: &hits(asked).await?, query }),
+    }
+}
+
+async fn hits(asked: &Asked) -> Answer<Vec<Hit>> {
+    require_news(asked)?;
+    let moment = |name| asked.given(name).map(str::parse).transpose().map_err(wrong_call);
+    let settings = SearchSettings {
+        query: vec![asked.text("q")?.to_owned()],
+        since: moment("since")?,
+        until: moment("until")?,
+        sources: asked.given("source").into_iter().flat_map(|own| own.split(',')).map(str::to_owned).collect(),
+        expand: false,
+        limit: NonZeroU32::new(asked.limit(STORIES_LISTED, MOST_STORIES)? as u32).unwrap_or(NonZeroU32::MIN),
+    };
+    let find = async move |job: &Engine| engine::rows(search::query(&job.fresh(Tuning::Pages), &settings).await?).await;
+    Ok(asked.library.query(find).await?)
+}
+
+pub(super) async fn hits_as_json(asked: Asked) -> Answer<Json<Value>> {
+    Ok(Json(json!({ "articles": hits(&asked).await? })))
 }
 
 pub(super) async fn story_page(asked: &Asked) -> Answer<Content> {

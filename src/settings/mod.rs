@@ -22,7 +22,7 @@ pub(crate) use crawl::{CrawlOptions, CrawlSettings};
 pub(crate) use job_file::JobFile;
 pub(crate) use looking::{DiffSettings, DrawOptions, ExportFormat, ExportOptions, Focus, Measure};
 pub(crate) use network::HostHeader;
-pub(crate) use news::{PollOptions, PollSettings};
+pub(crate) use news::{PollOptions, PollSettings, SearchSettings};
 pub(crate) use options::{ExtractOptions, GraphOptions, ImportOptions, PruneOptions, RunOptions, S3Options};
 pub(crate) use resources::{Budget, Memory, Resources, resident_memory};
 pub(crate) use shard::Shard;
@@ -73,6 +73,8 @@ pub(crate) struct RunSettings {
 pub(crate) struct ExtractSettings {
     pub(crate) keywords: u32,
     pub(crate) words: WordRules,
+    #[serde(default)]
+    pub(crate) no_templates: bool,
 }
 
 #[derive(Clone, Debug)]

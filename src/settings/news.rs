@@ -1,7 +1,7 @@
 //! The options of `news`, declared once as a flag and as a job-file key.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroU64;
+use std::num::{NonZeroU32, NonZeroU64};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::network::FixedAddress;
 use super::values::{Span, Text};
-use super::{CrawlOptions, CrawlSettings, ScopeKind, Shard};
+use super::{CrawlOptions, CrawlSettings, Moment, ScopeKind, Shard};
 use crate::error::wrong_call;
 use crate::web::HostPattern;
 
@@ -65,6 +65,28 @@ pub(crate) struct PollOptions {
     #[command(flatten)]
     #[serde(skip)]
     fetching: Fetching,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct SearchSettings {
+    /// Words, of which any may match, and phrases in double quotes, which must: 'ferry "thick fog"'
+    #[arg(required = true)]
+    pub(crate) query: Vec<String>,
+    /// Only articles from this day or time on, or from "7d ago"
+    #[arg(long, value_name = "TIME", visible_alias = "from")]
+    pub(crate) since: Option<Moment>,
+    /// Only articles up to this day or time
+    #[arg(long, value_name = "TIME", visible_alias = "to")]
+    pub(crate) until: Option<Moment>,
+    /// Only articles from these hosts
+    #[arg(long = "source", value_name = "HOST,…", value_delimiter = ',')]
+    pub(crate) sources: Vec<String>,
+    /// Also search for each word's three nearest neighbours in the graph
+    #[arg(long)]
+    pub(crate) expand: bool,
+    /// Articles to list
+    #[arg(short = 'n', long, value_name = "N", default_value = "10")]
+    pub(crate) limit: NonZeroU32,
 }
 
 /// The job file has these under `[crawl]`.

@@ -59,6 +59,9 @@ pub(crate) struct ExtractOptions {
     /// Lines of `alias,word`: the alias counts as the word
     #[arg(long, value_name = "FILE")]
     pub(super) aliases: Option<Aliases>,
+    /// Do not learn each site's templates; find each page's content from that page alone
+    #[arg(long)]
+    no_templates: bool,
 }
 
 impl ExtractOptions {
@@ -69,7 +72,7 @@ impl ExtractOptions {
             aliases: self.aliases.or(job.aliases).map(Aliases::load).transpose()?.unwrap_or_default(),
         };
         let keywords = self.keywords.or(job.keywords).map_or(DEFAULT_KEYWORDS, NonZeroU32::get);
-        Ok(ExtractSettings { keywords, words })
+        Ok(ExtractSettings { keywords, words, no_templates: self.no_templates || job.no_templates })
     }
 }
 

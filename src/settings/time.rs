@@ -14,6 +14,11 @@ pub(crate) struct Moment(pub(crate) DateTime<Utc>);
 const END_OF_DAY: NaiveTime = NaiveTime::from_hms_micro_opt(23, 59, 59, 999_999).unwrap();
 
 impl Moment {
+    /// For the first end of a range, where a day stands for its start.
+    pub(crate) fn at_its_start(self) -> Self {
+        if self.0.time() == END_OF_DAY { Self(self.0.date_naive().and_time(NaiveTime::MIN).and_utc()) } else { self }
+    }
+
     /// Only the form `7d ago`.
     pub(crate) fn ago(text: &str) -> Option<Self> {
         let Span(span) = text.trim().strip_suffix("ago")?.trim_end_matches([' ', '-']).parse().ok()?;

@@ -1,6 +1,6 @@
 //! The results of `news build`. Only the newest is read.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use object_store::path::Path;
 use serde::{Deserialize, Serialize};
 
@@ -13,12 +13,18 @@ pub(crate) struct Edition {
     pub(crate) articles: u64,
     pub(crate) stories: u64,
     pub(crate) next_story_id: i64,
+    /// Of the code that worked out its `wordings`.
+    #[serde(default)]
+    pub(crate) version: u32,
+    #[serde(default)]
+    pub(crate) languages: Vec<String>,
 }
 
 impl Edition {
     /// An empty one, whose stories are numbered on from the last.
-    pub(crate) fn after(last: Option<&Self>) -> Self {
-        Self { id: layout::new_id(), articles: 0, stories: 0, next_story_id: last.map_or(1, |last| last.next_story_id) }
+    pub(crate) fn after(last: Option<&Self>, version: u32) -> Self {
+        let next_story_id = last.map_or(1, |last| last.next_story_id);
+        Self { id: layout::new_id(), articles: 0, stories: 0, next_story_id, version, languages: Vec::new() }
     }
 
     pub(crate) fn table(&self, name: &str) -> Path {
@@ -29,6 +35,12 @@ impl Edition {
 impl Store {
     pub(crate) async fn newest_edition(&self) -> Result<Option<Edition>> {
         self.newest(layout::NEWS, |_| true).await
+    }
+
+    /// The same, or an error that says how to get one.
+    pub(crate) async fn edition(&self) -> Result<Edition> {
+        let none = || format!("the store at {} has no stories yet. Run `wordloom news build`.", self.location());
+        self.newest_edition().await?.with_context(none)
     }
 
     /// With those that killed builds left.

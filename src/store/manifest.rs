@@ -37,6 +37,9 @@ pub(crate) struct Sizes {
     pub(crate) keywords: u64,
     pub(crate) links: u64,
     pub(crate) repeated_blocks: u64,
+    /// The documents that a template changes.
+    #[serde(default)]
+    pub(crate) edited: u64,
     pub(crate) without_keywords: u64,
 }
 

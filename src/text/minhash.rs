@@ -7,7 +7,7 @@ use super::script::is_unspaced;
 const SHINGLE_WORDS: usize = 4;
 /// Texts that share 80% of their shingles agree on a whole band 998 times in 1,000.
 const BANDS: usize = 20;
-const BAND_HASHES: usize = 6;
+pub(crate) const BAND_HASHES: usize = 6;
 const HASHES: usize = BANDS * BAND_HASHES;
 const HASH_BYTES: usize = size_of::<u32>();
 /// Among fewer words, one other word is another statement.
@@ -36,9 +36,12 @@ pub(crate) fn signature(text: &str) -> Option<Vec<u8>> {
     Some(least.iter().flat_map(|hash| hash.to_le_bytes()).collect())
 }
 
-/// Texts that share none of these are not worth comparing.
-pub(crate) fn bands(signature: &[u8]) -> impl Iterator<Item = i64> {
-    signature.chunks(BAND_HASHES * HASH_BYTES).zip(0..).map(|(band, number)| xxh3_64_with_seed(band, number) as i64)
+/// Texts that share none of these are not worth comparing. Bands of fewer hashes find texts that share less.
+pub(crate) fn bands(signature: &[u8], hashes: usize) -> impl Iterator<Item = i64> {
+    signature
+        .chunks(hashes.clamp(1, HASHES) * HASH_BYTES)
+        .zip(0..)
+        .map(|(band, number)| xxh3_64_with_seed(band, number) as i64)
 }
 
 /// An estimate of the Jaccard similarity of two texts' shingles.
@@ -58,7 +61,7 @@ mod tests {
             let other = of(shift..1_000 + shift).unwrap();
             assert!((resemblance(&whole, &other) - share).abs() < 0.1, "{shift}");
         }
-        assert!(bands(&whole).zip(bands(&of(50..1_050).unwrap())).any(|(a, b)| a == b));
+        assert!(bands(&whole, BAND_HASHES).zip(bands(&of(50..1_050).unwrap(), BAND_HASHES)).any(|(a, b)| a == b));
         assert_eq!(of(0..5), None);
     }
 }

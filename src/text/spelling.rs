@@ -59,6 +59,14 @@ pub(crate) fn fold(word: &str, language: Option<&str>) -> String {
     unify(&clean(word), language).to_lowercase()
 }
 
+/// Arabic and Persian digits as 0 to 9.
+pub(crate) fn western_digit(c: char) -> char {
+    match c {
+        '\u{660}'..='\u{669}' | '\u{6f0}'..='\u{6f9}' => char::from_digit(u32::from(c) % 16, 10).unwrap_or(c),
+        _ => c,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

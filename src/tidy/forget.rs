@@ -25,18 +25,22 @@ pub(crate) async fn run(store: &Store, hosts: &[HostPattern], is_dry: bool) -> R
         if !is_dry {
             forget_extracted(store, &is_theirs).await?;
         }
+        let (theirs, others): (Vec<_>, Vec<_>) =
+            store.sources().await?.into_iter().partition(|source| is_theirs(&source.url));
+        // A site's feed may be on another host.
+        let goes = |row: &Fetch| {
+            is_theirs(&row.url)
+                || (row.kind == Kind::Item && row.headers.get(crate::news::SOURCE_HEADER).is_some_and(is_theirs))
+                || (row.kind == Kind::Feed && theirs.iter().any(|source| source.feed.as_ref() == Some(&row.url)))
+        };
         for kind in Kind::TABLES {
             if !is_dry {
                 store.finish_replacing(&kind.folder()).await?;
             }
             for file in store.fetch_files(&kind.folder()).await? {
-                broom
-                    .remove_fetches(&file, &format!("fetches in `{}`", kind.folder()), &|row| is_theirs(&row.url))
-                    .await?;
+                broom.remove_fetches(&file, &format!("fetches in `{}`", kind.folder()), &goes).await?;
             }
         }
-        let (theirs, others): (Vec<_>, Vec<_>) =
-            store.sources().await?.into_iter().partition(|source| is_theirs(&source.url));
         theirs.iter().for_each(|source| broom.removed.add("sources of news", &source.url));
         if !is_dry && !theirs.is_empty() {
             store.save_sources(others).await?;

@@ -36,7 +36,7 @@ fn key_fields() -> Vec<Field> {
 
 pub(super) struct Block<'a> {
     /// Its place among the blocks of all rows.
-    index: usize,
+    pub(super) index: usize,
     pub(super) kind: &'a str,
     pub(super) weight: f64,
     pub(super) text: &'a str,

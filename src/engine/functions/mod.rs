@@ -12,6 +12,7 @@ mod passage_bags;
 mod places;
 mod products;
 mod scoring;
+mod template_functions;
 mod web_functions;
 mod word_functions;
 
@@ -42,6 +43,7 @@ pub(super) fn register(context: &SessionContext) {
         news_functions::all,
         places::all,
         scoring::all,
+        template_functions::all,
     ];
     families.iter().flat_map(|all| all()).for_each(|function| context.register_udf(ScalarUDF::from(function)));
     [bag_sums::sum_bags(), best::best()].into_iter().for_each(|function| context.register_udaf(function));

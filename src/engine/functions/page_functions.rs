@@ -27,12 +27,13 @@ pub(super) fn all() -> Vec<Function> {
         .called_once(),
         Function::new("header", vec![pages::headers_type(), Utf8], Utf8, header),
         Function::new("minhash", vec![Utf8], Binary, signature),
-        Function::new("minhash_bands", vec![Binary], DataType::new_list(Int64, true), bands),
+        Function::new("minhash_bands", vec![Binary, Int64], DataType::new_list(Int64, true), bands).with_settings(1),
         Function::new("resemblance", vec![Binary, Binary], Float64, resemblance),
     ]
 }
 
 fn reading_fields() -> Vec<Field> {
+    let texts = ["title", "link", "text", "currency"].map(|name| (name, Utf8));
     fields([
         ("problem", Utf8),
         ("title", Utf8),
@@ -40,7 +41,11 @@ fn reading_fields() -> Vec<Field> {
         ("published", pages::timestamp_type()),
         ("author", Utf8),
         ("picture", Utf8),
-        ("is_article", Boolean),
+        ("genre", Utf8),
+        ("records", list_of([fields([("place", Int64), ("price", Float64)]), fields(texts)].concat())),
+        ("layout", Binary),
+        ("family", Int64),
+        ("spares", blocks_type()),
         ("is_record", Boolean),
         ("trimmings", super::ids_type()),
         ("canonical_key", Utf8),
@@ -102,7 +107,14 @@ fn signature(arguments: &[ArrayRef]) -> Result<ArrayRef> {
 }
 
 fn bands(arguments: &[ArrayRef]) -> Result<ArrayRef> {
-    let lists = arguments[0].as_binary::<i32>().iter().map(|signature| Some(minhash::bands(signature?).map(Some)));
+    let hashes = arguments[1]
+        .as_primitive::<Int64Type>()
+        .iter()
+        .flatten()
+        .next()
+        .map_or(minhash::BAND_HASHES, |own| own as usize);
+    let lists =
+        arguments[0].as_binary::<i32>().iter().map(|signature| Some(minhash::bands(signature?, hashes).map(Some)));
     Ok(Arc::new(ListArray::from_iter_primitive::<Int64Type, _, _>(lists)))
 }
 

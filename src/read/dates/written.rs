@@ -40,7 +40,7 @@ fn pattern(text: &str) -> Regex {
 
 static DAY_FIRST: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"\b([0-9]{1,2})(?:st|nd|rd|th|er|\.)?[ -]+(?:de |of )?(\pL+)\.?[ ,،-]+(?:de |ماه )?([0-9]{4}|[0-9]{2})(?:[^0-9:]|$)",
+        r"(?:^|[^\w:]|[^0-9]:)([0-9]{1,2})(?:st|nd|rd|th|er|\.)?[ -]+(?:de |of )?(\pL+)\.?[ ,،-]+(?:de |ماه )?([0-9]{4}|[0-9]{2})(?:[^0-9:]|$)",
     )
 });
 static MONTH_FIRST: LazyLock<Regex> =
@@ -58,10 +58,9 @@ static TIME: LazyLock<Regex> = LazyLock::new(|| {
 /// Microseconds since 1970, for the first date in a short text.
 pub(super) fn find(text: &str) -> Option<i64> {
     let digit = |c: char| match c {
-        '\u{660}'..='\u{669}' | '\u{6f0}'..='\u{6f9}' => char::from_digit(u32::from(c) % 16, 10).unwrap_or(c),
         'ي' => 'ی',
         'ك' => 'ک',
-        _ => c,
+        _ => crate::text::western_digit(c),
     };
     let text: String = crate::text::clean(text).to_lowercase().chars().map(digit).collect();
     let (time, offset) = time_in(&text).unwrap_or((NaiveTime::MIN, 0));

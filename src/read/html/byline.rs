@@ -11,6 +11,7 @@ const RUNS_BEFORE: usize = 2;
 const RUNS_AFTER: usize = 5;
 /// A longer text is the article, whose dates are those of its events.
 const LONGEST_BYLINE: usize = 90;
+const LONGEST_STANDFIRST: usize = 250;
 
 static LATER_CHANGE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
@@ -25,8 +26,12 @@ static NAMED_AUTHOR: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The short runs after the headline and up to the text, then those just above it.
 fn near(runs: &[Run], headline: usize) -> impl Iterator<Item = &Run> {
-    let after = runs[headline + 1..].iter().take(RUNS_AFTER);
     let is_label = |run: &&Run| run.text.chars().nth(LONGEST_BYLINE).is_none();
+    // The first may be a standfirst.
+    let after = runs[headline + 1..].iter().take(RUNS_AFTER).enumerate();
+    let after = after
+        .take_while(move |(place, run)| is_label(run) || (*place == 0 && run.letters < LONGEST_STANDFIRST))
+        .map(|(_, run)| run);
     after.chain(runs[..headline].iter().rev().take(RUNS_BEFORE)).filter(is_label)
 }
 

@@ -1,37 +1,66 @@
-//! Whether a page is one piece of writing or a list of others, and which of its main content is not the writing itself.
+//! What kind of page it is: one piece of writing, a list of others, or something for sale.
 
-use std::collections::HashMap;
+use serde::Serialize;
+use url::Url;
 
-use super::furniture::is_small_print;
+use super::main_content::Choice;
+use super::metadata::Metadata;
 use super::outline::Run;
-use crate::read::BlockKind;
+use super::series::Entry;
+use crate::read::{BlockKind, price};
 
 const LEAST_PROSE_LETTERS: usize = 150;
 /// A link this long, alone on its line, is another page's headline.
-const HEADLINE_LETTERS: usize = 15;
-const LEAST_TEASERS: usize = 3;
+pub(super) const HEADLINE_LETTERS: usize = 15;
+pub(super) const LEAST_TEASERS: usize = 3;
 /// A listing has less prose than this for each headline.
-const TEASER_LETTERS: usize = 300;
-const SENTENCE_LETTERS: usize = 40;
+pub(super) const TEASER_LETTERS: usize = 300;
+pub(super) const SENTENCE_LETTERS: usize = 40;
 /// A longer run is text even without a full stop.
 const LABEL_LETTERS: usize = 120;
+const SEARCH_PARAMETERS: [&str; 8] = ["q", "s", "k", "query", "search", "keyword", "keywords", "text"];
 
-fn is_link(run: &Run) -> bool {
+/// `sql/tables/sites.sql` knows these names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Genre {
+    Article,
+    Listing,
+    /// A listing with prices.
+    Shelf,
+    Results,
+    Product,
+    #[default]
+    Other,
+}
+
+impl Genre {
+    pub(super) fn has_records(self) -> bool {
+        matches!(self, Self::Listing | Self::Shelf | Self::Results)
+    }
+}
+
+pub(super) fn is_link(run: &Run) -> bool {
     run.letters > 0 && run.linked_letters * 10 >= run.letters * 9
 }
 
-fn is_teaser(run: &Run) -> bool {
-    run.letters >= HEADLINE_LETTERS && is_link(run)
+pub(super) fn is_writing(run: &Run) -> bool {
+    let ending = run.text.trim_end_matches(['"', '\'', '”', '’', '»', ')', ']', '」']);
+    let ends_a_sentence = ending.ends_with(['.', '!', '?', ':', '。', '؟', '…']) && run.letters >= SENTENCE_LETTERS;
+    run.kind != BlockKind::Heading && !is_link(run) && (ends_a_sentence || run.letters > LABEL_LETTERS)
 }
 
-pub(super) fn is_article(kept: &[&Run]) -> bool {
+fn unlinked_prose(run: &Run) -> usize {
+    if run.kind == BlockKind::Heading { 0 } else { run.letters - run.linked_letters }
+}
+
+fn reads_like_an_article(kept: &[&Run]) -> bool {
     let (mut prose, mut teasers, mut unbroken, mut longest) = (0, 0, 0, 0);
     for run in kept {
-        if is_teaser(run) {
+        if run.letters >= HEADLINE_LETTERS && is_link(run) {
             (teasers, unbroken) = (teasers + 1, 0);
-        } else if run.kind != BlockKind::Heading {
-            let letters = run.letters - run.linked_letters;
-            (prose, unbroken) = (prose + letters, unbroken + letters);
+        } else {
+            (prose, unbroken) = (prose + unlinked_prose(run), unbroken + unlinked_prose(run));
             longest = longest.max(unbroken);
         }
     }
@@ -40,60 +69,43 @@ pub(super) fn is_article(kept: &[&Run]) -> bool {
     prose >= LEAST_PROSE_LETTERS && !is_listing
 }
 
-fn is_writing(run: &Run) -> bool {
-    let ending = run.text.trim_end_matches(['"', '\'', '”', '’', '»', ')', ']', '」']);
-    let ends_a_sentence = ending.ends_with(['.', '!', '?', ':', '。', '؟', '…']) && run.letters >= SENTENCE_LETTERS;
-    run.kind != BlockKind::Heading && !is_link(run) && (ends_a_sentence || run.letters > LABEL_LETTERS)
+fn answers_a_search(url: Option<&Url>, metadata: &Metadata) -> bool {
+    let title = metadata.full_title.to_lowercase();
+    url.is_some_and(|url| {
+        url.query_pairs().any(|(name, words)| SEARCH_PARAMETERS.contains(&&*name) && !words.is_empty())
+    }) || ["search results", "results for", "suchergebnisse", "результаты поиска", "نتایج جستجو"]
+        .iter()
+        .any(|words| title.contains(words))
 }
 
-/// The places of the bylines, labels and pointers to other pages. They may tell the page's subject, and are no part of its story.
-pub(super) fn trimmings(kept: &[&Run]) -> Vec<usize> {
-    let end = start_of_teasers(kept).unwrap_or(kept.len());
-    let (Some(first), Some(last)) =
-        (kept.iter().position(|run| is_writing(run)), kept[..end].iter().rposition(|run| is_writing(run)))
-    else {
-        return Vec::new();
-    };
-    let mut uses = HashMap::<&str, usize>::new();
-    kept.iter().for_each(|run| *uses.entry(&run.text).or_default() += 1);
-    // Many short lines at either end are the text itself: verses, results, a timetable.
-    let lines = |runs: &[&Run]| runs.iter().filter(|run| run.kind == BlockKind::Paragraph && !is_link(run)).count();
-    let (has_byline, has_footer) = (lines(&kept[..first]) <= 4, lines(&kept[last + 1..end]) <= 4);
-    let is_followed = |place: usize| kept[place + 1..end].first().is_some_and(|next| !is_plain(next) && !is_link(next));
-    let is_trimming = |&place: &usize| {
-        let run = kept[place];
-        let is_at_an_end = (place < first && has_byline) || (place > last && has_footer);
-        let is_line = !run.text.ends_with(['.', '!', '?', '。', '”', '"']) || run.text.ends_with("...");
-        let is_repeated_label = uses[run.text.as_str()] > 1 && run.letters < SENTENCE_LETTERS / 2 && is_line;
-        let heads_the_text = run.kind == BlockKind::Heading && place < first;
-        place >= end
-            || (is_link(run)
-                && (is_plain(run) && !run.text.starts_with("http") || place > last)
-                && run.kind != BlockKind::Table)
-            || (is_plain(run) && (is_repeated_label || is_small_print(&run.text)))
-            || (is_plain(run) && is_at_an_end && is_line && !heads_the_text && !is_followed(place))
-    };
-    (0..kept.len()).filter(is_trimming).collect()
-}
-
-fn is_plain(run: &Run) -> bool {
-    matches!(run.kind, BlockKind::Paragraph | BlockKind::Heading)
-}
-
-/// Where other pages' headlines and their summaries take over, after most of the writing.
-fn start_of_teasers(kept: &[&Run]) -> Option<usize> {
-    let letters = |runs: &[&Run]| runs.iter().filter(|run| is_writing(run)).map(|run| run.letters).sum::<usize>();
-    let (total, mut start, mut teasers, mut since) = (letters(kept), None, 0, 0);
-    for (place, run) in kept.iter().enumerate().rev() {
-        if is_link(run) && (run.kind == BlockKind::Heading || run.letters >= HEADLINE_LETTERS / 2) {
-            (teasers, since) = (teasers + 1, 0);
-            start = Some(place).filter(|_| teasers >= LEAST_TEASERS).or(start);
-        } else if is_writing(run) {
-            since += run.letters;
-            if since > TEASER_LETTERS {
-                break;
-            }
-        }
+pub(super) fn of(runs: &[Run], choice: &Choice, entries: &[Entry], metadata: &Metadata, url: Option<&Url>) -> Genre {
+    let mut is_own = choice.kept.clone();
+    entries.iter().for_each(|entry| is_own[entry.runs.clone()].fill(false));
+    let those =
+        |chosen: &[bool]| runs.iter().zip(chosen).filter(|(_, is)| **is).map(|(run, _)| run).collect::<Vec<_>>();
+    let (kept, own) = (those(&choice.kept), those(&is_own));
+    let own_prose: usize = own.iter().filter(|run| is_writing(run)).map(|run| unlinked_prose(run)).sum();
+    let listed: usize = entries.iter().flat_map(|entry| &runs[entry.runs.clone()]).map(|run| run.letters).sum();
+    let is_dated = metadata.published.is_some();
+    // A listing may have a few words of introduction, and a short report its pointers to others.
+    let is_outweighed =
+        own_prose < LEAST_PROSE_LETTERS || (!is_dated && own_prose < 2 * TEASER_LETTERS && listed > 2 * own_prose);
+    let (is_article, is_priced) = (
+        reads_like_an_article(&kept),
+        2 * entries.iter().filter(|entry| entry.price.is_some()).count() > entries.len(),
+    );
+    let has_own_price = choice.headline.is_some_and(|headline| {
+        let near = (headline + 1..runs.len()).take(5).filter(|run| !entries.iter().any(|own| own.runs.contains(run)));
+        near.map(|run| &runs[run]).any(|run| run.letters < 20 && price::find(&run.text).is_some())
+    });
+    let is_listing = !entries.is_empty() && (is_outweighed || (!is_article && own_prose < 2 * TEASER_LETTERS));
+    match () {
+        () if is_listing && answers_a_search(url, metadata) => Genre::Results,
+        () if !is_dated && has_own_price => Genre::Product,
+        () if is_listing && is_priced => Genre::Shelf,
+        () if metadata.sells_a_product() => Genre::Product,
+        () if is_listing => Genre::Listing,
+        () if is_article => Genre::Article,
+        () => Genre::Other,
     }
-    start.filter(|&start| 3 * letters(&kept[start..]) < total)
 }

@@ -17,6 +17,8 @@ pub(super) struct Choice {
     /// For each run of the outline.
     pub(super) kept: Vec<bool>,
     pub(super) headline: Option<usize>,
+    /// The boxes that went for their markup or wording.
+    pub(super) furniture: Vec<(Suspicion, Range<usize>)>,
 }
 
 pub(super) fn choose(outline: &Outline, metadata: &Metadata) -> Choice {
@@ -36,7 +38,7 @@ pub(super) fn choose(outline: &Outline, metadata: &Metadata) -> Choice {
     if let Some(headline) = chooser.headline {
         chooser.kept[headline] = true;
     }
-    Choice { kept: chooser.kept, headline: chooser.headline }
+    Choice { kept: chooser.kept, headline: chooser.headline, furniture: chooser.furniture }
 }
 
 /// Sums a measure over any range of runs in constant time.
@@ -79,6 +81,7 @@ struct Chooser<'a> {
     landmark: Option<usize>,
     headline: Option<usize>,
     kept: Vec<bool>,
+    furniture: Vec<(Suspicion, Range<usize>)>,
 }
 
 impl<'a> Chooser<'a> {
@@ -93,6 +96,7 @@ impl<'a> Chooser<'a> {
                 .position(|region| furniture::is_main_landmark(region.element) && !region.runs.is_empty()),
             headline: None,
             kept: vec![true; outline.runs.len()],
+            furniture: Vec::new(),
         }
     }
 
@@ -189,7 +193,8 @@ impl<'a> Chooser<'a> {
             };
             if !is_content {
                 dropped_until = runs.end;
-                self.drop(runs);
+                self.drop(runs.clone());
+                self.furniture.push((level, runs));
             }
         }
     }

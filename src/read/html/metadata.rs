@@ -28,6 +28,13 @@ static TITLE_SEPARATOR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r" (?:[-|�
 static DATE_IN_JSON_LD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#""datePublished"\s*:\s*"([^"]+)""#).expect("a valid pattern"));
 
+static PRODUCT_IN_JSON_LD: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#""@type"\s*:\s*"Product""#).expect("a valid pattern"));
+static ADD_TO_CART: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)add to (?:cart|basket|bag)|in den warenkorb|ajouter au panier|в корзину|افزودن به سبد")
+        .expect("a valid pattern")
+});
+
 #[derive(Default)]
 pub(super) struct Metadata<'a> {
     /// All of `<title>`, with the site's name.
@@ -41,6 +48,9 @@ pub(super) struct Metadata<'a> {
     named_author: Option<&'a str>,
     marked_author: Option<String>,
     shared_picture: Option<&'a str>,
+    /// A review describes a product too, so only an undated page is taken at its word.
+    describes_a_product: bool,
+    has_a_product_for_sale: bool,
 
     pub(super) directives: Directives,
 }
@@ -67,9 +77,14 @@ impl<'a> Metadata<'a> {
                 }
                 "script" if element.attr("type") == Some("application/ld+json") => {
                     found.add_date(node.text().find_map(|json| Some(DATE_IN_JSON_LD.captures(json)?.get(1)?.as_str())));
+                    found.describes_a_product |= node.text().any(|json| PRODUCT_IN_JSON_LD.is_match(json));
                     if found.work.author.is_none() && found.work.picture.is_none() {
                         found.work = node.text().next().map(Work::of).unwrap_or_default();
                     }
+                }
+                "button" if node.text().any(|text| ADD_TO_CART.is_match(text)) => found.has_a_product_for_sale = true,
+                "div" if element.attr("itemtype").is_some_and(|kind| kind.ends_with("/Product")) => {
+                    found.describes_a_product = true;
                 }
                 "a" | "span" if found.marked_author.is_none() => {
                     let is_author = ["rel", "itemprop"].iter().any(|name| has_token(element.attr(name), "author"));
@@ -88,6 +103,7 @@ impl<'a> Metadata<'a> {
         match name.to_ascii_lowercase().as_str() {
             "robots" | PRODUCT_TOKEN => self.directives.add(content),
             "og:site_name" => self.site_name = Some(content.trim()),
+            "og:type" => self.has_a_product_for_sale |= content.ends_with("product"),
 
             "author" | "article:author" | "dc.creator" | "citation_author" | "byl" if !content.contains("://") => {
                 self.named_author = self.named_author.or(Some(content).filter(|name| !name.trim().is_empty()));
@@ -102,6 +118,10 @@ impl<'a> Metadata<'a> {
 
     fn add_date(&mut self, text: Option<&str>) {
         self.published = self.published.or_else(|| dates::parse_on_the_web(text?));
+    }
+
+    pub(super) fn sells_a_product(&self) -> bool {
+        self.has_a_product_for_sale || (self.describes_a_product && self.published.is_none())
     }
 
     pub(super) fn author(&self) -> Option<String> {

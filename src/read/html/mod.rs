@@ -3,18 +3,23 @@
 mod byline;
 mod furniture;
 mod genre;
+mod layout;
 mod limits;
 mod linked_data;
 mod main_content;
 mod metadata;
 mod outline;
+mod series;
+mod slim;
+mod trimmings;
 
 use scraper::Html;
 use url::Url;
 
-use super::{Block, BlockKind, Content, Link, Problem};
+use super::{Block, BlockKind, Content, Link, Listed, Problem};
 use crate::text::{clean, shorten};
 use crate::web::tags::has_token;
+pub(super) use genre::Genre;
 use metadata::Metadata;
 use outline::{Outline, Run};
 
@@ -26,48 +31,51 @@ pub(crate) fn is_parsable(source: &str) -> bool {
 }
 
 pub(super) fn read(source: &str, url: &str) -> Result<Content, Problem> {
-    limits::check(source)?;
-    let document = Html::parse_document(source);
+    let source = slim::slim(source);
+    limits::check(&source)?;
+    let document = Html::parse_document(&source);
     let url = Url::parse(url).ok();
     let metadata = Metadata::of(&document, url.as_ref());
     let outline = Outline::of(&document);
     let choice = main_content::choose(&outline, &metadata);
 
-    let headline = choice.headline.map(|index| outline.runs[index].text.as_str());
-    let title = metadata.page_title(headline);
     let links = outline.anchors.iter().filter_map(|anchor| {
         let target = metadata.resolve(anchor.href)?;
         let in_content = anchor.run.is_some_and(|run| choice.kept[run]);
         Some(Link::new(target.into(), shorten(&clean(&anchor.text), MAX_ANCHOR_CHARS), in_content))
     });
-    let links = links.take(super::MAX_LINKS).collect();
-    let published = metadata.published.or_else(|| byline::date(&outline.runs, choice.headline?));
-    let author = metadata.author().or_else(|| byline::author(&outline.runs, choice.headline?));
-    let shown: Vec<&Run> = outline
-        .runs
-        .iter()
-        .zip(&choice.kept)
-        .filter(|(run, kept)| **kept && !run.text.is_empty())
-        .map(|(run, _)| run)
-        .collect();
-    let is_article = genre::is_article(&shown);
-    let trimmings = genre::trimmings(&shown).into_iter().map(|place| super::block_key(&shown[place].text)).collect();
-    let kept = outline.runs.into_iter().enumerate().filter(|(index, run)| choice.kept[*index] && !run.text.is_empty());
-    let blocks = kept.map(|(index, run)| {
-        Block::new(if Some(index) == choice.headline { BlockKind::Title } else { run.kind }, run.text)
+    let kept = || outline.runs.iter().enumerate().filter(|(index, run)| choice.kept[*index] && !run.text.is_empty());
+    let shown: Vec<&Run> = kept().map(|(_, run)| run).collect();
+    let blocks = kept().map(|(index, run)| {
+        Block::new(if Some(index) == choice.headline { BlockKind::Title } else { run.kind }, run.text.clone())
     });
+    let entries = series::entries(&outline, &choice);
+    let genre = genre::of(&outline.runs, &choice, &entries, &metadata, url.as_ref());
+    let (layout, spares) = layout::with_spares(&outline, &choice);
     Ok(Content {
-        title,
+        title: metadata.page_title(choice.headline.map(|index| outline.runs[index].text.as_str())),
         blocks: blocks.collect(),
-        links,
+        links: links.take(super::MAX_LINKS).collect(),
         canonical: metadata.canonical.and_then(|href| metadata.resolve(href)),
         declared_language: metadata.language.map(str::to_owned),
-        published,
-        author,
+        published: metadata.published.or_else(|| byline::date(&outline.runs, choice.headline?)),
+        author: metadata.author().or_else(|| byline::author(&outline.runs, choice.headline?)),
         picture: metadata.picture(),
-        is_article,
-        trimmings,
+        genre,
+        records: if genre.has_records() { records(entries, &metadata) } else { Vec::new() },
+        trimmings: trimmings::find(&shown).into_iter().map(|place| super::block_key(&shown[place].text)).collect(),
+        layout: Some(layout),
+        spares,
         directives: metadata.directives,
         keywords: None,
     })
+}
+
+fn records(entries: Vec<series::Entry>, metadata: &Metadata) -> Vec<Listed> {
+    let linked = entries.into_iter().filter_map(|entry| Some((metadata.resolve(entry.href)?, entry)));
+    let record = |((link, entry), place): ((Url, series::Entry), usize)| {
+        let (price, currency) = entry.price.map(|price| (price.amount, price.currency)).unzip();
+        Listed { place, title: entry.title, link: link.into(), text: entry.text, price, currency }
+    };
+    linked.zip(1..).map(record).collect()
 }

@@ -1,0 +1,41 @@
+-- One row is an article that has a word of the query and all the words of its phrases, with its BM25 score (k1 1.2, b 0.75).
+-- Of copies that pass the filters, the earliest stands for all. Phrases are checked later, so with any, no row is cut.
+WITH corpus AS (
+    SELECT count(*) AS articles, avg(words) AS usual_words FROM indexed
+),
+
+uses AS (
+    SELECT word, boost, is_required, id, sum(uses) AS uses
+    FROM asked JOIN found ON found.term = asked.term
+    GROUP BY word, boost, is_required, id
+),
+
+spread AS (
+    SELECT *, count(*) OVER (PARTITION BY word) AS holders FROM uses
+),
+
+scored AS (
+    SELECT
+        indexed.id, url, original, count(*) FILTER (WHERE is_required) AS required,
+        round(sum(
+            boost * ln(1 + (articles - holders + 0.5) / (holders + 0.5))
+            * uses * 2.2 / (uses + 1.2 * (0.25 + 0.75 * words / usual_words))
+        ), 4) AS score
+    FROM corpus CROSS JOIN (indexed JOIN spread ON spread.id = indexed.id)
+    WHERE coalesce(CAST(time AS BIGINT) >= $since, $since IS NULL)
+        AND coalesce(CAST(time AS BIGINT) <= $until, $until IS NULL)
+        AND ($sources = '' OR array_has(string_to_array($sources, ' '), source))
+    GROUP BY indexed.id, url, original
+),
+
+whole AS (
+    SELECT id, url, score, row_number() OVER (PARTITION BY original ORDER BY id) AS turn
+    FROM scored
+    WHERE required = (SELECT count(DISTINCT word) FROM asked WHERE is_required)
+),
+
+ranked AS (
+    SELECT url, score, row_number() OVER (ORDER BY score DESC, id DESC) AS place FROM whole WHERE turn = 1
+)
+
+SELECT * FROM ranked WHERE place <= $limit OR $phrases <> ''

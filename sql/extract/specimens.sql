@@ -1,0 +1,29 @@
+-- One row is one of the 300 pages of a site from which its templates are learnt.
+-- Each family of like trees gives eight first, so that a new design is learnt while it is still rare.
+WITH pages AS (
+    SELECT readings.fetch_id, coalesce(host, '') AS site, family, hash_of(standing.url) AS lot
+    FROM standing JOIN readings ON readings.fetch_id = standing.fetch_id
+    WHERE standing.problem IS NULL AND duplicate_of IS NULL AND family IS NOT NULL AND $with_templates
+),
+
+in_families AS (
+    SELECT
+        fetch_id, site, lot,
+        count(*) OVER (PARTITION BY site, family) AS members,
+        row_number() OVER (PARTITION BY site, family ORDER BY lot) AS turn
+    FROM pages
+),
+
+claims AS (
+    SELECT fetch_id, site, lot, CASE WHEN members >= 5 AND turn <= 8 THEN members END AS claim FROM in_families
+),
+
+ranked AS (
+    SELECT
+        fetch_id, site,
+        count(*) OVER (PARTITION BY site) AS documents,
+        row_number() OVER (PARTITION BY site ORDER BY claim IS NULL, lot) AS place
+    FROM claims
+)
+
+SELECT fetch_id, site FROM ranked WHERE place <= 300 AND documents >= 5

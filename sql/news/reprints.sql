@@ -1,0 +1,26 @@
+-- One row is an article that shares much of its text with an earlier one, as a wire report does after a desk has cut and edited it.
+-- One source's reports may follow a form, as results and forecasts do, so they have to share more.
+WITH signed AS (
+    SELECT id, source, signature
+    FROM numbered JOIN wordings ON wordings.url = numbered.url
+    WHERE id = first_id AND signature IS NOT NULL
+),
+
+banded AS (
+    SELECT id, unnest(minhash_bands(signature, 3)) AS band FROM signed
+),
+
+shared_bands AS (
+    SELECT band, min(id) AS leader FROM banded GROUP BY band HAVING count(*) > 1
+),
+
+suspects AS (
+    SELECT DISTINCT id, leader FROM shared_bands JOIN banded ON banded.band = shared_bands.band WHERE leader < id
+)
+
+SELECT own.id, min(leader) AS like_id
+FROM suspects
+JOIN signed own ON own.id = suspects.id
+JOIN signed other ON other.id = leader
+WHERE resemblance(own.signature, other.signature) >= CASE WHEN own.source = other.source THEN 0.8 ELSE 0.4 END
+GROUP BY own.id

@@ -1,0 +1,150 @@
+//! Takes out, before parsing, what nothing reads: scripts, styles and their attributes. That is most of a usual page.
+
+use memchr::{memchr, memmem};
+
+/// Their content is text, so no tag counts in it.
+const RAW: [&str; 9] = ["script", "style", "textarea", "title", "xmp", "iframe", "noscript", "noembed", "noframes"];
+
+fn is_unread(attribute: &[u8]) -> bool {
+    let is_picture = attribute.ends_with(b"src") || attribute == b"data-original";
+    matches!(attribute, b"d" | b"points" | b"sizes" | b"onclick" | b"target" | b"title")
+        || attribute.starts_with(b"aria-")
+        || (attribute.starts_with(b"data-") && !is_picture)
+}
+
+struct Slimmer<'a> {
+    source: &'a str,
+    at: usize,
+    slim: String,
+    copied: usize,
+}
+
+pub(super) fn slim(source: &str) -> String {
+    let mut slimmer = Slimmer { source, at: 0, slim: String::with_capacity(source.len() / 2), copied: 0 };
+    while slimmer.next_tag().is_some() {}
+    slimmer.slim + &source[slimmer.copied..]
+}
+
+impl<'a> Slimmer<'a> {
+    fn rest(&self) -> &'a [u8] {
+        &self.source.as_bytes()[self.at..]
+    }
+
+    /// None at the end of the page.
+    fn pass(&mut self, goes_on: impl Fn(u8) -> bool) -> Option<&'a [u8]> {
+        let passed = &self.rest()[..self.rest().iter().position(|byte| !goes_on(*byte))?];
+        self.at += passed.len();
+        Some(passed)
+    }
+
+    fn cut_from(&mut self, start: usize) {
+        self.slim.push_str(&self.source[self.copied..start]);
+        self.copied = self.at;
+    }
+
+    fn next_tag(&mut self) -> Option<()> {
+        self.at += memchr(b'<', self.rest())? + 1;
+        if self.rest().starts_with(b"!--") {
+            self.at += memmem::find(self.rest(), b"-->")?;
+        }
+        if !self.rest().first()?.is_ascii_alphabetic() {
+            return Some(());
+        }
+        let (start, name) = (self.at, self.pass(|byte| !byte.is_ascii_whitespace() && !b"/>".contains(&byte))?);
+        while self.next_attribute()? {}
+        let tag = &self.source[start..self.at];
+        // In SVG these may close themselves.
+        let Some(raw) = RAW.iter().find(|raw| raw.as_bytes().eq_ignore_ascii_case(name) && !tag.ends_with('/')) else {
+            return Some(());
+        };
+        self.at += 1;
+        let (start, rest) = (self.at, self.rest());
+        let closes =
+            |at: &usize| rest.get(at + 2..at + 2 + raw.len()).is_some_and(|own| own.eq_ignore_ascii_case(name));
+        let content = &rest[..memmem::find_iter(rest, b"</").find(closes)?];
+        self.at += content.len();
+        // After `<!--`, a script may run past its first end tag.
+        if *raw == "style" || (*raw == "script" && !tag.contains("ld+json") && memmem::find(content, b"<!--").is_none())
+        {
+            self.cut_from(start);
+        }
+        Some(())
+    }
+
+    /// False at the tag's `>`.
+    fn next_attribute(&mut self) -> Option<bool> {
+        self.pass(|byte| byte.is_ascii_whitespace() || byte == b'/')?;
+        if self.rest()[0] == b'>' {
+            return Some(false);
+        }
+        let (start, name) = (self.at, self.pass(|byte| !byte.is_ascii_whitespace() && !b"/>=".contains(&byte))?);
+        self.pass(|byte| byte.is_ascii_whitespace())?;
+        if self.rest()[0] == b'=' {
+            self.at += 1;
+            self.pass(|byte| byte.is_ascii_whitespace())?;
+            if let quote @ (b'"' | b'\'') = self.rest()[0] {
+                self.at += memchr(quote, &self.rest()[1..])? + 2;
+                if is_unread(name) {
+                    self.cut_from(start);
+                }
+            } else {
+                self.pass(|byte| !byte.is_ascii_whitespace() && byte != b'>')?;
+            }
+        }
+        Some(true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn only_what_is_unread_goes() {
+        assert_eq!(
+            slim("<p data-x='>' class=a>é<SCRIPT>a</b</script><style>p{}</style>"),
+            "<p  class=a>é<SCRIPT></script><style></style>"
+        );
+        let kept = "<!-- <script> --><a href='<script>'>a</a><textarea><style>b</style></textarea>\
+                    <script type='application/ld+json'>{}</script><svg><style/>c</svg><script>open";
+        assert_eq!(slim(kept), kept);
+    }
+
+    fn seen_text(source: &str) -> String {
+        let document = scraper::Html::parse_document(source);
+        let outline = super::super::Outline::of(&document);
+        outline.runs.iter().map(|run| run.text.as_str()).collect()
+    }
+
+    const PIECES: [&str; 17] = [
+        "<script>",
+        "</script>",
+        "<style>",
+        "</style>",
+        "<!--",
+        "-->",
+        "<p",
+        " data-a='",
+        "'",
+        ">",
+        "=",
+        "é",
+        " ",
+        "<textarea>",
+        "</textarea>",
+        "/",
+        "<",
+    ];
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_reader_sees_the_same_text(pieces in prop::collection::vec(prop::sample::select(&PIECES[..]), 0..14)) {
+            prop_assert_eq!(seen_text(&slim(&pieces.concat())), seen_text(&pieces.concat()));
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Prices, as shops write them.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+const CURRENCY: &str = r"(?:US|R|C|A)?\$|[€£¥₽₹₩₺₴]|\b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|RUB|PLN|SEK|NOK|DKK|zł|Kč|kr|руб|تومان|ریال)\b|[円元]";
+const AMOUNT: &str = r"[0-9]{1,3}(?:[ ,.'’٬][0-9]{3})+(?:[.,][0-9]{1,2})?|[0-9]+(?:[.,][0-9]{1,2})?";
+/// A longer text is a sentence that mentions money.
+const LONGEST_LABEL: usize = 70;
+
+static PRICE: LazyLock<Regex> = LazyLock::new(|| {
+    let before = r"(?i:(save|off|shipping|delivery|over):? )?";
+    let after = r"(?i: ?(m|bn|k|million|billion|trillion|off|shipping|delivery|млн|млрд)\b)?";
+    Regex::new(&format!("{before}(?:({CURRENCY}) ?({AMOUNT})|({AMOUNT}) ?({CURRENCY})){after}"))
+        .expect("a valid pattern")
+});
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Price {
+    pub(super) amount: f64,
+    /// As it is written: a dollar sign does not say whose.
+    pub(super) currency: String,
+}
+
+/// The lowest in a label, since an old price is often shown beside the new one.
+pub(super) fn find(label: &str) -> Option<Price> {
+    if label.chars().nth(LONGEST_LABEL).is_some() || !label.contains(char::is_numeric) {
+        return None;
+    }
+    let label: String = label.chars().map(crate::text::western_digit).collect();
+    let prices =
+        PRICE.captures_iter(&label).filter(|found| found.get(1).or(found.get(6)).is_none()).filter_map(|found| {
+            let (currency, amount) = (found.get(2).or(found.get(5))?.as_str(), found.get(3).or(found.get(4))?.as_str());
+            let (whole, cents) =
+                amount.rsplit_once(['.', ',']).filter(|(_, last)| last.len() < 3).unwrap_or((amount, "0"));
+            let whole: String = whole.chars().filter(char::is_ascii_digit).collect();
+            Some(Price { amount: format!("{whole}.{cents}").parse().ok()?, currency: currency.to_owned() })
+        });
+    prices.min_by(|a, b| a.amount.total_cmp(&b.amount))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_price_is_read_in_any_notation_and_a_sum_is_none() {
+        let cases = [
+            ("$1,299.50", "1299.5 $"),
+            ("1.299,50 €", "1299.5 €"),
+            ("12 990 руб.", "12990 руб"),
+            ("۲۵٬۰۰۰ تومان", "25000 تومان"),
+            ("Was £20, now £15. Save £5", "15 £"),
+            ("CHF 1'200", "1200 CHF"),
+            ("A deal worth $5 million", ""),
+            ("12 krill", ""),
+        ];
+        for (label, expected) in cases {
+            let found = super::find(label).map(|price| format!("{} {}", price.amount, price.currency));
+            assert_eq!(found.unwrap_or_default(), expected);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The words of a text as a search sees them: by their keys, so that inflections match, and with stop words too.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::scan::Scanner;
+use super::shorten;
+use super::word_rules::Rules;
+
+const TITLE_WEIGHT: u16 = 3;
+const EXCERPT_CHARS: usize = 160;
+
+/// In order. Each is 47 bits of a key's hash.
+fn terms_by(scanner: &mut Scanner, text: &str) -> Vec<i64> {
+    let tokens = scanner.scan(text).1;
+    tokens.iter().map(|token| (xxh3_64(scanner.terms[token.term].key.as_bytes()) >> 17) as i64).collect()
+}
+
+pub(crate) fn terms_of(text: &str, language: Option<&str>) -> Vec<i64> {
+    terms_by(&mut Scanner::new(language, &Rules::default()), text)
+}
+
+/// Sorted, each with its uses.
+pub(crate) fn counted(title: &str, text: &str, language: Option<&str>) -> Vec<(i64, u16)> {
+    let (rules, mut uses) = (Rules::default(), FxHashMap::<i64, u16>::default());
+    let mut scanner = Scanner::new(language, &rules);
+    for (part, weight) in [(title, TITLE_WEIGHT), (text, 1)] {
+        for term in terms_by(&mut scanner, part) {
+            uses.entry(term).and_modify(|uses| *uses = uses.saturating_add(weight)).or_insert(weight);
+        }
+    }
+    let mut terms = Vec::from_iter(uses);
+    terms.sort_unstable();
+    terms
+}
+
+/// Whether each line of `phrases` is within a line of the text.
+pub(crate) fn has_phrases(text: &str, language: Option<&str>, phrases: &str) -> bool {
+    let rules = Rules::default();
+    let mut scanner = Scanner::new(language, &rules);
+    let lines: Vec<Vec<i64>> = text.split("\n\n").map(|line| terms_by(&mut scanner, line)).collect();
+    phrases.lines().map(|phrase| terms_by(&mut scanner, phrase)).all(|phrase| {
+        phrase.is_empty() || lines.iter().any(|line| line.windows(phrase.len()).any(|words| words == phrase))
+    })
+}
+
+/// The first of the sentences that have the most of these words.
+pub(crate) fn excerpt(text: &str, language: Option<&str>, words: &str) -> String {
+    let rules = Rules::default();
+    let mut scanner = Scanner::new(language, &rules);
+    let wanted = FxHashSet::from_iter(terms_by(&mut scanner, words));
+    let sentences = text.lines().flat_map(|line| line.split_inclusive(". ")).flat_map(|own| own.split_inclusive('。'));
+    let found = |sentence: &&str| {
+        let terms = terms_by(&mut scanner, sentence);
+        std::cmp::Reverse(wanted.iter().filter(|term| terms.contains(term)).count())
+    };
+    shorten(sentences.min_by_key(found).unwrap_or("").trim(), EXCERPT_CHARS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_phrase_is_its_words_in_order_and_in_any_inflection() {
+        let text = "The Banks of England met.\n\nRates rose. Bank rates fell.";
+        let found = ["bank of england", "bank england", "met rates", "bank rate\nrose", "bank rate\nlondon"];
+        assert_eq!(found.map(|phrases| has_phrases(text, Some("en"), phrases)), [true, false, false, true, false]);
+        assert_eq!(excerpt(text, Some("en"), "rate bank"), "Bank rates fell.");
+    }
+}
