@@ -6,7 +6,7 @@ const GOODS: [(&str, &str); 4] = [("Kettle", "24.50"), ("Toaster", "1,299.00"), 
 const MENU: &str = "<nav><ul><li><a href=/a>About our company today</a><li><a href=/b>Jobs in all our offices</a>\
                     <li><a href=/c>Write to the editors</a></ul></nav>";
 const PROSE: &str = "The council voted on Tuesday to rebuild the bridge over the Arle, which has been closed since the \
-                     floods of last spring. Work will begin in May, and should take two years, the mayor said.";
+                     floods of last spring. Work will begin in May, and should take two years, the mayor told a crowded hall.";
 
 fn imported(pages: &[(&str, String)]) -> Workspace {
     let workspace = Workspace::new();

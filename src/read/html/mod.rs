@@ -35,9 +35,10 @@ pub(super) fn read(source: &str, url: &str) -> Result<Content, Problem> {
     limits::check(&source)?;
     let document = Html::parse_document(&source);
     let url = Url::parse(url).ok();
-    let metadata = Metadata::of(&document, url.as_ref());
+    let mut metadata = Metadata::of(&document, url.as_ref());
     let outline = Outline::of(&document);
     let choice = main_content::choose(&outline, &metadata);
+    metadata.published = metadata.published.or_else(|| byline::date(&outline.runs, choice.headline?));
 
     let links = outline.anchors.iter().filter_map(|anchor| {
         let target = metadata.resolve(anchor.href)?;
@@ -58,7 +59,7 @@ pub(super) fn read(source: &str, url: &str) -> Result<Content, Problem> {
         links: links.take(super::MAX_LINKS).collect(),
         canonical: metadata.canonical.and_then(|href| metadata.resolve(href)),
         declared_language: metadata.language.map(str::to_owned),
-        published: metadata.published.or_else(|| byline::date(&outline.runs, choice.headline?)),
+        published: metadata.published,
         author: metadata.author().or_else(|| byline::author(&outline.runs, choice.headline?)),
         picture: metadata.picture(),
         genre,
