@@ -11,7 +11,7 @@ TARGET = $(or $(CARGO_TARGET_DIR),target)
 BINARY = $(TARGET)/$(subst dev,debug,$(PROFILE))/wordloom
 FROM_SEEDS = $(foreach seed,$(SEEDS),$(if $(wildcard $(seed)),--seeds) '$(seed)')
 
-.PHONY: crawl graph news serve test test-services test-browser minio minio-stop cluster cluster-stop docs eval bench
+.PHONY: crawl graph news classify serve test test-services test-browser minio minio-stop cluster cluster-stop docs eval bench
 
 crawl:
 	@$(WORDLOOM) crawl $(if $(SEEDS)$(JOB),$(FROM_SEEDS),--demo) $(ARGS)
@@ -28,6 +28,12 @@ news:
 	@$(QUIET_WORDLOOM) news build
 	@$(QUIET_WORDLOOM) news top
 	@echo "For the front page: make serve$(if $(STORE), STORE=$(STORE))$(if $(JOB), JOB=$(JOB))" >&2
+
+# With no store yet, the demo. The first run downloads a sentence model of 91 MB.
+classify:
+	@$(if $(STORE)$(JOB),,test -e "$${WORDLOOM_STORE:-store}" || $(WORDLOOM) crawl --demo)
+	@$(WORDLOOM) classify run $(ARGS)
+	@$(QUIET_WORDLOOM) sql 'SELECT url, topic, score, confident FROM topics ORDER BY hash_of(url), rank LIMIT 10'
 
 serve:
 	@$(WORDLOOM) serve $(ARGS)

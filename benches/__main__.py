@@ -6,10 +6,10 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benches import crawl, dataflow, explorer, news, servers
+from benches import crawl, dataflow, explorer, news, servers, topics
 from benches.corpus import Corpus
 
-BENCHMARKS = ["counts", "stack", "extract", "memory", "scale", "speed", "hosts", "frontier", "explorer", "news"]
+BENCHMARKS = ["counts", "stack", "extract", "memory", "scale", "speed", "hosts", "frontier", "explorer", "news", "topics"]
 ENGINES = ["duckdb", "spark", "scipy"]
 
 
@@ -52,10 +52,14 @@ def main() -> None:
                 "hosts": lambda: crawl.many_slow_hosts(arguments.bin, own_folder()),
                 "frontier": lambda: crawl.large_frontier(arguments.bin, own_folder()),
                 "explorer": lambda: explorer.report(corpus, own_folder()),
+                "topics": lambda: topics.report(arguments.bin, arguments.data, own_folder()),
                 "news": lambda: news.report(arguments.bin, own_folder()),
             }
             for benchmark in arguments.only:
-                benchmarks[benchmark]()
+                if benchmark == "topics" and is_site:
+                    print("\nA site has no labelled texts, so `topics` is left out.")
+                else:
+                    benchmarks[benchmark]()
 
 
 main()

@@ -13,9 +13,9 @@ SIZES, WORDS, VOCABULARY, DAYS = (10_000, 100_000), 250, 200_000, 30
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aiou"]
 
 
-def write_articles(file: Path, size: int) -> int:
+def write_articles(file: Path, size: int, seed: int = 1) -> int:
     """Words follow Zipf's law, and a fifth of an article's are its story's own. Returns the number of stories."""
-    dice, start = random.Random(1), datetime(2026, 1, 1, tzinfo=UTC)
+    dice, start = random.Random(seed), datetime(2026, 1, 1, tzinfo=UTC)
     vocabulary = ["".join(dice.choices(SYLLABLES, k=dice.randint(2, 4))) for _ in range(VOCABULARY)]
     weights = list(accumulate(1 / (rank + 10) for rank in range(VOCABULARY)))
     written, stories = 0, 0
@@ -30,7 +30,7 @@ def write_articles(file: Path, size: int) -> int:
                 dice.shuffle(words)
                 text = " ".join(f"The {' '.join(words[at : at + 10])}." for at in range(0, WORDS, 10))
                 published = (start + timedelta(days=time + dice.random())).isoformat()
-                url = f"https://outlet{dice.randrange(200)}.test/{written}"
+                url = f"https://outlet{dice.randrange(200)}.test/{seed}/{written}"
                 print(json.dumps({"url": url, "language": "en", "published": published, "text": text}), file=output)
                 written += 1
     return stories
@@ -44,4 +44,8 @@ def report(binary: Path, scratch: Path) -> None:
         runs[f"{size:,} articles"] = store.run("--memory", "1500MB", "news", "build")
         found = store.number("SELECT count(*) FROM stories")
         require(abs(found - stories) < stories / 20, f"{found} stories were found among {stories}")
+    write_articles(scratch / "more.jsonl", SIZES[-1] // 100, seed=2)
+    store.run("import", scratch / "more.jsonl")
+    runs["1% more"] = store.run("--memory", "1500MB", "news", "build")
+    runs["news search"] = store.run("news", "search", "the", "baba", "kiku")
     show("`news build`, with extraction", runs)

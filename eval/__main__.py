@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from eval import articles, change, duplicates, formats, relatedness, stories, templates
+from eval import articles, change, duplicates, formats, pictures, relatedness, stories, templates, topics
 from eval.wordloom import Wordloom
 
 MEASURES = {
@@ -16,6 +16,8 @@ MEASURES = {
     "stories": stories.FILES,
     "duplicates": duplicates.FILES,
     "templates": templates.FILES,
+    "topics": topics.FILES,
+    "pictures": pictures.FILES,
 }
 
 

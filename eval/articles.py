@@ -46,8 +46,7 @@ def report(wordloom: Wordloom, data: Path) -> None:
         ", ".join(f"('{url}')" for url in pages)
     )
     ours = {row["url"]: texts.get(row["key"], "") for row in wordloom.rows("sql", "-", stdin=asked)}
-    reading = "SELECT sum(length(read_page(url, headers, body)['text'])) FROM pages"
-    our_seconds = statistics.median(wordloom.cpu_seconds("sql", reading) for _ in range(ROUNDS))
+    our_seconds = reading_seconds(Wordloom(wordloom.binary, wordloom.scratch / "speed"), list(pages.values()))
 
     started = time.process_time()
     theirs = {url: trafilatura.extract(html, include_comments=False) or "" for url, html in pages.items()}
@@ -56,6 +55,17 @@ def report(wordloom: Wordloom, data: Path) -> None:
     for name, found, seconds in (("wordloom", ours, our_seconds), ("trafilatura", theirs, their_seconds)):
         precision, recall, f1 = scores(found, bodies)
         print(f"{name:34}{precision:10.3f}{recall:8.3f}{f1:7.3f}{len(pages) / seconds:22.0f}")
+
+
+def reading_seconds(wordloom: Wordloom, pages: list[str]) -> float:
+    """For reading each page once from a store. One process reads them several times, since the peer's start is not timed."""
+    folder = wordloom.scratch / "pages"
+    folder.mkdir(parents=True)
+    for number, html in enumerate(pages * ROUNDS):
+        (folder / f"{number}.html").write_text(html, encoding="utf-8-sig")
+    wordloom.run("import", str(folder), "--base-url", "https://example.test/")
+    reading = "SELECT sum(length(read_page(url, headers, body)['text'])) FROM pages"
+    return statistics.median(wordloom.cpu_seconds("sql", reading) for _ in range(3)) / ROUNDS
 
 
 def read_page(folder: Path, name: str) -> str:

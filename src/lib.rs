@@ -4,6 +4,7 @@
 
 mod ask;
 mod change;
+mod classify;
 mod cli;
 mod cluster;
 mod crawl;
@@ -18,6 +19,7 @@ mod graph;
 mod import;
 mod interrupt;
 mod leiden;
+mod models;
 mod news;
 mod output;
 mod pages;

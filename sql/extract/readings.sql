@@ -25,6 +25,8 @@ SELECT
     page['layout'] AS layout,
     page['family'] AS family,
     page['spares'] AS spares,
+    page['cues'] AS cues,
+    page['pictures'] AS pictures,
     page['is_record'] AS is_record,
     page['trimmings'] AS trimmings,
     page['canonical_key'] AS canonical_key,

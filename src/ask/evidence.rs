@@ -88,7 +88,7 @@ async fn add_meetings(
     let mut catalog = Catalog::of_extraction(engine, extraction);
     catalog.add(Table::Documents).await?;
     catalog.add(Table::Keywords).await?;
-    engine.add_selected(snapshot.filter.as_deref(), snapshot.created).await?;
+    engine.add_selected_of(snapshot).await?;
     engine.add_matching("their_keywords", Table::Keywords.name(), "keyword", words.iter().copied()).await?;
     if snapshot.has_index {
         for table in ["word_index", "page_index"] {

@@ -17,7 +17,7 @@ use crate::text::{did_you_mean, fold, form_and_key};
 const MAX_WARNINGS: usize = 10;
 
 #[derive(Debug)]
-pub(crate) struct UnknownWord(String);
+pub(crate) struct UnknownWord(pub(super) String);
 
 impl std::fmt::Display for UnknownWord {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

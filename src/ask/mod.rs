@@ -8,6 +8,7 @@ pub(crate) mod relate;
 pub(crate) mod related;
 pub(crate) mod search;
 pub(crate) mod selection;
+pub(crate) mod similar;
 pub(crate) mod sources;
 pub(crate) mod sql;
 pub(crate) mod status;

@@ -69,6 +69,19 @@ pub(crate) async fn run(engine: &Engine, output: &Output) -> Result<()> {
             rows.push(describe(store, table, &edition.table(table.name()), count).await?);
         }
     }
+    if !store.fetch_files(&layout::images()).await?.is_empty() {
+        Catalog::new(engine, None).add(Table::Images).await?;
+        let count = engine.context().table(Table::Images.name()).await?.count().await?;
+        rows.push(describe(store, Table::Images, &layout::images(), count as u64).await?);
+    }
+    if let Some(run) = store.newest_classification().await? {
+        let [text, pictures] = [run.balance.text_weight, run.balance.picture_weight];
+        let settings = Some(format!("model={} text_weight={text} picture_weight={pictures}", run.model));
+        rows.push(Row {
+            settings,
+            ..describe(store, Table::Topics, &run.table(Table::Topics.name()), run.rows).await?
+        });
+    }
     let snapshots = store.snapshots().await?;
     for snapshot in &snapshots {
         let words = store.extraction(&snapshot.extraction).await.map(|own| word_settings(&own.settings));
@@ -141,6 +154,7 @@ fn settings_of(snapshot: &Snapshot) -> String {
     for part in snapshot.without.iter().filter_map(clap::ValueEnum::to_possible_value) {
         settings.push_str(&format!(" without={}", part.get_name()));
     }
+    settings.extend((!snapshot.topics.is_empty()).then(|| format!(" topics={}", snapshot.topics.name())));
     settings.extend(snapshot.as_of.map(|moment| format!(" as_of={moment}")));
     settings.extend(snapshot.period.as_ref().map(|period| format!(" series={}", period.series)));
     if let Some(filter) = &snapshot.filter {

@@ -159,7 +159,7 @@ impl<'a> Side<'a> {
         }
         catalog.add(Table::Documents).await?;
         catalog.add(Table::Keywords).await?;
-        engine.add_selected(snapshot.filter.as_deref(), snapshot.created).await?;
+        engine.add_selected_of(snapshot).await?;
         engine.add_step(sql_file!("graph/corpus"), &[]).await?;
         Ok(Self { prefix, snapshot, engine })
     }

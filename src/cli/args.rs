@@ -8,8 +8,9 @@ use clap::{Args, Parser, Subcommand};
 use crate::output::Format;
 use crate::settings::looking::EXPLORER_PORT;
 use crate::settings::{
-    Address, CrawlOptions, DiffSettings, DrawOptions, ExecutorOptions, ExportOptions, ExtractOptions, GraphOptions,
-    ImportOptions, Memory, PollOptions, PruneOptions, RunOptions, SchedulerOptions, SearchSettings,
+    Address, ClassifyRunOptions, CrawlOptions, DiffSettings, DrawOptions, ExecutorOptions, ExportOptions,
+    ExtractOptions, GraphOptions, ImportOptions, Memory, PollOptions, PruneOptions, RunOptions, SchedulerOptions,
+    SearchSettings, TrainOptions,
 };
 use crate::web::HostPattern;
 
@@ -185,6 +186,20 @@ pub(super) enum Command {
     /// Follow news from feeds and sites
     #[command(subcommand)]
     News(News),
+    /// Say what each page is about
+    #[command(subcommand)]
+    Classify(Classify),
+    /// List the pages that are most like one, by their keywords and topics
+    Similar {
+        /// The page's URL, or an imported record's id
+        url: String,
+        /// Pages to list
+        #[arg(short = 'n', long, value_name = "N", default_value = "10")]
+        limit: NonZeroU32,
+        /// How to print the result [default: table]
+        #[arg(long)]
+        format: Option<Format>,
+    },
     /// Remove old fetches and snapshots, but no current fetch and no named snapshot
     Prune {
         #[command(flatten)]
@@ -252,6 +267,45 @@ pub(super) enum News {
     },
     /// Show each source's health
     Sources {
+        /// How to print the result [default: table]
+        #[arg(long)]
+        format: Option<Format>,
+    },
+}
+
+#[derive(Subcommand)]
+pub(super) enum Classify {
+    /// Fit a model to labelled texts or to described topics, and store it as the next version
+    Train {
+        /// JSON Lines or CSV with `text` and `label`, a folder with a folder for each topic, or lines of `name: description`
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        options: TrainOptions,
+    },
+    /// Extract what is new, then write `topics`
+    Run {
+        #[command(flatten)]
+        options: ClassifyRunOptions,
+        #[command(flatten)]
+        extract: ExtractOptions,
+    },
+    /// Show a model's accuracy, each topic's precision and recall, and the confusion matrix
+    Eval {
+        /// Labelled texts, as for `train`
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        /// The versions to try [default: the newest]
+        #[arg(long = "model", value_name = "N,…", value_delimiter = ',')]
+        models: Vec<u32>,
+        /// How to print the result [default: table]
+        #[arg(long)]
+        format: Option<Format>,
+    },
+    /// Show each part's vote on a page, and the words behind it
+    Explain {
+        /// The page's URL, or an imported record's id
+        url: String,
         /// How to print the result [default: table]
         #[arg(long)]
         format: Option<Format>,

@@ -18,9 +18,10 @@ use crate::settings::{Address, CrawlSettings, DEFAULT_STORE, JobFile, Resources}
 use crate::store::{Location, Store};
 use crate::text::{pair_file, user_file};
 use crate::{
-    ask, change, cluster, crawl, draw, export, extract, graph, import, news, report, routine, serve, tidy, timeline,
+    ask, change, classify, cluster, crawl, draw, export, extract, graph, import, news, report, routine, serve, tidy,
+    timeline,
 };
-use args::{Cli, ClusterRole, Command, News, Place};
+use args::{Classify, Cli, ClusterRole, Command, News, Place};
 
 /// Query plans recurse, and unoptimised code has large frames.
 const STACK_BYTES: usize = 32 << 20;
@@ -201,6 +202,11 @@ async fn execute(command: Command, mut job: JobFile, setup: &Setup) -> Result<()
             let output = Output::new(format, None)?;
             setup.work(None, async |engine| ask::sources::run(engine, &output).await).await
         }
+        Command::Classify(command) => classify(command, job, setup).await,
+        Command::Similar { url, limit, format } => {
+            let output = Output::new(format, None)?;
+            setup.work(None, async |engine| ask::similar::run(engine, &url, limit.get(), &output).await).await
+        }
         Command::Status { format } => {
             let output = Output::new(format, None)?;
             setup.work(None, async |engine| ask::status::run(engine, &output).await).await
@@ -215,6 +221,26 @@ async fn execute(command: Command, mut job: JobFile, setup: &Setup) -> Result<()
         }
         Command::Cluster(ClusterRole::Scheduler(options)) => cluster::scheduler::run(&options).await,
         Command::Cluster(ClusterRole::Executor(options)) => cluster::executor::run(&options, resources, job.s3).await,
+    }
+}
+
+async fn classify(command: Classify, job: JobFile, setup: &Setup) -> Result<()> {
+    match command {
+        Classify::Train { files, options } => {
+            classify::train::run(setup.location.clone(), &files, &options.over(&job.classify)?).await
+        }
+        Classify::Run { options, extract } => {
+            let (settings, reading) = (options.over(&job.classify)?, extract.over(job.extract)?);
+            setup.work(None, async |engine| classify::run::run(engine, &reading, &settings).await).await
+        }
+        Classify::Eval { files, models, format } => {
+            let (output, weighting) = (Output::new(format, None)?, job.classify.weighting(Vec::new())?);
+            classify::evaluate::run(&setup.store().await?, &files, &models, weighting.as_ref(), &output).await
+        }
+        Classify::Explain { url, format } => {
+            let output = Output::new(format, None)?;
+            setup.work(None, async |engine| classify::explain::run(engine, &url, &output).await).await
+        }
     }
 }
 

@@ -135,6 +135,11 @@ impl<'a> Courier<'a> {
         Ok(self.undelivered.pop())
     }
 
+    /// Whether anything that was asked for is still waiting, as after a limit.
+    pub(super) fn has_work(&self) -> bool {
+        self.planner.has_work()
+    }
+
     /// In the table of its kind.
     pub(crate) fn save(&mut self, row: Fetch) -> Result<()> {
         self.journal.add(row)

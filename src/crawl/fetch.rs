@@ -23,7 +23,8 @@ use crate::web::robots::{self, Rules};
 use crate::web::{self, HostPattern, PRODUCT_TOKEN, USER_AGENT, decompress, host_name, sitemap};
 
 const PAGES_FIRST: &str = "text/html,application/xhtml+xml,text/plain;q=0.9,*/*;q=0.1";
-/// What is kept of a picture, a film or the like: enough to tell what it is.
+const READABLE_IMAGES: &str = "image/webp,image/jpeg,image/png,image/gif;q=0.9,*/*;q=0.1";
+/// What is kept of a picture that comes in place of a page, of a film or the like: enough to tell what it is.
 const MAX_MEDIA_BYTES: usize = 64 << 10;
 /// A larger body is read on another thread, so that it holds up no other request.
 const LARGE_BYTES: usize = 256 << 10;
@@ -45,6 +46,8 @@ pub(super) struct Fetcher {
     secrets: Secrets,
     timeout: Duration,
     max_body: usize,
+    /// Of a visit that is no sitemap's.
+    usual_kind: Kind,
     /// Large bodies swell when they are decompressed and parsed, so only a few are at once.
     cores: Semaphore,
     /// A large body takes one of these for each `LARGE_BYTES` that it may grow to, before it is read on.
@@ -85,13 +88,14 @@ impl Fetcher {
             secrets: Secrets::new(&settings.headers, seeds),
             timeout: settings.timeout,
             max_body: settings.max_body,
+            usual_kind: if settings.fetches_images { Kind::Image } else { Kind::Page },
             cores: Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from)),
         })
     }
 
     pub(super) async fn fetch(self: Arc<Self>, request: &Request) -> Reply {
         let (kind, depth) = match &request.task {
-            Task::Visit(visit) => (if visit.is_sitemap { Kind::Sitemap } else { Kind::Page }, Some(visit.depth)),
+            Task::Visit(visit) => (if visit.is_sitemap { Kind::Sitemap } else { self.usual_kind }, Some(visit.depth)),
             _ => (Kind::Robots, None),
         };
         let mut row = Fetch { kind, depth, ..Fetch::begin(request.url.as_str()) };
@@ -136,8 +140,9 @@ impl Fetcher {
             return Err(PRIVATE_ADDRESS.to_owned());
         }
         let client = proxied.map_or(&self.direct, |(_, client)| client);
+        let accepted = if kind == Kind::Image { READABLE_IMAGES } else { PAGES_FIRST };
         let mut builder =
-            client.get(url.clone()).header(ACCEPT, PAGES_FIRST).header(ACCEPT_ENCODING, decompress::ACCEPTED);
+            client.get(url.clone()).header(ACCEPT, accepted).header(ACCEPT_ENCODING, decompress::ACCEPTED);
         for (name, value) in [IF_NONE_MATCH, IF_MODIFIED_SINCE].into_iter().zip(&request.validators) {
             if let Some(value) = value {
                 builder = builder.header(name, value.as_bytes());
@@ -158,7 +163,11 @@ impl Fetcher {
         let limit = match row.kind {
             Kind::Robots => robots::MAX_BYTES,
             Kind::Page if is_media => MAX_MEDIA_BYTES.min(self.max_body),
-            Kind::Page => self.max_body,
+            // No part of a picture that is too large is of any use.
+            Kind::Image if response.content_length().is_some_and(|length| length > self.max_body as u64) => {
+                MAX_MEDIA_BYTES.min(self.max_body)
+            }
+            Kind::Page | Kind::Image => self.max_body,
             _ => sitemap::MAX_BYTES,
         };
         let mut sent =
@@ -188,6 +197,7 @@ fn add_leads(url: &Url, row: &mut Fetch) -> Shortcoming {
     let body = row.body.as_deref().filter(|_| row.succeeded()).unwrap_or_default();
     let entries = match row.kind {
         Kind::Robots => Rules::parse(body, PRODUCT_TOKEN).sitemaps,
+        Kind::Image => return None,
         Kind::Page if row.depth != Some(0) || !sitemap::is_one(body) => return read::add_leads(row),
         _ => {
             let found = sitemap::parse(body);

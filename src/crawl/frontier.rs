@@ -198,7 +198,13 @@ impl Frontier {
             self.skipped.add("redirects out of scope", target);
         } else {
             self.admit(
-                Visit { url, depth, is_sitemap: from.kind != Kind::Page, failures: 0, was_refunded: false },
+                Visit {
+                    url,
+                    depth,
+                    is_sitemap: !matches!(from.kind, Kind::Page | Kind::Image),
+                    failures: 0,
+                    was_refunded: false,
+                },
                 hash,
                 source == Source::ThisRun,
             );

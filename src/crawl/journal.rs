@@ -57,6 +57,7 @@ impl Journal {
             Kind::Sitemap | Kind::SitemapIndex => self.writers[2].add(row),
             Kind::Feed => self.writers[3].add(row),
             Kind::Item => self.writers[4].add(row),
+            Kind::Image => self.writers[5].add(row),
         }
     }
 

@@ -4,6 +4,7 @@ mod courier;
 mod fetch;
 mod frontier;
 mod health;
+mod images;
 mod journal;
 mod planner;
 mod politeness;
@@ -55,8 +56,17 @@ pub(crate) async fn run(location: Location, settings: &CrawlSettings, output: Op
     if settings.contact.is_none() && !settings.demo && !seeds.iter().all(seeds::is_loopback) {
         report::warn("site owners have no way to reach you. Pass --contact with a URL or an e-mail address");
     }
-    let job =
-        async |lease: &mut Lease| Crawl::resume(&store, lease, settings, &seeds, fetcher).await?.run(output).await;
+    let job = async |lease: &mut Lease| {
+        let started = Instant::now();
+        let crawled = Crawl::resume(&store, lease, settings, &seeds, fetcher).await?.run(output).await?;
+        let time_left = settings.max_time.unwrap_or(Duration::MAX).saturating_sub(started.elapsed());
+        if let Some(limits) = settings.images.filter(|_| !time_left.is_zero())
+            && !interrupt::on_signal()?.is_cancelled()
+        {
+            images::fetch(&store, lease, settings, &seeds, limits, time_left).await?;
+        }
+        Ok(crawled)
+    };
     store.leased(Role::Crawl(settings.shard), job).await
 }
 

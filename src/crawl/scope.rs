@@ -38,6 +38,7 @@ pub(super) struct Scope {
     /// A sitemap may be on any host; but a copy of a site on this machine names the real site's.
     is_local: bool,
     reads_sitemaps: bool,
+    wants_pages: bool,
     pub(super) max_depth: u32,
 }
 
@@ -52,6 +53,7 @@ impl Scope {
             is_demo: settings.demo,
             is_local: seeds.iter().all(is_loopback),
             reads_sitemaps: settings.reads_sitemaps && settings.max_depth > 0,
+            wants_pages: !settings.fetches_images,
             max_depth: settings.max_depth,
         }
     }
@@ -84,7 +86,7 @@ impl Scope {
             () if url.as_str().len() > MAX_URL_BYTES => "URL too long",
             () if matches(&self.exclude) => "matches --exclude",
             () if is_link && !self.include.is_empty() && !matches(&self.include) => "matches no --include",
-            () if is_link && extension.is_some_and(|end| NEVER_PAGES.contains(&end.as_str())) => {
+            () if is_link && self.wants_pages && extension.is_some_and(|end| NEVER_PAGES.contains(&end.as_str())) => {
                 "not HTML, by its extension"
             }
             () => return Verdict::Fetch,

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use arrow::datatypes::{DataType, Field, Schema};
 use arrow::record_batch::RecordBatch;
 use chrono::{DateTime, Utc};
-use datafusion::common::plan_err;
+use datafusion::common::{JoinType, plan_err};
 use datafusion::optimizer::simplify_expressions::{ExprSimplifier, SimplifyContext};
 use object_store::path::Path;
 
@@ -38,10 +38,12 @@ pub(crate) enum Table {
     Items,
     Articles,
     Stories,
+    Images,
+    Topics,
 }
 
 impl Table {
-    pub(crate) const ALL: [Self; 20] = {
+    pub(crate) const ALL: [Self; 22] = {
         use Table::*;
         [
             Pages,
@@ -64,6 +66,8 @@ impl Table {
             Items,
             Articles,
             Stories,
+            Images,
+            Topics,
         ]
     };
 
@@ -89,6 +93,8 @@ impl Table {
             Self::Items => "items",
             Self::Articles => "articles",
             Self::Stories => "stories",
+            Self::Images => "images",
+            Self::Topics => "topics",
         }
     }
 }
@@ -122,6 +128,7 @@ impl<'a> Catalog<'a> {
             Table::Robots => return engine.add_fetch_table(table.name(), &layout::robots()).await,
             Table::Sitemaps => return engine.add_fetch_table(table.name(), &layout::sitemaps()).await,
             Table::Feeds => return engine.add_fetch_table(table.name(), &layout::feeds()).await,
+            Table::Images => return engine.add_fetch_table(table.name(), &layout::images()).await,
             Table::Items => {
                 engine.add_fetch_table("stored_items", &layout::items()).await?;
                 engine.add_view(sql_file!("tables/items"), &[]).await?;
@@ -139,6 +146,11 @@ impl<'a> Catalog<'a> {
                     engine.add_files(name, &[edition.table(name)]).await?;
                 }
                 return Ok(());
+            }
+            Table::Topics => {
+                return engine
+                    .add_files(table.name(), &[engine.store().classification().await?.table(table.name())])
+                    .await;
             }
             Table::Documents => sql_file!("tables/documents"),
             Table::Keywords | Table::Templates => {
@@ -233,7 +245,15 @@ impl<'a> Catalog<'a> {
 }
 
 impl Engine {
-    /// Adds `selected`: the documents for which a snapshot's `--where` holds.
+    /// Adds `selected`: the documents that a snapshot counted.
+    pub(crate) async fn add_selected_of(&self, snapshot: &Snapshot) -> Result<()> {
+        if !snapshot.topics.is_empty() {
+            self.add_files("topical", &[snapshot.table("topical")]).await?;
+        }
+        self.add_selected(snapshot.filter.as_deref(), snapshot.created).await
+    }
+
+    /// Adds `selected`: the documents for which a `--where` holds, and that are in `topical` if there is such a table.
     /// In it `now()` is this time, so that it selects the same documents whenever the snapshot is read.
     pub(crate) async fn add_selected(&self, filter: Option<&str>, now: DateTime<Utc>) -> Result<()> {
         let mut selected = self.context.table(Table::Documents.name()).await?;
@@ -257,6 +277,10 @@ impl Engine {
                     if is_bare_date { "put a date in quotes, as in published >= '2026-02-01'" } else { &problem }
                 ))
             })?;
+        }
+        if self.context.table_exist("topical")? {
+            let topical = self.context.table("topical").await?.with_column_renamed("url", "topical_url")?;
+            selected = topical.join(selected, JoinType::RightSemi, &["topical_url"], &["url"], None)?;
         }
         self.add("selected", selected.into_view())
     }

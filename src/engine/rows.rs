@@ -15,13 +15,15 @@ use serde::de::DeserializeOwned;
 pub(crate) async fn for_each_row<T: DeserializeOwned>(query: DataFrame, mut visit: impl FnMut(T)) -> Result<()> {
     let mut stream = query.execute_stream().await?;
     while let Some(batch) = stream.try_next().await? {
-        let mut writer = LineDelimitedWriter::new(Vec::new());
-        writer.write(&batch)?;
-        for row in serde_json::Deserializer::from_slice(&writer.into_inner()).into_iter() {
-            visit(row?);
-        }
+        rows_of(&batch)?.into_iter().for_each(&mut visit);
     }
     Ok(())
+}
+
+pub(crate) fn rows_of<T: DeserializeOwned>(batch: &RecordBatch) -> Result<Vec<T>> {
+    let mut writer = LineDelimitedWriter::new(Vec::new());
+    writer.write(batch)?;
+    Ok(serde_json::Deserializer::from_slice(&writer.into_inner()).into_iter().collect::<Result<_, _>>()?)
 }
 
 pub(crate) async fn rows<T: DeserializeOwned>(query: DataFrame) -> Result<Vec<T>> {

@@ -40,13 +40,15 @@ pub(super) async fn check(
     let store = engine.store();
     // With another `--where` or `--as-of`, other documents are what was asked for.
 
-    let last = last.filter(|last| last.filter == settings.filter && last.as_of == settings.as_of);
+    let last = last.filter(|last| {
+        last.filter == settings.filter && last.as_of == settings.as_of && last.topics == settings.topics
+    });
     let Some(last) = last.filter(|_| !settings.force) else { return Ok(()) };
     let mut lost = last.documents.saturating_sub(documents);
     if let Ok(extraction) = store.extraction(&last.extraction).await {
         let before = engine.fresh(Tuning::Usual);
         Catalog::of_extraction(&before, &extraction).add(Table::Documents).await?;
-        before.add_selected(last.filter.as_deref(), last.created).await?;
+        before.add_selected_of(last).await?;
         engine.add("last_corpus", before.query(sql_file!("graph/corpus"), &[]).await?.into_view())?;
         lost =
             engine.step_rows::<Lost>(sql_file!("graph/lost")).await?.pop().map_or(lost, |row| lost.max(row.documents));

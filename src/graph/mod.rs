@@ -17,7 +17,7 @@ use serde::Deserialize;
 use crate::engine::{self, Action, Catalog, Common, Engine, Parameters, SqlFile, Table, Task, Tuning, sql_file};
 use crate::settings::{ExtractSettings, GraphSettings};
 use crate::store::{Access, Extraction, Role, Snapshot, layout};
-use crate::{extract, report};
+use crate::{classify, extract, report};
 use product::{Pairs, Product};
 
 const NOTHING_SELECTED: &str =
@@ -49,7 +49,7 @@ async fn extract_and_build(job: &Engine, reading: &ExtractSettings, settings: &G
     let (started, last) = (Instant::now(), job.store().newest_snapshot(settings.name.as_deref()).await?);
     summary::print(job.store(), &publish(job, &extraction, settings, last.as_ref()).await?, started);
     if settings.filter.is_some() || settings.as_of.is_some() {
-        periods::report_undated(job, &extraction, settings.filter.as_deref()).await?;
+        periods::report_undated(job, &extraction, settings).await?;
     }
     Ok(())
 }
@@ -107,6 +107,17 @@ async fn build(
         catalog.add(table).await?;
     }
     engine.add_files("forms_of_words", &[extraction.table("forms_of_words")]).await?;
+    if !settings.topics.is_empty() {
+        classify::filter::add_topical(&engine, &settings.topics).await?;
+        classify::filter::warn_of_unclassified(&engine).await?;
+        // A later `classify run` must not change what this snapshot quotes from.
+        let passed = engine.context().table("topical").await?;
+        if engine.add_stored("topical", passed, layout::graph(id).join("topical"), Access::Scan).await? == 0 {
+            bail!(
+                "no document has such a best topic. `SELECT topic, count(*) FROM topics GROUP BY topic` lists those that do"
+            );
+        }
+    }
     let created = chrono::Utc::now();
     engine.add_selected(settings.filter.as_deref(), created).await?;
     let documents = engine.add_step(sql_file!("graph/corpus"), &[]).await?;
@@ -123,6 +134,7 @@ async fn build(
         extraction: extraction.id.clone(),
         filter: settings.filter.clone(),
         as_of: settings.as_of,
+        topics: settings.topics.clone(),
         period: settings.period.clone(),
         has_index: false,
         pruning: settings.pruning(documents),

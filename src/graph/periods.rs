@@ -21,10 +21,14 @@ struct Day {
     documents: u64,
 }
 
-async fn days(job: &Engine, extraction: &Extraction, filter: Option<&str>) -> Result<Vec<Day>> {
+/// Of the documents that these settings select, or else of all.
+async fn days(job: &Engine, extraction: &Extraction, settings: Option<&GraphSettings>) -> Result<Vec<Day>> {
     let engine = job.fresh(Tuning::Usual);
     Catalog::of_extraction(&engine, extraction).add(Table::Documents).await?;
-    engine.add_selected(filter, chrono::Utc::now()).await?;
+    if let Some(topics) = settings.map(|own| &own.topics).filter(|own| !own.is_empty()) {
+        crate::classify::filter::add_topical(&engine, topics).await?;
+    }
+    engine.add_selected(settings.and_then(|own| own.filter.as_deref()), chrono::Utc::now()).await?;
     engine.step_rows(sql_file!("graph/days")).await
 }
 
@@ -33,8 +37,8 @@ fn undated(days: &[Day]) -> u64 {
 }
 
 /// A condition on `published` silently leaves out the documents that have none, so this counts them.
-pub(super) async fn report_undated(job: &Engine, extraction: &Extraction, filter: Option<&str>) -> Result<()> {
-    let (all, own) = (days(job, extraction, None).await?, undated(&days(job, extraction, filter).await?));
+pub(super) async fn report_undated(job: &Engine, extraction: &Extraction, settings: &GraphSettings) -> Result<()> {
+    let (all, own) = (days(job, extraction, None).await?, undated(&days(job, extraction, Some(settings)).await?));
     let share = match undated(&all).saturating_sub(own) {
         _ if undated(&all) == 0 => String::new(),
         left_out => format!(": {} in this graph, {} left out", number(own), number(left_out)),
@@ -52,7 +56,7 @@ pub(super) async fn plan(
     unit: Unit,
 ) -> Result<Vec<GraphSettings>> {
     let left_out = count(undated(&days(job, extraction, None).await?), "document");
-    let days = days(job, extraction, settings.filter.as_deref()).await?;
+    let days = days(job, extraction, Some(settings)).await?;
     let starts: BTreeSet<NaiveDate> = days.iter().filter_map(|day| Some(unit.start(day.day?))).collect();
     let (Some(first), Some(last)) = (starts.first(), starts.last()) else {
         if days.is_empty() {

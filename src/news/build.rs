@@ -33,7 +33,7 @@ pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, weights: &BTree
         }
         store.publish(layout::edition(&edition.id), &edition).await?;
         // The one before stays, since somebody may be reading it.
-        store.discard_editions_before(last.as_ref()).await?;
+        store.discard_runs_before(layout::NEWS, last.as_ref().map(|last| last.id.as_str())).await?;
         let new = edition.next_story_id - last.map_or(1, |last| last.next_story_id);
         report::say(format!(
             "Built {} ({new} new) from {} in {}",

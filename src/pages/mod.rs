@@ -1,4 +1,4 @@
-//! The tables of fetches: `pages`, `robots`, `sitemaps`, `feeds` and `items`. One row is a fetch, an imported page or an item.
+//! The tables of fetches: `pages`, `robots`, `sitemaps`, `feeds`, `items` and `images`. One row is a fetch, an imported page or an item.
 
 mod columns;
 mod reader;
@@ -33,17 +33,19 @@ pub(crate) enum Kind {
     /// A source of news: its feed or its home page.
     Feed,
     Item,
+    Image,
 }
 
 impl Kind {
-    const ALL: [Self; 6] = [Self::Page, Self::Robots, Self::Sitemap, Self::SitemapIndex, Self::Feed, Self::Item];
+    const ALL: [Self; 7] =
+        [Self::Page, Self::Robots, Self::Sitemap, Self::SitemapIndex, Self::Feed, Self::Item, Self::Image];
     /// One for each table.
-    pub(crate) const TABLES: [Self; 5] = [Self::Page, Self::Robots, Self::Sitemap, Self::Feed, Self::Item];
+    pub(crate) const TABLES: [Self; 6] = [Self::Page, Self::Robots, Self::Sitemap, Self::Feed, Self::Item, Self::Image];
     /// The tables that a crawl's frontier follows from.
     pub(crate) const CRAWLED: [Self; 3] = [Self::Page, Self::Robots, Self::Sitemap];
 
     fn name(self) -> &'static str {
-        ["page", "robots", "sitemap", "sitemap index", "feed", "item"][self as usize]
+        ["page", "robots", "sitemap", "sitemap index", "feed", "item", "image"][self as usize]
     }
 
     pub(crate) fn folder(self) -> Path {
@@ -53,6 +55,7 @@ impl Kind {
             Self::Sitemap | Self::SitemapIndex => layout::sitemaps(),
             Self::Feed => layout::feeds(),
             Self::Item => layout::items(),
+            Self::Image => layout::images(),
         }
     }
 }

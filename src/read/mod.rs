@@ -29,7 +29,7 @@ use directives::Directives;
 use html::Genre;
 
 /// Raise this when the same fetch would be read differently. Stores then read their pages again.
-pub(crate) const VERSION: u32 = 4;
+pub(crate) const VERSION: u32 = 5;
 /// Of one page.
 const MAX_LINKS: usize = 100_000;
 const MAX_AUTHOR_CHARS: usize = 200;
@@ -94,6 +94,22 @@ impl Link {
     }
 }
 
+#[derive(Debug, Serialize)]
+struct Picture {
+    url: String,
+    /// With its alt text.
+    caption: String,
+}
+
+/// What tells a page's topic besides its blocks.
+#[derive(Debug, Default, Serialize)]
+struct Cues {
+    description: String,
+    keywords: String,
+    emphasis: String,
+    anchors: String,
+}
+
 /// A row of `records`.
 #[derive(Debug, Serialize)]
 struct Listed {
@@ -144,6 +160,8 @@ pub(crate) struct Reading {
     /// Packed, and in hexadecimal as Arrow's decoder wants it.
     layout: Option<String>,
     family: Option<i64>,
+    cues: Cues,
+    pictures: Vec<Picture>,
     /// Blocks that a template may bring back.
     spares: Vec<Block>,
     is_record: bool,
@@ -158,6 +176,12 @@ pub(crate) struct Reading {
     given_keywords: Option<Vec<String>>,
 }
 
+impl Reading {
+    pub(crate) fn into_pictures(self) -> Vec<String> {
+        self.pictures.into_iter().map(|picture| picture.url).collect()
+    }
+}
+
 /// What each format's reader finds.
 #[derive(Default)]
 struct Content {
@@ -169,6 +193,8 @@ struct Content {
     trimmings: Vec<i64>,
     genre: Genre,
     records: Vec<Listed>,
+    cues: Cues,
+    pictures: Vec<Picture>,
     layout: Option<Layout>,
     spares: Vec<Block>,
     canonical: Option<Url>,
@@ -237,7 +263,7 @@ impl Content {
     fn into_reading(mut self, headers: &Headers) -> Reading {
         let (links, genre) = (distinct(self.links), Some(self.genre));
         let text = self.blocks.iter().map(|block| block.text.as_str()).collect::<Vec<_>>().join("\n\n");
-        let is_empty = !text.contains(char::is_alphanumeric) && self.keywords.is_none();
+        let is_empty = !text.contains(char::is_alphanumeric) && self.keywords.is_none() && self.pictures.is_empty();
         if self.directives.noindex || Directives::of(headers).noindex {
             return Reading { problem: Some(Problem::NoIndex), links, genre, ..Reading::default() };
         } else if is_empty {
@@ -268,6 +294,8 @@ impl Content {
             layout: self.layout.as_ref().map(|layout| hex::encode(layout.pack())),
             family: self.layout.map(|layout| Shape::of(&layout).family()),
             spares: self.spares,
+            cues: self.cues,
+            pictures: self.pictures,
             trimmings: self.trimmings,
             is_record: headers.media_type().as_deref() == Some(RECORD_TYPE),
             canonical_key: self.canonical.map(|url| web::url_key(url.as_str())),

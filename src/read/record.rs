@@ -19,6 +19,7 @@ pub(crate) struct Record {
     language: Option<String>,
     published: Option<Value>,
     author: Option<String>,
+    description: Option<String>,
     picture: Option<String>,
     /// Targets and anchors.
     links: Vec<(String, String)>,
@@ -56,6 +57,7 @@ impl Record {
             html: string("html"),
             language: string("language"),
             author: string("author").map(|author| clean(&author)),
+            description: string("description"),
             picture: string("picture"),
             published: field("published").filter(|value| scalar(value).is_some()).cloned(),
             links: match field("links") {
@@ -130,6 +132,8 @@ pub(super) fn read(line: &[u8], url: &str) -> Result<Content, Problem> {
     content.picture = record.picture.and_then(|link| link.parse().ok()).filter(web::is_http).or(content.picture);
     content.title = record.title.or(content.title);
     content.declared_language = record.language.or(content.declared_language);
+    content.cues.keywords = record.keywords.as_ref().map_or(content.cues.keywords, |given| given.join(", "));
+    content.cues.description = record.description.unwrap_or(content.cues.description);
     content.keywords = record.keywords;
     // Whoever made the record has chosen to have it indexed.
     (content.genre, content.directives) = (html::Genre::Article, Default::default());

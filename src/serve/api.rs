@@ -31,6 +31,9 @@ pub(super) fn routes() -> Router<Arc<Library>> {
         ("/timeline", get(timeline)),
         ("/diff", get(diff)),
         ("/stories", get(super::news::stories_as_json)),
+        ("/topics", get(super::topics::topics_as_json)),
+        ("/topic", get(super::topics::topic_as_json)),
+        ("/page", get(super::topics::page_as_json)),
         ("/articles", get(super::news::hits_as_json)),
         ("/story", get(super::news::story_as_json)),
     ];

@@ -30,6 +30,7 @@ pub(super) struct Library {
     comparing: Semaphore,
     usual_snapshot: Option<String>,
     has_news: AtomicBool,
+    has_topics: AtomicBool,
     listing: Mutex<(Instant, Arc<[Snapshot]>)>,
     atlases: Recent<String, Atlas>,
     comparisons: Recent<([String; 2], Option<String>), Comparison>,
@@ -44,6 +45,7 @@ impl Library {
             comparing: Semaphore::new(1),
             usual_snapshot,
             has_news: job.store().newest_edition().await?.is_some().into(),
+            has_topics: job.store().newest_classification().await?.is_some().into(),
             listing: Mutex::new((Instant::now(), job.store().snapshots().await?.into())),
             atlases: Recent::new(SNAPSHOTS_IN_MEMORY),
             comparisons: Recent::new(COMPARISONS_IN_MEMORY),
@@ -52,13 +54,17 @@ impl Library {
 
     pub(super) async fn preload(self: &Arc<Self>) -> Result<()> {
         match &*self.snapshots().await {
-            [] if self.has_news() => Ok(()),
+            [] if self.has_news() || self.has_topics() => Ok(()),
             snapshots => self.atlas(self.choose(snapshots, None)?).await.map(drop),
         }
     }
 
     pub(super) fn has_news(&self) -> bool {
         self.has_news.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn has_topics(&self) -> bool {
+        self.has_topics.load(Ordering::Relaxed)
     }
 
     /// Newest first. One request lists them anew, and meanwhile, or if that fails, the last list stands.
@@ -76,6 +82,9 @@ impl Library {
             *lock(&self.listing) = (Instant::now(), snapshots.into());
             if !self.has_news() && matches!(self.job.store().newest_edition().await, Ok(Some(_))) {
                 self.has_news.store(true, Ordering::Relaxed);
+            }
+            if !self.has_topics() && matches!(self.job.store().newest_classification().await, Ok(Some(_))) {
+                self.has_topics.store(true, Ordering::Relaxed);
             }
         }
         Arc::clone(&lock(&self.listing).1)

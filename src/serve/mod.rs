@@ -10,6 +10,7 @@ mod news;
 mod pages;
 mod queries;
 mod request;
+mod topics;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;

@@ -10,8 +10,8 @@ use axum::routing::get;
 use super::atlas::Atlas;
 use super::frame::Content;
 use super::library::Library;
-use super::news;
 use super::request::{Answer, Asked, Problem};
+use super::{news, topics};
 use crate::ask::communities::Community;
 use crate::ask::lookup::{Edge, Pair};
 use crate::ask::selection::Word;
@@ -34,6 +34,9 @@ pub(super) fn routes() -> Router<Arc<Library>> {
         .route("/news", get(async |asked: Asked| asked.respond(news::front_page(&asked).await)))
         .route("/story", get(async |asked: Asked| asked.respond(news::story_page(&asked).await)))
         .route("/news.atom", get(news::feed))
+        .route("/topics", get(async |asked: Asked| asked.respond(topics::topics_page(&asked).await)))
+        .route("/topic", get(async |asked: Asked| asked.respond(topics::topic_page(&asked).await)))
+        .route("/page", get(async |asked: Asked| asked.respond(topics::page_page(&asked).await)))
         .route("/search", get(search))
         .route("/word", get(async |asked: Asked| asked.respond(word(&asked).await)))
         .route("/edge", get(async |asked: Asked| asked.respond(edge(&asked).await)))
@@ -46,7 +49,7 @@ pub(super) fn routes() -> Router<Arc<Library>> {
 
 async fn home(asked: Asked) -> Response {
     match asked.snapshots.is_empty() {
-        true => Redirect::temporary("/news").into_response(),
+        true => Redirect::temporary(if asked.library.has_news() { "/news" } else { "/topics" }).into_response(),
         false => asked.respond(overview(&asked).await),
     }
 }

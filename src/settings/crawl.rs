@@ -15,6 +15,14 @@ use super::*;
 use crate::error::wrong_call;
 use crate::web::HostPattern;
 
+/// For one run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ImageLimits {
+    pub(crate) most: u64,
+    /// Of each.
+    pub(crate) bytes: usize,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct CrawlSettings {
     pub(crate) seeds: Vec<String>,
@@ -27,6 +35,10 @@ pub(crate) struct CrawlSettings {
     pub(crate) cuts_traps: bool,
     /// Stored URLs are asked for again if their last fetch is this old.
     pub(crate) refresh_after: Option<Duration>,
+    /// With these, the pages' pictures are fetched after them.
+    pub(crate) images: Option<ImageLimits>,
+    /// Set for that second part.
+    pub(crate) fetches_images: bool,
     pub(crate) shard: Shard,
     pub(crate) delay: Duration,
     pub(crate) per_domain: u32,
@@ -79,6 +91,9 @@ pub(crate) struct CrawlOptions {
     /// Refresh only the URLs whose last fetch is this old
     #[arg(long, value_name = "TIME")]
     refresh_after: Option<Span>,
+    /// After the pages, fetch up to four main pictures of each, from any host, into `images`
+    #[arg(long, alias = "pictures")]
+    images: bool,
     /// Take one of N shares of the registered domains, such as 1/2
     #[arg(long, value_name = "I/N")]
     shard: Option<Text<Shard>>,
@@ -105,6 +120,12 @@ pub(crate) struct CrawlOptions {
     /// Keep this much of a body, after decompression [default: 10MB]
     #[arg(long, value_name = "SIZE", help_heading = "Limits")]
     max_body: Option<BodySize>,
+    /// Stop after this many fetches of pictures in this run [default: as --max-pages]
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    max_images: Option<NonZeroU64>,
+    /// Give up on a picture that is larger [default: 5MB]
+    #[arg(long, value_name = "SIZE", help_heading = "Limits")]
+    max_image_size: Option<BodySize>,
     /// Stop this run after this long
     #[arg(long, value_name = "TIME", help_heading = "Limits")]
     max_time: Option<Span>,
@@ -156,7 +177,14 @@ impl CrawlOptions {
         }
         let default_delay = if demo { DEMO_DELAY } else { DEFAULT_DELAY };
         let refresh_all = (self.refresh || job.refresh).then_some(Duration::ZERO);
+        let max_pages = self.max_pages.or(job.max_pages).map_or(DEFAULT_MAX_PAGES, NonZeroU64::get);
+        let image_limits = ImageLimits {
+            most: self.max_images.or(job.max_images).map_or(max_pages, NonZeroU64::get),
+            bytes: self.max_image_size.or(job.max_image_size).map_or(DEFAULT_MAX_IMAGE, |size| size.0),
+        };
         Ok(CrawlSettings {
+            images: (self.images || job.images).then_some(image_limits),
+            fetches_images: false,
             seeds,
             seeds_file,
             demo,
@@ -170,7 +198,7 @@ impl CrawlOptions {
             delay: self.delay.or(job.delay).map_or(default_delay, |span| span.0),
             per_domain: self.per_domain.or(job.per_domain).map_or(DEFAULT_PER_DOMAIN, NonZeroU32::get),
             contact,
-            max_pages: self.max_pages.or(job.max_pages).map_or(DEFAULT_MAX_PAGES, NonZeroU64::get),
+            max_pages,
             max_pages_per_host: self.max_pages_per_host.or(job.max_pages_per_host).map_or(u64::MAX, NonZeroU64::get),
             max_depth: self.max_depth.or(job.max_depth).unwrap_or(DEFAULT_MAX_DEPTH),
             max_body: self.max_body.or(job.max_body).map_or(DEFAULT_MAX_BODY, |size| size.0),

@@ -22,6 +22,7 @@ pub(crate) struct JobFile {
     pub(crate) extract: ExtractOptions,
     pub(crate) graph: GraphOptions,
     pub(crate) news: super::PollOptions,
+    pub(crate) classify: super::ClassifyOptions,
     pub(crate) prune: PruneOptions,
     pub(crate) s3: S3Options,
 }
@@ -42,6 +43,7 @@ impl JobFile {
             words.make_relative_to(folder);
         }
         job.extract.aliases.iter_mut().for_each(|aliases| aliases.make_relative_to(folder));
+        job.classify.make_relative_to(folder);
         job.spill = job.spill.map(|spill| folder.join(spill));
         job.store = job
             .store

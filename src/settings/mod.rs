@@ -1,5 +1,6 @@
 //! What each job may be told, and every default. Flags and job files both end up here.
 
+mod classify;
 mod cluster;
 mod crawl;
 mod job_file;
@@ -17,8 +18,12 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use classify::{
+    Balance, ClassifyOptions, ClassifyRunOptions, ClassifySettings, Method, PartKind, Scheme, TOPICS_KEPT, TopicFilter,
+    TrainOptions, TrainSettings, Weighting,
+};
 pub(crate) use cluster::{Address, ExecutorOptions, SchedulerOptions};
-pub(crate) use crawl::{CrawlOptions, CrawlSettings};
+pub(crate) use crawl::{CrawlOptions, CrawlSettings, ImageLimits};
 pub(crate) use job_file::JobFile;
 pub(crate) use looking::{DiffSettings, DrawOptions, ExportFormat, ExportOptions, Focus, Measure};
 pub(crate) use network::HostHeader;
@@ -42,6 +47,7 @@ const DEFAULT_RETRIES: u8 = 2;
 const DEFAULT_PATIENCE: Duration = Duration::from_secs(6 * 3_600);
 const DEFAULT_RETENTION: Duration = Duration::from_secs(30 * 86_400);
 const DEFAULT_MAX_BODY: usize = 10_000_000;
+const DEFAULT_MAX_IMAGE: usize = 5_000_000;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const DEFAULT_CONCURRENCY: u32 = 256;
 const DEFAULT_KEYWORDS: u32 = 100;
@@ -82,6 +88,7 @@ pub(crate) struct GraphSettings {
     pub(crate) name: Option<String>,
     pub(crate) filter: Option<String>,
     pub(crate) as_of: Option<Moment>,
+    pub(crate) topics: TopicFilter,
     pub(crate) per: Option<Unit>,
     /// Set for each graph that `per` builds.
     pub(crate) period: Option<Period>,

@@ -86,6 +86,12 @@ pub(crate) struct GraphOptions {
     #[arg(long = "where", value_name = "SQL")]
     #[serde(rename = "where")]
     filter: Option<String>,
+    /// Count only the documents whose best topic is one of these [default name: topic-NAME]
+    #[arg(long = "topic", value_name = "NAME")]
+    topics: Vec<String>,
+    /// Leave out the documents whose best topic is one of these [default name: topic-not-NAME]
+    #[arg(long = "exclude-topic", value_name = "NAME")]
+    exclude_topics: Vec<String>,
     /// Use the pages as they stood then: a day, a time, or "7d ago" [default name: as-of-TIME]
     #[arg(long, value_name = "TIME")]
     as_of: Option<Text<Moment>>,
@@ -124,8 +130,15 @@ impl GraphOptions {
         if let Some(name) = name.as_deref().filter(|name| ["main", "previous", "last"].contains(name)) {
             return Err(wrong_call(format!("--snapshot {name} already has a meaning; choose another name")));
         }
+        let own = TopicFilter { only: self.topics, except: self.exclude_topics };
+        let topics = if own.is_empty() { TopicFilter { only: job.topics, except: job.exclude_topics } } else { own };
+        let made_up = [
+            (!topics.is_empty()).then(|| format!("topic-{}", topics.name())),
+            as_of.map(|moment| format!("as-of-{moment}")),
+        ];
         Ok(GraphSettings {
-            name: name.or(as_of.map(|moment| format!("as-of-{moment}"))),
+            name: name.or(made_up.into_iter().flatten().reduce(|first, second| format!("{first}-{second}"))),
+            topics,
             filter,
             as_of,
             per,

@@ -42,14 +42,4 @@ impl Store {
         let none = || format!("the store at {} has no stories yet. Run `wordloom news build`.", self.location());
         self.newest_edition().await?.with_context(none)
     }
-
-    /// With those that killed builds left.
-    pub(crate) async fn discard_editions_before(&self, kept: Option<&Edition>) -> Result<()> {
-        for folder in self.runs(layout::NEWS).await? {
-            if kept.is_some_and(|kept| folder < layout::edition(&kept.id)) {
-                self.discard(&folder).await;
-            }
-        }
-        Ok(())
-    }
 }

@@ -7,6 +7,9 @@ pub(crate) const CANDIDATES: &str = "candidates";
 pub(crate) const EXTRACTS: &str = "extracts";
 pub(crate) const GRAPHS: &str = "graphs";
 pub(crate) const NEWS: &str = "news";
+pub(crate) const MODELS: &str = "models";
+pub(crate) const TOPICS: &str = "topics";
+pub(crate) const PENDING: &str = "pending";
 pub(crate) const SCRATCH: &str = "scratch";
 pub(super) const MANIFEST: &str = "manifest.json";
 
@@ -42,6 +45,10 @@ pub(crate) fn feeds() -> Path {
 
 pub(crate) fn items() -> Path {
     Path::from("items")
+}
+
+pub(crate) fn images() -> Path {
+    Path::from("images")
 }
 
 pub(super) fn sources() -> Path {
@@ -89,6 +96,19 @@ pub(crate) fn graph(id: &str) -> Path {
 
 pub(crate) fn edition(id: &str) -> Path {
     Path::from_iter([NEWS, id])
+}
+
+pub(crate) fn model(id: &str) -> Path {
+    Path::from_iter([MODELS, id])
+}
+
+pub(crate) fn classification(id: &str) -> Path {
+    Path::from_iter([TOPICS, id])
+}
+
+/// What an unfinished `classify run` has worked out.
+pub(crate) fn pending(table: &str, basis: u64) -> Path {
+    Path::from(format!("{PENDING}/{table}-{basis:016x}"))
 }
 
 /// What the executors of one job hand each other.

@@ -37,6 +37,8 @@ pub(crate) enum Role {
     Build,
     /// Two at once would give one id to two stories.
     News,
+    /// Two at once would give one version to two models, or remove each other's work.
+    Classify,
     Compact,
     Prune,
     Forget,
@@ -50,6 +52,7 @@ impl Role {
             (Crawl(a), Crawl(b)) => a.overlaps(b),
             (Prune | Compact, Prune | Compact | Export) | (Export, Prune | Compact) => true,
             (Prune, Build | News) | (Build | News, Prune) | (News, News) | (Merge, Export) | (Export, Merge) => true,
+            (Prune | Classify, Classify) | (Classify, Prune) => true,
             (Import(a), Import(b)) => a == b,
             _ => false,
         }
@@ -70,6 +73,7 @@ impl fmt::Display for Role {
             Self::Export => formatter.write_str("export"),
             Self::Build => formatter.write_str("extract or graph"),
             Self::News => formatter.write_str("news build"),
+            Self::Classify => formatter.write_str("classify"),
             Self::Prune => formatter.write_str("prune"),
             Self::Forget => formatter.write_str("forget"),
         }

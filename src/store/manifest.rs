@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Store, layout};
 use crate::error::wrong_call;
-use crate::settings::{ExtractSettings, Ingredient, Moment, Period, Pruning};
+use crate::settings::{ExtractSettings, Ingredient, Moment, Period, Pruning, TopicFilter};
 use crate::text::{did_you_mean, shorten};
 
 /// One state of `documents`, `keywords` and `links`.
@@ -68,6 +68,9 @@ pub(crate) struct Snapshot {
     #[serde(rename = "where")]
     pub(crate) filter: Option<String>,
     pub(crate) as_of: Option<Moment>,
+    /// With any, its table `topical` has the documents that passed.
+    #[serde(default, skip_serializing_if = "TopicFilter::is_empty")]
+    pub(crate) topics: TopicFilter,
     pub(crate) period: Option<Period>,
     #[serde(flatten)]
     pub(crate) pruning: Pruning,
@@ -211,6 +214,16 @@ impl Store {
             }
         }
         Ok(None)
+    }
+
+    /// Those that are older than the one with this id, finished or not.
+    pub(crate) async fn discard_runs_before(&self, kind: &str, kept: Option<&str>) -> Result<()> {
+        for folder in self.runs(kind).await? {
+            if kept.is_some() && folder.filename() < kept {
+                self.discard(&folder).await;
+            }
+        }
+        Ok(())
     }
 
     /// The folders of a job's runs, finished or not, newest first.

@@ -1,6 +1,7 @@
 //! The store: a folder or an S3 prefix, behind one interface.
 
 mod aws_profile;
+mod classifications;
 mod coded;
 mod damage;
 mod editions;
@@ -28,6 +29,7 @@ use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt};
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncSeekExt, AsyncWriteExt};
 
+pub(crate) use classifications::{Classification, Features, StoredModel};
 pub(crate) use editions::Edition;
 pub(crate) use lease::{Lease, Life, Role};
 pub(crate) use location::Location;

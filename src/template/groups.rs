@@ -7,8 +7,10 @@ use super::shape::Shape;
 
 /// `eval/templates.py` knows this too.
 const NEAR: f64 = 0.4;
-/// For what two groups' pages have in common, which is free of their contents.
+/// For what two groups' pages have in common, which has less of their contents.
 const NEAR_CORES: f64 = 0.25;
+/// For two groups' trees without their contents.
+pub(super) const SAME_FRAME: f64 = 0.03;
 /// Fewer pages do not tell what varies.
 const FEWEST_PAGES: usize = 5;
 
@@ -34,11 +36,17 @@ fn follow_leaders(shapes: &[Shape], near: f64) -> Vec<Vec<usize>> {
 
 /// The largest first. The shapes come smallest first, since a page with little content is the best leader.
 pub(super) fn find(shapes: &[Shape]) -> Vec<Vec<usize>> {
-    let first = follow_leaders(shapes, NEAR);
-    let cores: Vec<Shape> = first.iter().map(|group| core(group.iter().map(|place| &shapes[*place]))).collect();
-    let merged = follow_leaders(&cores, NEAR_CORES).into_iter();
-    let merged = merged.map(|parts| parts.into_iter().flat_map(|part| first[part].clone()).collect::<Vec<_>>());
-    let mut groups: Vec<Vec<usize>> = merged.filter(|group| group.len() >= FEWEST_PAGES).collect();
-    groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
+    let core_of = |group: &[usize]| core(group.iter().map(|place| &shapes[*place]));
+    let mut groups = merge_by(follow_leaders(shapes, NEAR), core_of, NEAR_CORES);
+    groups.retain(|group| group.len() >= FEWEST_PAGES);
     groups
+}
+
+/// Joins the groups whose shapes are near. The largest first.
+pub(super) fn merge_by(groups: Vec<Vec<usize>>, shape: impl Fn(&[usize]) -> Shape, near: f64) -> Vec<Vec<usize>> {
+    let shapes: Vec<Shape> = groups.iter().map(|group| shape(group)).collect();
+    let joined = |parts: Vec<usize>| parts.into_iter().flat_map(|part| groups[part].clone()).collect();
+    let mut merged: Vec<Vec<usize>> = follow_leaders(&shapes, near).into_iter().map(joined).collect();
+    merged.sort_by_key(|group| std::cmp::Reverse(group.len()));
+    merged
 }

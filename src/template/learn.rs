@@ -127,6 +127,17 @@ impl<'a> Tree<'a> {
         found
     }
 
+    /// Its usual paths, without what is in its content.
+    fn frame(&self) -> Shape {
+        let (content, mut paths, mut open) = (self.content(), Vec::new(), vec![self.root]);
+        while let Some(path) = open.pop() {
+            let is_usual = |child: &&Path| 3 * self.slots[*child].pages >= 2 * self.pages && !content.contains(&path);
+            open.extend(self.slots[&path].children.iter().filter(is_usual));
+            paths.push(path);
+        }
+        Shape::new(paths)
+    }
+
     fn paths_where(&self, test: fn(&Slot<'a>) -> bool) -> Vec<u64> {
         self.slots.iter().filter(|(_, slot)| test(slot)).map(|(path, _)| *path).collect()
     }
@@ -139,8 +150,9 @@ pub(crate) fn learn(mut packed: Vec<&[u8]>) -> (Rules, Vec<String>) {
     layouts.sort_by_key(|layout| layout.nodes.len());
     let shapes: Vec<Shape> = layouts.iter().map(Shape::of).collect();
     let (mut rules, mut patterns) = (Rules::default(), Vec::new());
-    for group in groups::find(&shapes) {
-        let tree = Tree::of(&group.iter().map(|place| &layouts[*place]).collect::<Vec<_>>());
+    let tree_of = |group: &[usize]| Tree::of(&group.iter().map(|place| &layouts[*place]).collect::<Vec<_>>());
+    for group in groups::merge_by(groups::find(&shapes), |group| tree_of(group).frame(), groups::SAME_FRAME) {
+        let tree = tree_of(&group);
         // Most of its pages have no text of their own.
         if 2.0 * tree.slots[&tree.root].share < tree.pages as f64 {
             continue;

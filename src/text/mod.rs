@@ -1,6 +1,7 @@
 //! Words and strings: spelling, language, keywords, and the text files that users write.
 
 mod display;
+mod features;
 mod inflection;
 mod keywords;
 mod language;
@@ -21,6 +22,7 @@ mod word_rules;
 mod yake;
 
 pub(crate) use display::{printable, shorten};
+pub(crate) use features::for_each_feature;
 pub(crate) use keywords::{candidates, given_candidates};
 pub(crate) use language::detect_language;
 pub(crate) use passages::{Lexicon, PassageReader, Sentence};

@@ -11,12 +11,16 @@ pub(super) const HALF_SPACE: char = '\u{200c}';
 /// Text as it is stored: composed accents, single spaces, and nothing invisible.
 pub(crate) fn clean(text: &str) -> String {
     let is_invisible = |c: char| c.is_control() || matches!(c, '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}');
+    let trimmed = text.trim_ascii();
+    if trimmed.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~')) && !trimmed.contains("  ") {
+        return trimmed.to_owned();
+    }
     let mut cleaned = String::with_capacity(text.len());
     for word in text.split_whitespace().filter(|word| !word.chars().all(is_invisible)) {
         if !cleaned.is_empty() {
             cleaned.push(' ');
         }
-        cleaned.extend(word.chars().filter(|&c| !is_invisible(c)));
+        word.split(is_invisible).for_each(|part| cleaned.push_str(part));
     }
     if cleaned.is_ascii() || is_nfc(&cleaned) { cleaned } else { cleaned.nfc().collect() }
 }

@@ -101,7 +101,10 @@ async fn forget_extracted(store: &Store, is_theirs: &dyn Fn(&str) -> bool) -> Re
     }
     let others = [store.files(&layout::CANDIDATES.into()).await?, store.files(&layout::EXTRACTS.into()).await?];
     // An article may come from a feed's item alone.
-    let news = store.files(&layout::NEWS.into()).await?;
+    let mut news = Vec::new();
+    for folder in [layout::NEWS, layout::TOPICS, layout::PENDING] {
+        news.extend(store.files(&folder.into()).await?);
+    }
     for file in news.iter().chain(others.iter().flatten().chain(&readings).filter(|_| !fetches.is_empty())) {
         remove_rows(store, file, |batch| rows_of(batch, is_theirs, &fetches)).await?;
     }

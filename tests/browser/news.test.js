@@ -13,12 +13,21 @@ test("the front page tells each event once, and a story lists its reports and th
     assert.equal(headlines.length, 5);
     assert.match(headlines[0], /Maren|Skarvik/);
     await page.getByRole("link", { name: "Atom feed" }).focus();
-    for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
+    for (const key of ["Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
     await page.waitForURL(/\/story\?id=\d+$/);
     assert.match(await page.locator("main").textContent(), /5 articles from 5 sources/);
     const links = (selector) => page.locator(selector).evaluateAll((links) => links.map((link) => link.hostname.split(".")[0]));
     assert.deepEqual(await links("h2 a"), ["invented-wire", "made-up-courier", "imaginary-gazette"]);
     assert.deepEqual(await links(".copies a"), ["fictional-post", "pretend-herald"]);
+  }));
+
+test("a search finds a phrase, and leads to its story", () =>
+  visit(`${home}/news`, async (page) => {
+    await page.getByLabel("Words, or a phrase in quotes").fill('"ferry maren"');
+    await page.keyboard.press("Enter");
+    await page.waitForURL(/\/news\?q=/);
+    await page.locator("h2 a").first().click();
+    assert.match(await page.locator("h1").textContent(), /Maren|Skarvik/);
   }));
 
 test("it fits a narrow screen and can be read in the dark", () =>
@@ -37,7 +46,7 @@ test("it fits a narrow screen and can be read in the dark", () =>
 test("hostile articles are shown and not run, on the pages and in the Atom feed", async () => {
   const hostile = await new Store(["import", fixture("hostile.jsonl")], ["news", "build"]).serve();
   const steps = async (page) => {
-    for (const view of ["/story?id=1", "/news"]) {
+    for (const view of ["/story?id=1", "/news?q=svg%20%22%3E", "/news"]) {
       await page.goto(hostile + view);
       assert.match(await page.locator("main").textContent(), /<svg onload=alert\(9\)>/, view);
       assert.equal(await page.locator("img, main script, svg, [onmouseover], .notice").count(), 0, view);

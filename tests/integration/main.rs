@@ -3,6 +3,7 @@
 mod archives;
 mod ask;
 mod change;
+mod classify;
 mod counts;
 mod crawl;
 mod determinism;
@@ -11,6 +12,7 @@ mod export;
 mod extract;
 mod freshness;
 mod graph;
+mod images;
 mod import;
 mod manual;
 mod memory;

@@ -45,6 +45,13 @@ fn reading_fields() -> Vec<Field> {
         ("records", list_of([fields([("place", Int64), ("price", Float64)]), fields(texts)].concat())),
         ("layout", Binary),
         ("family", Int64),
+        (
+            "cues",
+            DataType::Struct(
+                fields(["description", "keywords", "emphasis", "anchors"].map(|name| (name, Utf8))).into(),
+            ),
+        ),
+        ("pictures", list_of(fields([("url", Utf8), ("caption", Utf8)]))),
         ("spares", blocks_type()),
         ("is_record", Boolean),
         ("trimmings", super::ids_type()),

@@ -1,9 +1,12 @@
 //! Signs that an element or a text is a site's furniture. No rule here is for a particular site.
 
+use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use rustc_hash::FxHashMap;
 use scraper::node::Element;
+use xxhash_rust::xxh3::xxh3_64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Suspicion {
@@ -33,6 +36,8 @@ const LIKELY_NAMES: &[&str] = &[
 const QUALIFIERS: &[&str] = &[
     "align", "and", "border", "category", "has", "is", "margin", "no", "padding", "tag", "with", "without",
 ];
+
+const NAMES_REMEMBERED: usize = 3_000;
 
 const UNSEEN_CLASSES: &[&str] = &["sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "headerlink"];
 
@@ -100,7 +105,20 @@ pub(super) fn suspicion(element: &Element) -> Option<Suspicion> {
     classes.split_ascii_whitespace().chain(id).map(by_name).max().flatten().max(by_tag).max(by_role)
 }
 
+/// A site uses its few hundred names again and again.
 fn by_name(name: &str) -> Option<Suspicion> {
+    thread_local! {
+        static KNOWN: RefCell<FxHashMap<u64, Option<Suspicion>>> = RefCell::default();
+    }
+    KNOWN.with_borrow_mut(|known| {
+        if known.len() == NAMES_REMEMBERED {
+            known.clear();
+        }
+        *known.entry(xxh3_64(name.as_bytes())).or_insert_with(|| by_words(name))
+    })
+}
+
+fn by_words(name: &str) -> Option<Suspicion> {
     let mut spaced = String::with_capacity(name.len() + 4);
     let mut after_lower_case = false;
     for c in name.chars() {

@@ -78,7 +78,8 @@ fn tree(outline: &Outline) -> (Vec<Node>, Vec<usize>) {
     (nodes, node_of)
 }
 
-fn verdicts(runs: &[Run], choice: &Choice) -> Vec<Verdict> {
+/// With whether each run is of a box that is mostly links.
+fn verdicts(runs: &[Run], choice: &Choice) -> Vec<(Verdict, bool)> {
     let verdict = |(place, run): (usize, &Run)| match choice.kept[place] {
         true if Some(place) == choice.headline => Verdict::Headline,
         true => Verdict::Kept,
@@ -95,7 +96,14 @@ fn verdicts(runs: &[Run], choice: &Choice) -> Vec<Verdict> {
         .iter()
         .position(|own| *own == Verdict::Kept)
         .zip(verdicts.iter().rposition(|own| *own == Verdict::Kept));
+    let kept_letters: usize =
+        runs.iter().zip(&choice.kept).filter(|(_, kept)| **kept).map(|(run, _)| run.letters).sum();
+    let mut is_listed = vec![false; runs.len()];
     for (suspicion, own) in &choice.furniture {
+        // A list of links that outweighs the text may be what the page is for, as a table of contents is.
+        let is_index =
+            runs[own.clone()].iter().filter(|run| is_link(run)).map(|run| run.letters).sum::<usize>() > kept_letters;
+        is_listed[own.clone()].fill(is_index);
         // A box of prose amid the text may be an author's aside, whatever it is called.
         let is_aside = || {
             let (all, letters) = (&runs[own.clone()], |run: &Run| run.letters);
@@ -104,7 +112,7 @@ fn verdicts(runs: &[Run], choice: &Choice) -> Vec<Verdict> {
                 && 2 * all.iter().filter(|run| is_writing(run)).map(letters).sum::<usize>()
                     > all.iter().map(letters).sum()
         };
-        if *suspicion == Suspicion::Certain || !is_aside() {
+        if *suspicion == Suspicion::Certain || !(is_index || is_aside()) {
             verdicts[own.clone()]
                 .iter_mut()
                 .filter(|own| **own == Verdict::Spare)
@@ -113,13 +121,13 @@ fn verdicts(runs: &[Run], choice: &Choice) -> Vec<Verdict> {
     }
     let is_legal = |(own, run): &(&mut Verdict, &Run)| **own == Verdict::Spare && is_small_print(&run.text);
     verdicts.iter_mut().zip(runs).filter(is_legal).for_each(|(own, _)| *own = Verdict::Furniture);
-    verdicts
+    verdicts.into_iter().zip(is_listed).collect()
 }
 
 pub(super) fn with_spares(outline: &Outline, choice: &Choice) -> (Layout, Vec<Block>) {
     let (mut nodes, node_of) = tree(outline);
     let (mut lines, mut spares) = (Vec::new(), Vec::new());
-    for (run, verdict) in
+    for (run, (verdict, is_listed)) in
         outline.runs.iter().zip(verdicts(&outline.runs, choice)).filter(|(run, _)| !run.text.is_empty())
     {
         let node = node_of[run.region];
@@ -128,7 +136,7 @@ pub(super) fn with_spares(outline: &Outline, choice: &Choice) -> (Layout, Vec<Bl
         }
         lines.push(Line { node, verdict, letters: run.letters, text_hash: block_key(&run.text) as u32 });
         if verdict == Verdict::Spare {
-            let is_label = is_link(run) || (run.kind == BlockKind::Paragraph && !is_writing(run));
+            let is_label = is_listed || is_link(run) || (run.kind == BlockKind::Paragraph && !is_writing(run));
             spares.push(Block::new(if is_label { BlockKind::Label } else { run.kind }, run.text.clone()));
         }
     }

@@ -44,6 +44,9 @@ pub(super) struct Metadata<'a> {
     pub(super) language: Option<&'a str>,
     pub(super) published: Option<i64>,
     pub(super) canonical: Option<&'a str>,
+    pub(super) description: Option<&'a str>,
+    /// With its tags and its section.
+    pub(super) keywords: Vec<&'a str>,
     work: Work,
     named_author: Option<&'a str>,
     marked_author: Option<String>,
@@ -103,6 +106,8 @@ impl<'a> Metadata<'a> {
         match name.to_ascii_lowercase().as_str() {
             "robots" | PRODUCT_TOKEN => self.directives.add(content),
             "og:site_name" => self.site_name = Some(content.trim()),
+            "description" | "og:description" => self.description = self.description.or(Some(content)),
+            "keywords" | "news_keywords" | "article:tag" | "article:section" => self.keywords.push(content),
             "og:type" => self.has_a_product_for_sale |= content.ends_with("product"),
 
             "author" | "article:author" | "dc.creator" | "citation_author" | "byl" if !content.contains("://") => {

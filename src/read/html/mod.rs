@@ -9,6 +9,7 @@ mod linked_data;
 mod main_content;
 mod metadata;
 mod outline;
+mod pictures;
 mod series;
 mod slim;
 mod trimmings;
@@ -16,7 +17,7 @@ mod trimmings;
 use scraper::Html;
 use url::Url;
 
-use super::{Block, BlockKind, Content, Link, Listed, Problem};
+use super::{Block, BlockKind, Content, Cues, Link, Listed, Problem};
 use crate::text::{clean, shorten};
 use crate::web::tags::has_token;
 pub(super) use genre::Genre;
@@ -24,6 +25,7 @@ use metadata::Metadata;
 use outline::{Outline, Run};
 
 const MAX_ANCHOR_CHARS: usize = 300;
+const MAX_CUE_CHARS: usize = 1_000;
 
 /// Whether the parser would be done with it in good time.
 pub(crate) fn is_parsable(source: &str) -> bool {
@@ -65,11 +67,26 @@ pub(super) fn read(source: &str, url: &str) -> Result<Content, Problem> {
         genre,
         records: if genre.has_records() { records(entries, &metadata) } else { Vec::new() },
         trimmings: trimmings::find(&shown).into_iter().map(|place| super::block_key(&shown[place].text)).collect(),
+        cues: cues(&outline, &choice.kept, &metadata),
+        pictures: pictures::find(&outline, &choice, &metadata, genre == Genre::Article),
         layout: Some(layout),
         spares,
         directives: metadata.directives,
         keywords: None,
     })
+}
+
+fn cues(outline: &Outline, kept: &[bool], metadata: &Metadata) -> Cues {
+    let is_kept = |run: usize| kept.get(run) == Some(&true);
+    let anchors = outline.anchors.iter().filter(|own| own.run.is_some_and(is_kept)).map(|own| own.text.as_str());
+    let emphasis = outline.emphasis.iter().filter(|(run, _)| is_kept(*run)).map(|(_, text)| text.as_str());
+    let joined = |texts: Vec<&str>| shorten(&clean(&texts.join(", ")), MAX_CUE_CHARS);
+    Cues {
+        description: joined(Vec::from_iter(metadata.description)),
+        keywords: joined(metadata.keywords.clone()),
+        emphasis: joined(emphasis.take(MAX_CUE_CHARS / 8).collect()),
+        anchors: joined(anchors.take(MAX_CUE_CHARS / 8).collect()),
+    }
 }
 
 fn records(entries: Vec<series::Entry>, metadata: &Metadata) -> Vec<Listed> {

@@ -39,7 +39,18 @@ pub(super) struct Anchor<'a> {
     pub(super) run: Option<usize>,
 }
 
+pub(super) struct Image<'a> {
+    pub(super) element: &'a Element,
+    pub(super) region: usize,
+    /// The one that it is in, or else the next, which may be past the last.
+    pub(super) run: usize,
+}
+
+#[derive(Default)]
 pub(super) struct Outline<'a> {
+    pub(super) images: Vec<Image<'a>>,
+    /// Bold and italic texts, each with its run.
+    pub(super) emphasis: Vec<(usize, String)>,
     /// The first is the whole document, and its own parent.
     pub(super) regions: Vec<Region<'a>>,
     pub(super) runs: Vec<Run>,
@@ -52,6 +63,7 @@ enum Opened {
     Unseen,
     Region,
     Link,
+    Emphasis,
 }
 
 struct Builder<'a> {
@@ -59,6 +71,7 @@ struct Builder<'a> {
     region: usize,
     unseen_depth: usize,
     anchor: Option<usize>,
+    is_emphasised: bool,
     after_line_break: bool,
     text: String,
     letters: usize,
@@ -70,7 +83,8 @@ impl<'a> Outline<'a> {
     /// Walks without recursion, since a page decides how deep it is.
     pub(super) fn of(document: &'a Html) -> Self {
         let mut builder = Builder {
-            outline: Self { regions: Vec::new(), runs: Vec::new(), anchors: Vec::new() },
+            outline: Self::default(),
+            is_emphasised: false,
             region: 0,
             unseen_depth: 0,
             anchor: None,
@@ -120,7 +134,12 @@ impl<'a> Builder<'a> {
                 self.add_text("\n");
                 self.after_line_break = true;
             }
+            "b" | "strong" | "i" | "em" | "mark" if !self.is_emphasised => {
+                self.is_emphasised = true;
+                return Opened::Emphasis;
+            }
             "img" => {
+                self.outline.images.push(Image { element, region: self.region, run: self.outline.runs.len() });
                 self.text.push(' ');
                 if let (Some(anchor), Some(alt)) = (self.anchor, element.attr("alt")) {
                     self.outline.anchors[anchor].text.extend([" ", alt, " "]);
@@ -160,6 +179,7 @@ impl<'a> Builder<'a> {
         match opened {
             Some(Opened::Unseen) => self.unseen_depth -= 1,
             Some(Opened::Link) => self.anchor = None,
+            Some(Opened::Emphasis) => self.is_emphasised = false,
             Some(Opened::Region) => {
                 self.end_run();
                 let region = &mut self.outline.regions[self.region];
@@ -178,6 +198,9 @@ impl<'a> Builder<'a> {
         self.after_line_break &= text.trim().is_empty();
         self.letters += letters;
         self.text.push_str(text);
+        if self.is_emphasised && letters > 0 {
+            self.outline.emphasis.push((self.outline.runs.len(), text.to_owned()));
+        }
         if let Some(anchor) = self.anchor {
             self.linked_letters += letters;
             self.outline.anchors[anchor].text.push_str(text);

@@ -1,4 +1,4 @@
-//! Takes out, before parsing, what nothing reads: scripts, styles and their attributes. That is most of a usual page.
+//! Takes out, before parsing, what nothing reads: scripts, styles, comments and some attributes. That is most of a usual page.
 
 use memchr::{memchr, memmem};
 
@@ -45,7 +45,12 @@ impl<'a> Slimmer<'a> {
     fn next_tag(&mut self) -> Option<()> {
         self.at += memchr(b'<', self.rest())? + 1;
         if self.rest().starts_with(b"!--") {
-            self.at += memmem::find(self.rest(), b"-->")?;
+            let (start, length) = (self.at + 3, memmem::find(self.rest(), b"-->")?);
+            let has_another_end = memmem::find(&self.rest()[..length], b"--!>").is_some();
+            self.at += length;
+            if length > 3 && !has_another_end {
+                self.cut_from(start);
+            }
         }
         if !self.rest().first()?.is_ascii_alphabetic() {
             return Some(());
@@ -63,9 +68,12 @@ impl<'a> Slimmer<'a> {
             |at: &usize| rest.get(at + 2..at + 2 + raw.len()).is_some_and(|own| own.eq_ignore_ascii_case(name));
         let content = &rest[..memmem::find_iter(rest, b"</").find(closes)?];
         self.at += content.len();
-        // After `<!--`, a script may run past its first end tag.
-        if *raw == "style" || (*raw == "script" && !tag.contains("ld+json") && memmem::find(content, b"<!--").is_none())
-        {
+        let opens_a_script =
+            |at: usize| content.get(at + 1..at + 7).is_some_and(|own| own.eq_ignore_ascii_case(b"script"));
+        // After `<!--` and `<script`, a script runs past its first end tag.
+        let may_run_on =
+            || memmem::find(content, b"<!--").is_some() && memmem::find_iter(content, b"<").any(opens_a_script);
+        if matches!(*raw, "style" | "noscript") || (*raw == "script" && !tag.contains("ld+json") && !may_run_on()) {
             self.cut_from(start);
         }
         Some(())
@@ -108,7 +116,8 @@ mod tests {
             slim("<p data-x='>' class=a>é<SCRIPT>a</b</script><style>p{}</style>"),
             "<p  class=a>é<SCRIPT></script><style></style>"
         );
-        let kept = "<!-- <script> --><a href='<script>'>a</a><textarea><style>b</style></textarea>\
+        assert_eq!(slim("<!-- <script> -->a<!-->b"), "<!---->a<!-->b");
+        let kept = "<a href='<script>'>a</a><textarea><style>b</style></textarea>\
                     <script type='application/ld+json'>{}</script><svg><style/>c</svg><script>open";
         assert_eq!(slim(kept), kept);
     }

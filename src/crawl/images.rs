@@ -1,0 +1,115 @@
+//! `crawl --images`: after the pages, fetches the main pictures of all that are stored and in scope.
+
+use std::collections::{HashMap, HashSet};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use rayon::prelude::*;
+use url::Url;
+
+use super::scope::Scope;
+use super::{Courier, Delivery};
+use crate::pages::{Detail, Fetch, Kind, Reader};
+use crate::report::{self, Progress, Tally, count};
+use crate::settings::{CrawlSettings, ImageLimits, ScopeKind};
+use crate::store::{Lease, Store, is_gone, layout};
+use crate::web::url_hash;
+use crate::{interrupt, read};
+
+/// As many as `sql/topics/files.sql` follows.
+const MOST_REDIRECTS: usize = 4;
+
+/// What earlier runs found.
+#[derive(Default)]
+struct Stored {
+    answered: HashSet<u64>,
+    redirects: HashMap<u64, String>,
+}
+
+impl Extend<Fetch> for Stored {
+    fn extend<I: IntoIterator<Item = Fetch>>(&mut self, rows: I) {
+        for row in rows.into_iter().filter(|row| row.kind == Kind::Image && row.is_answer() && row.error.is_none()) {
+            self.answered.insert(url_hash(&row.url));
+            self.redirects.extend(row.redirect_to.map(|target| (url_hash(&row.url), target)));
+        }
+    }
+}
+
+impl Stored {
+    fn wanted<'a>(&'a self, url: &'a str) -> Option<&'a str> {
+        let chain = std::iter::successors(Some(url), |url| self.redirects.get(&url_hash(url)).map(String::as_str));
+        chain.take(MOST_REDIRECTS + 1).last().filter(|end| !self.answered.contains(&url_hash(end)))
+    }
+}
+
+pub(super) async fn fetch(
+    store: &Store,
+    lease: &mut Lease,
+    pages: &CrawlSettings,
+    seeds: &[Url],
+    limits: ImageLimits,
+    time_left: Duration,
+) -> Result<()> {
+    // Pictures are mostly on other hosts.
+    let settings = CrawlSettings {
+        fetches_images: true,
+        scope: ScopeKind::Web,
+        include: Vec::new(),
+        reads_sitemaps: false,
+        max_pages: limits.most,
+        max_body: limits.bytes,
+        max_depth: 1,
+        ..pages.clone()
+    };
+    let (started, (mut courier, stored)) =
+        (Instant::now(), Courier::start::<Stored>(store, lease, &settings, seeds).await?);
+    let (scope, mut fetched, mut failed) = (Scope::new(pages, seeds), 0, Tally::default());
+    let work = async {
+        while let Err(error) = ask_for_all(store, &scope, &stored, &mut courier).await {
+            // Another shard has merged its files.
+            if !is_gone(&error) {
+                return Err(error);
+            }
+        }
+        let mut progress = Progress::start("crawl", "pictures", None);
+        while let Some(Delivery { mut row, will_retry }) = courier.next().await? {
+            match () {
+                () if will_retry || row.redirect_to.is_some() => {}
+                () if !row.succeeded() || row.error.is_some() => failed.add(&row.problem(), &row.url),
+                () if row.truncated => failed.add("over --max-image-size", &row.url),
+                () => fetched += 1,
+            }
+            row.kind = Kind::Image;
+            progress.advance(1);
+            courier.save(row)?;
+        }
+        Ok(())
+    };
+    let ended = interrupt::on_signal()?.run_until_cancelled(tokio::time::timeout(time_left, work)).await;
+    let (is_done, skipped) = (matches!(ended, Some(Ok(_))) && !courier.has_work(), courier.finish(lease).await?);
+    ended.and_then(Result::ok).transpose()?;
+    let (time, folder) = (report::elapsed(started.elapsed()), store.address(&layout::images()));
+    report::say(format!("Fetched {} in {time}, into {folder}", count(fetched, "picture")));
+    failed.print("failed");
+    skipped.print("skipped");
+    if !is_done {
+        report::say("Some pictures are left. Run the same command to go on.");
+    }
+    Ok(())
+}
+
+async fn ask_for_all(store: &Store, scope: &Scope, stored: &Stored, courier: &mut Courier<'_>) -> Result<()> {
+    let pictures = |row: &Fetch| {
+        let is_own = row.succeeded() && Url::parse(&row.url).is_ok_and(|url| scope.contains(&url));
+        let body = row.body.as_deref().filter(|_| is_own);
+        body.map(|body| read::read_page(&row.url, &row.headers, body).into_pictures()).unwrap_or_default()
+    };
+    for file in store.fetch_files(&layout::pages()).await? {
+        let mut reader = Reader::open(store, &file, Detail::Whole).await?;
+        while let Some(rows) = reader.next().await? {
+            let urls: Vec<String> = rows.par_iter().flat_map_iter(pictures).collect();
+            urls.iter().filter_map(|url| stored.wanted(url)).for_each(|url| courier.ask(url, 1));
+        }
+    }
+    Ok(())
+}

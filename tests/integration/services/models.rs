@@ -1,0 +1,86 @@
+//! The real sentence model and the real vision model, which are downloaded once.
+
+use std::io::Cursor;
+
+use image::{ImageFormat, Rgb, RgbImage};
+use serde_json::json;
+
+use crate::support::{Answer, Site, Workspace};
+
+fn online() -> Workspace {
+    let mut workspace = Workspace::new();
+    workspace.set("WORDLOOM_MODELS", concat!(env!("CARGO_MANIFEST_DIR"), "/target/models"));
+    let is_passed = |name: &str| {
+        ["HF_", "SSL_CERT", "WORDLOOM_MODELS"].iter().any(|own| name.starts_with(own))
+            || name.to_lowercase().ends_with("_proxy")
+    };
+    std::env::vars().filter(|(name, _)| is_passed(name)).for_each(|(name, value)| workspace.set(&name, &value));
+    workspace
+}
+
+/// An analogue clock with hour marks, which shows ten past ten.
+fn clock() -> Vec<u8> {
+    let pixel = |x: u32, y: u32| {
+        let (x, y) = (x as f32 - 112.0, y as f32 - 112.0);
+        let on_ray = |hour: f32, from: f32, to: f32, width: f32| {
+            let (sine, cosine) = (hour * std::f32::consts::TAU / 12.0).sin_cos();
+            (from..to).contains(&(x * sine - y * cosine)) && (x * cosine + y * sine).abs() < width
+        };
+        let is_mark = (0..12_u8).any(|hour| on_ray(hour.into(), 72.0, 88.0, 2.5));
+        let is_ink = (92.0..100.0).contains(&x.hypot(y))
+            || is_mark
+            || on_ray(10.1, -8.0, 48.0, 4.0)
+            || on_ray(2.0, -8.0, 68.0, 2.5);
+        Rgb(if is_ink {
+            [20; 3]
+        } else if x.hypot(y) < 100.0 {
+            [250; 3]
+        } else {
+            [190, 170, 140]
+        })
+    };
+    let mut file = Cursor::new(Vec::new());
+    RgbImage::from_fn(224, 224, pixel).write_to(&mut file, ImageFormat::Png).unwrap();
+    file.into_inner()
+}
+
+#[test]
+fn a_picture_alone_gives_a_topic_and_a_broken_one_costs_only_itself() {
+    let site = Site::new([
+        ("/", Answer::html("<img src=/1.png><img src=/2.png>")),
+        ("/1.png", Answer::of("image/png", &clock()[..200])),
+        ("/2.png", Answer::of("image/png", clock())),
+    ]);
+    let workspace = online();
+    workspace.crawl(&site.url("/"), &["--images"]);
+    workspace.write("topics.txt", "animals\nfood\ntimekeeping: watches, hours and minutes\nsport");
+    workspace.ok(&["classify", "train", "topics.txt"]);
+    workspace.ok(&["classify", "run"]).says("looked at 2 new pictures").says("left out 1: a damaged picture");
+    assert_eq!(workspace.sql("SELECT topic, confident FROM topics"), ["timekeeping true"]);
+    let votes = workspace.rows(&["classify", "explain", &site.url("/")]);
+    assert!(votes[0].starts_with("seen") && votes[0].ends_with("clock"), "{votes:?}");
+
+    assert!(!workspace.ok(&["classify", "run", "--text-weight", "1"]).stderr.contains("looked at"));
+    workspace.ok(&["classify", "run", "--picture-weight", "0"]);
+    assert_eq!(workspace.sql("SELECT score, confident FROM topics"), ["0.25 false"]);
+}
+
+#[test]
+fn the_built_in_topics_need_no_training_and_an_example_teaches_a_name() {
+    let workspace = online();
+    let record = |id: &str, text: &str| json!({"id": id, "text": text});
+    workspace.import(&[
+        record("a", "Knead the dough, let it rise overnight, and bake the loaf in a hot oven."),
+        record("b", "The probe entered orbit around Jupiter and photographed two of its moons."),
+    ]);
+    workspace.ok(&["classify", "run"]).says("the built-in topics are used");
+    assert_eq!(workspace.sql("SELECT topic FROM topics ORDER BY url"), ["food", "space"]);
+
+    workspace.write(
+        "few.csv",
+        "label,text\nx1,A telescope has found a distant planet.\nx2,Simmer the soup and serve it with bread.",
+    );
+    workspace.ok(&["classify", "train", "few.csv"]).says("by the sentence model");
+    workspace.ok(&["classify", "run"]);
+    assert_eq!(workspace.sql("SELECT topic FROM topics ORDER BY url"), ["x2", "x1"]);
+}
