@@ -11,6 +11,8 @@ const MOST_PASSES: u64 = 200;
 const FOLDS: usize = 4;
 /// This share of the examples, held out, would fit no topic.
 const MISFITS: f32 = 0.03;
+/// Examples are more like each other than pages are like them, so a page need never reach more than this of their median.
+const SHARE_OF_USUAL_FIT: f32 = 0.35;
 /// However the examples fared, a text with next to no known word fits nothing.
 const LEAST_FIT: f32 = 0.05;
 
@@ -105,9 +107,10 @@ pub(super) fn calibrate(examples: &[Example], topics: usize, features: usize) ->
     };
     let tried = (0..50).map(|step| 0.02 * 1.1_f32.powi(step)).map(|own| (own, loss(own)));
     fits.sort_by(f32::total_cmp);
+    let quantile = |share: f32| fits.get((share * fits.len() as f32) as usize).copied().unwrap_or(0.0);
     Calibration {
         temperature: tried.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(1.0, |(own, _)| own),
-        least_fit: fits.get((MISFITS * fits.len() as f32) as usize).map_or(LEAST_FIT, |own| own.max(LEAST_FIT)),
+        least_fit: quantile(MISFITS).min(SHARE_OF_USUAL_FIT * quantile(0.5)).max(LEAST_FIT),
         accuracy: outcomes.iter().filter(|(topic, margins)| best(margins) == *topic).count() as f32
             / outcomes.len() as f32,
     }

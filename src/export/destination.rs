@@ -58,7 +58,7 @@ impl Destination {
             Place::Object(.., file) => Box::new(file.try_clone()?),
         };
         let encoder = match may_compress && self.is_gzip() {
-            true => Encoder::Gzip(GzEncoder::new(file, Compression::fast())),
+            true => Encoder::Gzip(GzEncoder::new(file, Compression::fast()).into()),
             false => Encoder::Plain(file),
         };
         Ok(Stream { encoder: Arc::new(Mutex::new(encoder)), failure: self.failure.clone() })
@@ -79,7 +79,7 @@ type Bytes = Box<dyn Write + Send>;
 
 enum Encoder {
     Plain(Bytes),
-    Gzip(GzEncoder<Bytes>),
+    Gzip(Box<GzEncoder<Bytes>>),
 }
 
 /// Its clones write to the same file, so that one file can take several results.

@@ -78,8 +78,9 @@ fn text_from_pages_is_no_formula_in_csv_and_no_rule_in_rules() {
     let rules = workspace.read("rules.txt");
     let words: usize = workspace.sql("SELECT count(*) FROM words")[0].parse().unwrap();
     assert_eq!(rules.lines().filter(|line| !line.starts_with('#')).count(), words);
+    let escape = regex::Regex::new(r"\\.").unwrap();
     for rule in rules.lines().skip(1) {
-        let bare = regex::Regex::new(r"\\.").unwrap().replace_all(rule, "x");
+        let bare = escape.replace_all(rule, "x");
         assert_eq!((bare.matches("=>").count(), bare.matches(',').count()), (1, words - 1), "{rule}");
     }
 }

@@ -121,8 +121,14 @@ fn entry<'a>(outline: &Outline, leads: &[Lead<'a>], place: usize) -> Entry<'a> {
         // The link is a picture, or a whole card.
         _ => worded().find(|(_, run)| price::find(&run.text).is_none()).map_or(words, |(_, run)| run.text.clone()),
     };
-    let rest = worded()
-        .map(|(_, run)| run.text.replacen(&title, "", 1).trim_matches([' ', '-', '–', '—', ':', '|', ',']).to_owned());
+    let rest = worded().map(|(_, run)| {
+        run.text
+            .strip_prefix(&title)
+            .or_else(|| run.text.strip_suffix(&title))
+            .unwrap_or(&run.text)
+            .trim_matches([' ', '-', '–', '—', ':', '|', ','])
+            .to_owned()
+    });
     let rest: Vec<String> = rest.filter(|text| !text.is_empty()).collect();
     let price = rest.iter().find_map(|text| price::find(text));
     Entry { runs, href: anchor.href, title, text: rest.join("\n"), price, has_heading: heading.is_some() }
