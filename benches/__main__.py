@@ -9,7 +9,19 @@ from pathlib import Path
 from benches import crawl, dataflow, explorer, news, servers, topics
 from benches.corpus import Corpus
 
-BENCHMARKS = ["counts", "stack", "extract", "memory", "scale", "speed", "hosts", "frontier", "explorer", "news", "topics"]
+BENCHMARKS = [
+    "counts",
+    "stack",
+    "extract",
+    "memory",
+    "scale",
+    "speed",
+    "hosts",
+    "frontier",
+    "explorer",
+    "news",
+    "topics",
+]
 ENGINES = ["duckdb", "spark", "scipy"]
 
 

@@ -22,7 +22,33 @@ SITES = {
     "openjdk-17-doc": ("openjdk-17-doc/api", "//main"),
     "debian-handbook": ("debian-handbook/html/en-US", BETWEEN_MENUS),
 }
-BLOCKS = set("body div p li ul ol dl dt dd table tr td th pre h1 h2 h3 h4 h5 h6 section main nav header footer".split())
+BLOCKS = {
+    "body",
+    "div",
+    "p",
+    "li",
+    "ul",
+    "ol",
+    "dl",
+    "dt",
+    "dd",
+    "table",
+    "tr",
+    "td",
+    "th",
+    "pre",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "h5",
+    "h6",
+    "section",
+    "main",
+    "nav",
+    "header",
+    "footer",
+}
 
 
 def true_text(html: bytes, content: str) -> str:

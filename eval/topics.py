@@ -28,14 +28,17 @@ Texts = list[dict[str, str]]
 
 
 def bbc(data: Path) -> tuple[Texts, Texts]:
-    train, test = ([json.loads(line) for line in gzip.open(data / name)] for name in (TRAIN, TEST))
+    train, test = (
+        [json.loads(line) for line in gzip.decompress((data / name).read_bytes()).splitlines()]
+        for name in (TRAIN, TEST)
+    )
     return train, test
 
 
 def wikispeedia(data: Path) -> tuple[Texts, Texts]:
     """The articles with one top-level subject, split 80 to 20."""
     texts = []
-    for article in map(json.loads, lzma.open(data / ARTICLES)):
+    for article in map(json.loads, lzma.decompress((data / ARTICLES).read_bytes()).splitlines()):
         if len(subjects := {subject.split(".")[0] for subject in article["subjects"]}) == 1:
             title, text = article["name"].replace("_", " "), "\n\n".join(article["paragraphs"])
             texts.append({"title": title, "text": text, "label": subjects.pop()})

@@ -1,11 +1,13 @@
 -- One row is one of the $limit best articles for a query, with the sentence that has the most of its $words.
-WITH best AS (
-    SELECT place, score, title, source, published, story_id, articles.url, text, language
+WITH verified AS (
+    SELECT place, original, turn, score, title, source, published, story_id, articles.url, text, language
     FROM matches JOIN articles ON articles.url = matches.url
     -- Naming `place` keeps the check after the join, where few articles are left.
     WHERE CASE WHEN place > 0 AND $phrases <> '' THEN has_phrases(concat(title, chr(10), chr(10), text), language, $phrases) ELSE true END
-    ORDER BY place
-    LIMIT $limit
+),
+
+best AS (
+    SELECT * FROM verified QUALIFY row_number() OVER (PARTITION BY original ORDER BY turn) = 1 ORDER BY place LIMIT $limit
 )
 
 SELECT

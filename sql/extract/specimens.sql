@@ -1,5 +1,5 @@
 -- One row is one of the 300 pages of a site from which its templates are learnt.
--- Each family of like trees gives eight first, so that a new design is learnt while it is still rare.
+-- The families of like trees give eight each, the largest first, and then take turns, so that a new design is learnt while it is still rare.
 WITH pages AS (
     SELECT readings.fetch_id, coalesce(host, '') AS site, family, hash_of(standing.url) AS lot
     FROM standing JOIN readings ON readings.fetch_id = standing.fetch_id
@@ -15,14 +15,14 @@ in_families AS (
 ),
 
 claims AS (
-    SELECT fetch_id, site, lot, CASE WHEN members >= 5 AND turn <= 8 THEN members END AS claim FROM in_families
+    SELECT fetch_id, site, lot, turn, CASE WHEN members >= 5 AND turn <= 8 THEN members ELSE 0 END AS claim FROM in_families
 ),
 
 ranked AS (
     SELECT
         fetch_id, site,
         count(*) OVER (PARTITION BY site) AS documents,
-        row_number() OVER (PARTITION BY site ORDER BY claim IS NULL, lot) AS place
+        row_number() OVER (PARTITION BY site ORDER BY claim DESC, turn, lot) AS place
     FROM claims
 )
 

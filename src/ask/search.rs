@@ -41,7 +41,7 @@ pub(crate) async fn run(job: &Engine, settings: &SearchSettings, output: &Output
 pub(crate) async fn query(engine: &Engine, settings: &SearchSettings) -> Result<DataFrame> {
     let (edition, text) = (engine.store().edition().await?, settings.query.join(" ").replace('\n', " "));
     // Every other piece is in quotes.
-    let pieces: Vec<&str> = text.split(['"', '“', '”', '«', '»']).collect();
+    let pieces: Vec<&str> = text.split(['"', '„', '“', '”', '«', '»']).collect();
     let mut parts: Vec<(String, f64, bool)> =
         pieces.iter().zip(0..).map(|(piece, place)| (piece.to_string(), 1.0, place % 2 == 1)).collect();
     if terms_of(&text, None).is_empty() {

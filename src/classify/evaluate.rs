@@ -16,7 +16,7 @@ use crate::engine::{self, fields};
 use crate::error::wrong_call;
 use crate::output::Output;
 use crate::report::{self, count};
-use crate::settings::Weighting;
+use crate::settings::Reweighting;
 use crate::store::Store;
 
 const CALIBRATION_BINS: f64 = 10.0;
@@ -41,7 +41,7 @@ pub(crate) async fn run(
     store: &Store,
     paths: &[PathBuf],
     versions: &[u32],
-    weighting: Option<&Weighting>,
+    weighting: &Reweighting,
     output: &Output,
 ) -> Result<()> {
     let examples = Examples::read(paths)?;
@@ -50,7 +50,9 @@ pub(crate) async fn run(
     }
     let (mut rows, mut topics, mut earlier) = (Vec::new(), BTreeSet::new(), None);
     for version in versions.iter().copied().map(Some).chain(versions.is_empty().then_some(None)) {
-        let model = Model::load(store, store.model(version).await?, weighting, earlier.as_ref()).await?;
+        let mut stored = store.model(version).await?;
+        stored.weighting = weighting.over(stored.weighting);
+        let model = Model::load(store, stored, earlier.as_ref()).await?;
         let outcomes = outcomes(&model, &examples)?;
         summarise(&model, &outcomes);
         rows.extend(rows_of(&model, &outcomes));

@@ -123,6 +123,8 @@ impl Examples {
         let is_label =
             |cell: &str| LABEL_FIELDS.iter().any(|name| cell.trim().trim_matches('"').eq_ignore_ascii_case(name));
         let delimiter = [b',', b'\t', b';'].into_iter().find(|own| first.split(char::from(*own)).any(is_label));
+        // A description may well list a class or a name.
+        let delimiter = delimiter.filter(|_| !first.contains(": ") || has_extension(path, &["csv", "tsv"]));
         if first.trim_start().starts_with('[') {
             let records: Vec<Map<String, Value>> = serde_json::from_str(text)
                 .map_err(|error| wrong(error.line(), &format!("not a JSON array of objects. {FORMATS}")))?;

@@ -12,6 +12,7 @@ use crate::ask::similar::find_document;
 use crate::engine::{self, Catalog, Engine, Tuning, fields, sql_file};
 use crate::output::Output;
 use crate::settings::PartKind;
+use crate::store::StoredModel;
 
 const WORDS_SHOWN: usize = 6;
 const TOPICS_SHOWN: usize = 3;
@@ -36,7 +37,8 @@ pub(crate) async fn run(job: &Engine, asked: &str, output: &Output) -> Result<()
     engine.add_matching("unjudged", "subjects", "url", [&url]).await?;
     let page = engine::rows::<Page>(engine.query(sql_file!("topics/pages"), &[]).await?).await?.pop();
     let page = page.ok_or_else(|| anyhow!("{url} is no document any more. `wordloom inspect` tells why"))?;
-    let model = Model::load(store, store.model(Some(run.model)).await?, Some(&run.weighting), None).await?;
+    let stored = StoredModel { weighting: run.weighting.clone(), ..store.model(Some(run.model)).await? };
+    let model = Model::load(store, stored, None).await?;
 
     let (voices, mut rows) = (combiner::voices(&model, &page, run.balance.weights())?, Vec::new());
     voices.iter().try_for_each(|voice| add_voice(&mut rows, &model, &page, voice))?;

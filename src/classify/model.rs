@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::page::Part;
 use super::{meaning, svm, words};
 use crate::models::SentenceModel;
-use crate::settings::Weighting;
+
 use crate::store::{Access, Features, Store, StoredModel, TableWriter, layout};
 use crate::text::for_each_feature;
 
@@ -72,14 +72,8 @@ pub(super) struct Model {
 }
 
 impl Model {
-    /// With `weighting`, that takes the place of the model's own. `earlier` lends its sentence model, if it is the same.
-    pub(super) async fn load(
-        store: &Store,
-        mut stored: StoredModel,
-        weighting: Option<&Weighting>,
-        earlier: Option<&Self>,
-    ) -> Result<Self> {
-        stored.weighting = weighting.cloned().unwrap_or(stored.weighting);
+    /// `earlier` lends its sentence model, if it is the same.
+    pub(super) async fn load(store: &Store, stored: StoredModel, earlier: Option<&Self>) -> Result<Self> {
         let sentences = match (&stored.features, earlier.and_then(|own| own.sentences.clone())) {
             (Features::Words { .. }, _) => None,
             (Features::Sentences(name), Some(loaded)) if loaded.name == *name => Some(loaded),

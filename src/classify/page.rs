@@ -60,6 +60,8 @@ impl Page {
             let own = self.blocks.iter().filter(|block| kinds.contains(&block.kind.as_str()));
             own.map(|block| block.text.as_str()).collect::<Vec<_>>().join("\n\n")
         };
+        let is_a_pictures = |text: &&str| self.pictures.iter().any(|picture| picture.caption.contains(text));
+        let captions = self.blocks.iter().filter(|block| block.kind == "caption").map(|block| block.text.as_str());
         let texts = [
             (PartKind::Title, joined(&["title"])),
             (PartKind::Headings, joined(&["heading"])),
@@ -68,6 +70,7 @@ impl Page {
             (PartKind::Description, self.cues.description.clone()),
             (PartKind::Keywords, self.cues.keywords.clone()),
             (PartKind::Anchors, self.cues.anchors.clone()),
+            (PartKind::Captions, captions.filter(|text| !is_a_pictures(text)).collect::<Vec<_>>().join("\n\n")),
         ];
         parts(texts.map(|(kind, text)| (kind, text, 1.0)), weighting)
     }

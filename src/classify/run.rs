@@ -64,7 +64,7 @@ pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, settings: &Clas
             extraction: extraction.id,
             model: model.version,
             topics: model.topics.clone(),
-            weighting: settings.weighting.clone().unwrap_or_else(|| model.weighting.clone()),
+            weighting: settings.weighting.over(model.weighting.clone()),
             balance: settings.balance.clone(),
             rows: 0,
         };
@@ -107,8 +107,11 @@ async fn write(
         Ledger::open(engine, ("all_verdicts", columns()), own_basis, holding.map(|last| last.table("verdicts")))
             .await?;
     let new = engine.add_step(sql_file!("topics/unjudged"), &[]).await?;
-    let model =
-        if new > 0 { Some(Model::load(engine.store(), model, Some(&run.weighting), None).await?) } else { None };
+    let model = if new > 0 {
+        Some(Model::load(engine.store(), StoredModel { weighting: run.weighting.clone(), ..model }, None).await?)
+    } else {
+        None
+    };
     if let Some(model) = &model {
         let mut progress = Progress::start("classify", "documents", Some(new));
         let mut batches = engine.query(sql_file!("topics/pages"), &[]).await?.execute_stream().await?;

@@ -235,7 +235,7 @@ async fn classify(command: Classify, job: JobFile, setup: &Setup) -> Result<()> 
         }
         Classify::Eval { files, models, format } => {
             let (output, weighting) = (Output::new(format, None)?, job.classify.weighting(Vec::new())?);
-            classify::evaluate::run(&setup.store().await?, &files, &models, weighting.as_ref(), &output).await
+            classify::evaluate::run(&setup.store().await?, &files, &models, &weighting, &output).await
         }
         Classify::Explain { url, format } => {
             let output = Output::new(format, None)?;

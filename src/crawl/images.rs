@@ -1,6 +1,6 @@
 //! `crawl --images`: after the pages, fetches the main pictures of all that are stored and in scope.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -11,7 +11,7 @@ use super::scope::Scope;
 use super::{Courier, Delivery};
 use crate::pages::{Detail, Fetch, Kind, Reader};
 use crate::report::{self, Progress, Tally, count};
-use crate::settings::{CrawlSettings, ImageLimits, ScopeKind};
+use crate::settings::{CrawlSettings, ImageLimits, ScopeKind, Shard};
 use crate::store::{Lease, Store, is_gone, layout};
 use crate::web::url_hash;
 use crate::{interrupt, read};
@@ -24,13 +24,23 @@ const MOST_REDIRECTS: usize = 4;
 struct Stored {
     answered: HashSet<u64>,
     redirects: HashMap<u64, String>,
+    failed: HashSet<u64>,
+    /// The declared sizes of those that were too large.
+    oversized: HashMap<u64, usize>,
 }
 
 impl Extend<Fetch> for Stored {
     fn extend<I: IntoIterator<Item = Fetch>>(&mut self, rows: I) {
-        for row in rows.into_iter().filter(|row| row.kind == Kind::Image && row.is_answer() && row.error.is_none()) {
-            self.answered.insert(url_hash(&row.url));
-            self.redirects.extend(row.redirect_to.map(|target| (url_hash(&row.url), target)));
+        for row in rows.into_iter().filter(|row| row.kind == Kind::Image) {
+            let (hash, size) = (url_hash(&row.url), row.headers.get("content-length").and_then(|own| own.parse().ok()));
+            match size.filter(|_| row.truncated) {
+                _ if !row.is_answer() || row.error.is_some() => self.failed.extend([hash]),
+                Some(size) => self.oversized.extend([(hash, size)]),
+                None => {
+                    self.answered.insert(hash);
+                    self.redirects.extend(row.redirect_to.map(|target| (hash, target)));
+                }
+            }
         }
     }
 }
@@ -61,8 +71,9 @@ pub(super) async fn fetch(
         max_depth: 1,
         ..pages.clone()
     };
-    let (started, (mut courier, stored)) =
+    let (started, (mut courier, mut stored)) =
         (Instant::now(), Courier::start::<Stored>(store, lease, &settings, seeds).await?);
+    stored.answered.extend(stored.oversized.iter().filter(|(_, size)| **size > limits.bytes).map(|(hash, _)| *hash));
     let (scope, mut fetched, mut failed) = (Scope::new(pages, seeds), 0, Tally::default());
     let work = async {
         while let Err(error) = ask_for_all(store, &scope, &stored, &mut courier).await {
@@ -94,6 +105,8 @@ pub(super) async fn fetch(
     skipped.print("skipped");
     if !is_done {
         report::say("Some pictures are left. Run the same command to go on.");
+    } else if settings.shard != Shard::WHOLE {
+        report::say("A shard fetches the pictures on its own domains. If other shards store more pages, run it again.");
     }
     Ok(())
 }
@@ -104,12 +117,21 @@ async fn ask_for_all(store: &Store, scope: &Scope, stored: &Stored, courier: &mu
         let body = row.body.as_deref().filter(|_| is_own);
         body.map(|body| read::read_page(&row.url, &row.headers, body).into_pictures()).unwrap_or_default()
     };
+    // These go last, or they could use up --max-images in every run.
+    let mut again = BTreeSet::new();
     for file in store.fetch_files(&layout::pages()).await? {
         let mut reader = Reader::open(store, &file, Detail::Whole).await?;
         while let Some(rows) = reader.next().await? {
             let urls: Vec<String> = rows.par_iter().flat_map_iter(pictures).collect();
-            urls.iter().filter_map(|url| stored.wanted(url)).for_each(|url| courier.ask(url, 1));
+            for url in urls.iter().filter_map(|url| stored.wanted(url)) {
+                if stored.failed.contains(&url_hash(url)) {
+                    again.extend([url.to_owned()])
+                } else {
+                    courier.ask(url, 1)
+                }
+            }
         }
     }
+    again.iter().for_each(|url| courier.ask(url, 1));
     Ok(())
 }

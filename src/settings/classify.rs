@@ -90,6 +90,20 @@ pub(crate) enum Method {
     Sentence,
 }
 
+/// What a flag or a job file says of the weighting.
+#[derive(Debug)]
+pub(crate) struct Reweighting {
+    schemes: Option<Vec<Scheme>>,
+    parts: BTreeMap<PartKind, f32>,
+}
+
+impl Reweighting {
+    pub(crate) fn over(&self, mut usual: Weighting) -> Weighting {
+        usual.parts.extend(&self.parts);
+        Weighting { schemes: self.schemes.clone().unwrap_or(usual.schemes), parts: usual.parts }
+    }
+}
+
 /// The `[classify]` section.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -169,8 +183,7 @@ pub(crate) struct ClassifySettings {
     pub(crate) top: u32,
     pub(crate) only_new: bool,
     pub(crate) balance: Balance,
-    /// The job file's, if it has one. It beats the model's own.
-    pub(crate) weighting: Option<Weighting>,
+    pub(crate) weighting: Reweighting,
     /// For the built-in topics.
     pub(crate) training: TrainSettings,
 }
@@ -192,18 +205,16 @@ impl ClassifyOptions {
         }
     }
 
-    /// None if neither the flag nor the job file says anything.
-    pub(crate) fn weighting(&self, flag: Vec<Scheme>) -> Result<Option<Weighting>> {
+    pub(crate) fn weighting(&self, flag: Vec<Scheme>) -> Result<Reweighting> {
         self.weights.iter().try_for_each(|(part, weight)| checked(part.name(), *weight).map(drop))?;
         let mut schemes = match &self.weighting {
-            _ if !flag.is_empty() => flag,
-            Some(OneOrMore::One(scheme)) => vec![*scheme],
-            Some(OneOrMore::More(schemes)) => schemes.clone(),
-            None if self.weights.is_empty() => return Ok(None),
-            None => DEFAULT_SCHEMES.to_vec(),
+            _ if !flag.is_empty() => Some(flag),
+            Some(OneOrMore::One(scheme)) => Some(vec![*scheme]),
+            Some(OneOrMore::More(schemes)) => Some(schemes.clone()),
+            None => None,
         };
-        schemes.sort_unstable();
-        Ok(Some(Weighting { schemes, parts: self.weights.clone() }))
+        schemes.iter_mut().for_each(|own| own.sort_unstable());
+        Ok(Reweighting { schemes, parts: self.weights.clone() })
     }
 }
 
@@ -211,7 +222,7 @@ impl TrainOptions {
     pub(crate) fn over(self, job: &ClassifyOptions) -> Result<TrainSettings> {
         Ok(TrainSettings {
             method: self.method.or(job.method),
-            weighting: job.weighting(self.weighting)?.unwrap_or_default(),
+            weighting: job.weighting(self.weighting)?.over(Weighting::default()),
             sentence_model: model_name(self.sentence_model, job.sentence_model.as_ref(), "english")?,
         })
     }

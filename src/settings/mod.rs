@@ -19,8 +19,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use classify::{
-    Balance, ClassifyOptions, ClassifyRunOptions, ClassifySettings, Method, PartKind, Scheme, TOPICS_KEPT, TopicFilter,
-    TrainOptions, TrainSettings, Weighting,
+    Balance, ClassifyOptions, ClassifyRunOptions, ClassifySettings, Method, PartKind, Reweighting, Scheme, TOPICS_KEPT,
+    TopicFilter, TrainOptions, TrainSettings, Weighting,
 };
 pub(crate) use cluster::{Address, ExecutorOptions, SchedulerOptions};
 pub(crate) use crawl::{CrawlOptions, CrawlSettings, ImageLimits};

@@ -38,5 +38,6 @@ fn main_pictures_are_fetched_once_politely_and_within_limits() {
     );
     let stored = site.relative(workspace.sql("SELECT url, status, truncated FROM images ORDER BY url"));
     assert_eq!(stored, ["/bay.jpg 200 false", "/gone.jpg 404 false", "/huge.jpg 200 true", "/moved.jpg 301 false"]);
+    workspace.crawl(&home, &["--images"]).says("Fetched 1 picture");
     workspace.ok(&["extract"]).says("2 documents");
 }

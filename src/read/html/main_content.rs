@@ -42,10 +42,10 @@ pub(super) fn choose(outline: &Outline, metadata: &Metadata) -> Choice {
 }
 
 /// Sums a measure over any range of runs in constant time.
-struct Totals(Vec<usize>);
+pub(super) struct Totals(Vec<usize>);
 
 impl Totals {
-    fn of(values: impl Iterator<Item = usize>) -> Self {
+    pub(super) fn of(values: impl Iterator<Item = usize>) -> Self {
         let running = values.scan(0, |sum, value| {
             *sum += value;
             Some(*sum)
@@ -53,7 +53,7 @@ impl Totals {
         Self(std::iter::once(0).chain(running).collect())
     }
 
-    fn over(&self, runs: Range<usize>) -> usize {
+    pub(super) fn over(&self, runs: Range<usize>) -> usize {
         self.0[runs.end] - self.0[runs.start]
     }
 }

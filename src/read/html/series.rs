@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::furniture::Suspicion;
 use super::layout::label;
-use super::main_content::Choice;
+use super::main_content::{Choice, Totals};
 use super::outline::{Anchor, Outline, Run};
 use crate::read::BlockKind;
 use crate::read::price::{self, Price};
@@ -22,7 +22,9 @@ const LOOSE_RUNS: usize = 8;
 const TITLE_LETTERS: usize = 15;
 const BLURB_LETTERS: usize = 20;
 /// On average. Longer blocks are an article's sections.
-const LONGEST_ENTRY: usize = 700;
+const LONGEST_ENTRY: usize = 750;
+/// What a run counts besides its letters.
+const RUN_LETTERS: usize = 10;
 
 pub(super) struct Entry<'a> {
     pub(super) runs: Range<usize>,
@@ -46,9 +48,15 @@ pub(super) fn entries<'a>(outline: &'a Outline, choice: &Choice) -> Vec<Entry<'a
         suspicions[runs.clone()].iter_mut().for_each(|own| *own = (*own).max(Some(*suspicion)));
     }
     let series = leads(outline, &suspicions).into_values().filter(|leads| leads.len() >= FEWEST_ENTRIES);
-    let series = series.map(|leads| (0..leads.len()).map(|place| entry(outline, &leads, place)).collect::<Vec<_>>());
+    let letters = Totals::of(outline.runs.iter().map(|run| run.letters + RUN_LETTERS));
+    let series = series.filter_map(|leads| {
+        let extents: Vec<Range<usize>> = (0..leads.len()).map(|place| extent(outline, &leads, place)).collect();
+        let is_short =
+            extents.iter().map(|runs| letters.over(runs.clone())).sum::<usize>() <= LONGEST_ENTRY * leads.len();
+        is_short.then(|| leads.iter().zip(extents).map(|(lead, runs)| entry(outline, lead, runs)).collect::<Vec<_>>())
+    });
     let mut series: Vec<(usize, Vec<Entry>)> =
-        series.filter_map(|entries| Some((merit(&entries, &outline.runs, &suspicions)?, entries))).collect();
+        series.filter_map(|entries| Some((merit(&entries, &suspicions)?, entries))).collect();
     series.sort_by_key(|(merit, entries)| (std::cmp::Reverse(*merit), entries[0].runs.start));
 
     let (mut found, mut is_taken) = (Vec::new(), vec![false; outline.runs.len()]);
@@ -108,8 +116,7 @@ fn extent(outline: &Outline, leads: &[Lead], place: usize) -> Range<usize> {
     runs
 }
 
-fn entry<'a>(outline: &Outline, leads: &[Lead<'a>], place: usize) -> Entry<'a> {
-    let (Lead { run: own, anchor }, runs) = (&leads[place], extent(outline, leads, place));
+fn entry<'a>(outline: &Outline, Lead { run: own, anchor }: &Lead<'a>, runs: Range<usize>) -> Entry<'a> {
     let worded = || runs.clone().map(|run| (run, &outline.runs[run])).filter(|(_, run)| run.letters > 0);
     let is_heading = |(place, run): &(usize, &Run)| {
         run.kind == BlockKind::Heading && (place <= own || run.linked_letters > 0 || outline.runs[*own].letters == 0)
@@ -134,8 +141,8 @@ fn entry<'a>(outline: &Outline, leads: &[Lead<'a>], place: usize) -> Entry<'a> {
     Entry { runs, href: anchor.href, title, text: rest.join("\n"), price, has_heading: heading.is_some() }
 }
 
-/// None for what is no series of records: a menu, each entry's "read more", an article's sections.
-fn merit(entries: &[Entry], runs: &[Run], suspicions: &[Option<Suspicion>]) -> Option<usize> {
+/// None for what is no series of records: a menu, or each entry's "read more".
+fn merit(entries: &[Entry], suspicions: &[Option<Suspicion>]) -> Option<usize> {
     let mean = |measure: &dyn Fn(&Entry) -> usize| entries.iter().map(measure).sum::<usize>() / entries.len();
     let most = |test: &dyn Fn(&Entry) -> bool| 2 * entries.iter().filter(|entry| test(entry)).count() > entries.len();
     let titles: HashSet<&str> =
@@ -145,7 +152,7 @@ fn merit(entries: &[Entry], runs: &[Run], suspicions: &[Option<Suspicion>]) -> O
         most(&|entry| entry.price.is_some()) || (most(&|entry| entry.has_heading) && title + blurb >= TITLE_LETTERS);
     let is_full =
         (title >= TITLE_LETTERS || blurb >= BLURB_LETTERS) && most(&|entry| suspicions[entry.runs.start].is_none());
-    let is_short = mean(&|entry| runs[entry.runs.clone()].iter().map(|run| run.letters).sum()) <= LONGEST_ENTRY;
-    (10 * titles.len() > 7 * entries.len() && (is_plain_to_see || is_full) && is_short)
+
+    (10 * titles.len() > 7 * entries.len() && (is_plain_to_see || is_full))
         .then(|| entries.len() * (title.min(100) + blurb.min(100) / 4) * if is_plain_to_see { 3 } else { 1 })
 }
