@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 use arrow::datatypes::DataType::{Boolean, Float64, Int64};
 use datafusion::prelude::{DataFrame, col, lit};
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use super::lookup::Lookup;
 use crate::engine::{self, Engine, Table, Tuning, fields, sql_file};
@@ -14,7 +15,9 @@ use crate::output::Output;
 use crate::report;
 use crate::settings::{Moment, SearchSettings};
 use crate::store::Edition;
+use crate::text::did_you_mean;
 use crate::text::search_terms::terms_of;
+use crate::web::host_name;
 
 const ADDED_PER_WORD: u32 = 3;
 /// Of the user's own words.
@@ -47,18 +50,27 @@ pub(crate) async fn query(engine: &Engine, settings: &SearchSettings) -> Result<
     if terms_of(&text, None).is_empty() {
         return Err(wrong_call("the query has no word. Give some, as in: wordloom news search 'ferry \"thick fog\"'"));
     }
+    let mut unquoted = pieces.iter().step_by(2).flat_map(|piece| piece.split_whitespace());
+    if let Some(word) = unquoted.find(|word| ["AND", "OR", "NOT"].contains(word) || word.starts_with(['-', '+'])) {
+        report::warn(format!(
+            "`{word}` is searched for as a word. There are no operators; to require a word, quote it"
+        ));
+    }
+    if settings.since.zip(settings.until).is_some_and(|(since, until)| since.at_its_start().0 > until.0) {
+        return Err(wrong_call("--since is later than --until, so nothing could match; swap them"));
+    }
     if settings.expand {
         parts.extend(related(engine, &text).await?.into_iter().map(|word| (word, ADDED_WEIGHT, false)));
     }
     let finder = engine.fresh(Tuning::AsWritten);
     add_asked(&finder, &edition, &parts).await?;
     let micros = |moment: Option<Moment>| moment.map(|own| own.0.timestamp_micros());
-    let sources = settings.sources.iter().map(|own| own.to_lowercase().trim_start_matches("www.").to_owned());
+    let sources = known_sources(&finder, &settings.sources).await?;
     let phrases: Vec<&str> = pieces.iter().copied().skip(1).step_by(2).collect();
     let parameters = [
         ("since", micros(settings.since.map(Moment::at_its_start)).into()),
         ("until", micros(settings.until).into()),
-        ("sources", sources.collect::<Vec<_>>().join(" ").into()),
+        ("sources", sources.join(" ").into()),
         ("phrases", phrases.join("\n").into()),
         ("words", parts.iter().map(|part| part.0.as_str()).collect::<Vec<_>>().join(" ").into()),
         ("limit", i64::from(settings.limit.get()).into()),
@@ -67,6 +79,30 @@ pub(crate) async fn query(engine: &Engine, settings: &SearchSettings) -> Result<
     engine.share(&finder, &["matches"]).await?;
     engine.add_files(Table::Articles.name(), &[edition.table(Table::Articles.name())]).await?;
     engine.query(sql_file!("ask/hits"), &parameters).await
+}
+
+/// As `indexed` spells them. Each may be typed as a URL.
+async fn known_sources(engine: &Engine, typed: &[String]) -> Result<Vec<String>> {
+    #[derive(Deserialize)]
+    struct Row {
+        source: String,
+    }
+    if typed.is_empty() {
+        return Ok(Vec::new());
+    }
+    let known: Vec<Row> =
+        engine::rows(engine.context().table("indexed").await?.select_columns(&["source"])?.distinct()?).await?;
+    let known: BTreeSet<String> = known.into_iter().map(|row| row.source).collect();
+    let source = |typed: &String| {
+        let url =
+            Url::parse(&format!("http://{}", typed.split_once("://").map_or(typed.as_str(), |(_, rest)| rest).trim()));
+        let host = url.map_or_else(|_| typed.clone(), |url| host_name(&url).trim_start_matches("www.").to_owned());
+        if !known.contains(&host) {
+            report::warn(format!("no article is from `{host}`.{}", did_you_mean(&host, &known)));
+        }
+        host
+    };
+    Ok(typed.iter().map(source).collect())
 }
 
 /// Adds `asked`, `found` with its rows of the index, and `indexed`.
@@ -101,7 +137,10 @@ async fn related(job: &Engine, text: &str) -> Result<Vec<String>> {
         related: String,
     }
     let engine = job.fresh(Tuning::Usual);
-    let mut lookup = Lookup::open(&engine, None).await.context("--expand takes its words from the graph")?;
+    if engine.store().snapshots().await?.iter().all(|snapshot| snapshot.name.is_some()) {
+        bail!("--expand takes its words from the main graph, and the store has none. Run `wordloom graph`.");
+    }
+    let mut lookup = Lookup::open(&engine, None).await?;
     let typed: Vec<&str> = text.split(|c: char| c.is_whitespace() || "\",;".contains(c)).collect();
     let words: Vec<String> = lookup.words(&typed).await?.into_iter().flatten().collect();
     lookup.add_rows(Table::Related, "word", words.iter(), "nearest").await?;

@@ -29,7 +29,11 @@ pub(super) fn voices(model: &Model, page: &Page, [text_weight, picture_weight]: 
         voices.extend(model.judge(&parts)?.map(|opinion| Voice { picture: Some(place), parts, opinion, share: 0.0 }));
     }
     let pictures = voices.len() as f32;
-    voices.iter_mut().for_each(|voice| voice.share = picture_weight / pictures);
+    for voice in &mut voices {
+        // Without a caption, the weights are the vision model's probabilities.
+        let certainty = voice.parts.iter().map(|part| part.weight).sum::<f32>().min(1.0);
+        voice.share = picture_weight * certainty / pictures;
+    }
     if text_weight > 0.0 {
         let parts = page.text_parts(weighting);
         let bytes = parts.iter().map(|part| part.text.len()).sum::<usize>() as f32;

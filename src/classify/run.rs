@@ -107,17 +107,18 @@ async fn write(
         Ledger::open(engine, ("all_verdicts", columns()), own_basis, holding.map(|last| last.table("verdicts")))
             .await?;
     let new = engine.add_step(sql_file!("topics/unjudged"), &[]).await?;
-    let model = if new > 0 {
-        Some(Model::load(engine.store(), StoredModel { weighting: run.weighting.clone(), ..model }, None).await?)
-    } else {
-        None
-    };
+    let mut silent = 0;
+    let model = StoredModel { weighting: run.weighting.clone(), ..model };
+    let model = if new > 0 { Some(Model::load(engine.store(), model, None).await?) } else { None };
     if let Some(model) = &model {
         let mut progress = Progress::start("classify", "documents", Some(new));
         let mut batches = engine.query(sql_file!("topics/pages"), &[]).await?.execute_stream().await?;
         while let Some(batch) = batches.try_next().await? {
             let pages = engine::rows_of::<Page>(&batch)?.into_par_iter();
-            ledger.add(pages.map(|page| judge(model, page, run)).collect::<Result<_>>()?).await?;
+            let verdicts: Vec<Verdict> = pages.map(|page| judge(model, page, run)).collect::<Result<_>>()?;
+            silent +=
+                verdicts.iter().filter(|own| own.votes.iter().all(|vote| vote.score == own.votes[0].score)).count();
+            ledger.add(verdicts).await?;
             progress.advance(batch.num_rows() as u64);
         }
     }
@@ -132,6 +133,13 @@ async fn write(
         report::say(format!("  looked at {}", count(seen, "new picture")));
     }
     useless.print("left out");
+    if silent > 0 {
+        report::warn(format!(
+            "nothing had a say in {}, whose topic is only the first by name. \
+             Check --text-weight and --picture-weight, and fetch pictures with `crawl --images`",
+            count(silent as u64, "document")
+        ));
+    }
     summarise(engine).await
 }
 

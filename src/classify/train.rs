@@ -16,6 +16,7 @@ use crate::models::SentenceModel;
 use crate::report::{self, count};
 use crate::settings::{Method, TrainSettings};
 use crate::store::{Features, Location, Role, Store, StoredModel, layout};
+use crate::text::did_you_mean;
 
 /// For each topic, on average. With fewer, too many of a topic's words have never been seen.
 const EXAMPLES_FOR_WORDS: usize = 20;
@@ -27,6 +28,7 @@ const LEAST_COSINES: [f32; 2] = [0.1, 0.15];
 
 pub(crate) async fn run(location: Location, paths: &[PathBuf], settings: &TrainSettings) -> Result<()> {
     let examples = Examples::read(paths)?;
+    warn_of_rare_topics(&examples);
     let (head, model) = fit(&examples, settings).await?;
     let store = Store::open_or_create(location).await?;
     store.leased(Role::Classify, async |_| save(&store, &head, model).await.map(drop)).await
@@ -70,6 +72,19 @@ fn choose_method(examples: &Examples, asked: Option<Method>) -> Result<Method> {
     }
 }
 
+/// A mistyped label is a topic of its own, and may tip the choice of the method.
+fn warn_of_rare_topics(examples: &Examples) {
+    let mut sizes = BTreeMap::<&str, usize>::new();
+    examples.labelled.iter().for_each(|(label, _)| *sizes.entry(label).or_default() += 1);
+    let largest = sizes.values().copied().max().unwrap_or(0);
+    let (rare, usual): (Vec<_>, Vec<_>) = sizes.into_iter().partition(|(_, size)| *size <= 2 && 10 * size <= largest);
+    if let Some((label, size)) = rare.first() {
+        let hint = did_you_mean(label, usual.iter().map(|(label, _)| label));
+        let (size, all) = (count(*size as u64, "example"), count(rare.len() as u64, "topic"));
+        report::warn(format!("{all} with too few examples to learn from, such as `{label}` with {size}.{hint}"));
+    }
+}
+
 async fn fit(examples: &Examples, settings: &TrainSettings) -> Result<(Head, StoredModel)> {
     let (method, topics) = (choose_method(examples, settings.method)?, Vec::from_iter(examples.topics.keys().cloned()));
     let has_examples = usize::from(!examples.labelled.is_empty());
@@ -96,7 +111,9 @@ async fn fit(examples: &Examples, settings: &TrainSettings) -> Result<(Head, Sto
         }
         Method::Sentence => {
             let sentences = SentenceModel::load(&settings.sentence_model).await?;
-            (fit_meanings(examples, &model, &sentences)?, format!("by the sentence model {}", sentences.name))
+            let why = format!(", since a linear model wants {EXAMPLES_FOR_WORDS} examples a topic");
+            let why = if settings.method.is_none() && has_examples > 0 { why.as_str() } else { "" };
+            (fit_meanings(examples, &model, &sentences)?, format!("by the sentence model {}{why}", sentences.name))
         }
     };
     report::say(format!("Trained on {sizes} in {}: {how}", report::elapsed(started.elapsed())));

@@ -95,8 +95,24 @@ impl VisionModel {
 const DAMAGED: &str = "a damaged picture";
 const TOO_LARGE: &str = "a picture of over 40 million pixels";
 
+/// The decoder would fill in the rest with grey.
+fn is_half_a_jpeg(file: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    let mut rest = file.strip_prefix(b"\xff\xd8").unwrap_or_default();
+    while let [0xff, marker, high, low, ..] = *rest {
+        if marker == START_OF_SCAN {
+            return memchr::memmem::find(rest, b"\xff\xd9").is_none();
+        }
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    false
+}
+
 /// A square of red, green, blue and opacity.
 fn decode(file: &[u8], side: u32) -> Result<Vec<u8>, &'static str> {
+    if is_half_a_jpeg(file) {
+        return Err(DAMAGED);
+    }
     let problem = |error| match error {
         ImageError::Limits(_) => TOO_LARGE,
         ImageError::Unsupported(_) => "not JPEG, PNG, WebP or GIF",
@@ -139,6 +155,10 @@ mod tests {
         assert_eq!(decode(&gif(60, 60), 4).map(|pixels| pixels.len()), Ok(64));
         assert_eq!(decode(&gif(60_000, 60_000), 4), Err(TOO_LARGE));
         assert_eq!(decode(&gif(60, 60)[..15], 4), Err(DAMAGED));
+        let mut jpeg = Cursor::new(Vec::new());
+        DynamicImage::new_rgb8(600, 600).write_to(&mut jpeg, image::ImageFormat::Jpeg).unwrap();
+        assert!(decode(jpeg.get_ref(), 4).is_ok());
+        assert_eq!(decode(&jpeg.get_ref()[..jpeg.get_ref().len() / 2], 4), Err(DAMAGED));
         assert!(decode(&gif(1, 1), 4).unwrap_err().contains("icon"));
         assert!(decode(b"<html>", 4).unwrap_err().starts_with("not JPEG"));
     }

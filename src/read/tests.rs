@@ -66,6 +66,8 @@ fn bylines_labels_and_pointers_are_trimmings_and_verses_are_not() {
          <p>{STORY} Twice.<h2>Boats</h2><ul><li>Maren<li>Ulla</ul><p>Share this"
     );
     assert_eq!(trimmed(page), ["Ada Byron, 3 May", "Advert", "ANOTHER STORY", "Advert", "Share this"]);
+    let pointer = format!("<p>{STORY}<p>Read more: <a href=/a>The last ferry has sailed</a><p>{STORY} Twice.[1]");
+    assert_eq!(trimmed(pointer), ["Read more: The last ferry has sailed"]);
     assert_eq!(trimmed(format!("<p>{STORY}<p>Ice<p>on rope<p>and rail<p>on mast<p>and sail")), [""; 0]);
 }
 
@@ -79,6 +81,7 @@ fn a_date_by_the_headline_counts_and_one_in_the_text_does_not() {
         "<div>3 мая 2024, 10:30</div>",
         "<div>تاریخ انتشار: ۱۴ اردیبهشت ۱۴۰۳</div>",
         "<meta name=date content='1403/02/14'>",
+        "<p>Updated <time datetime=2025-06-09>today</time><p>By Ada, <time datetime=2024-05-03>last year</time>",
         "<p>Updated 9 June 2025<p>May 3, 2024 (updated June 9, 2025)",
     ];
     dated.iter().for_each(|html| assert_eq!(day(html).as_deref(), Some("2024-05-03"), "{html}"));

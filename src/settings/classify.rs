@@ -278,5 +278,6 @@ impl TopicFilter {
             .chain(self.except.iter().map(|own| format!("not-{own}")))
             .collect::<Vec<_>>()
             .join("-")
+            .to_lowercase()
     }
 }

@@ -1,6 +1,7 @@
 //! The words of a text as a search sees them: by their keys, so that inflections match, and with stop words too.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::scan::Scanner;
@@ -10,10 +11,21 @@ use super::word_rules::Rules;
 const TITLE_WEIGHT: u16 = 3;
 const EXCERPT_CHARS: usize = 160;
 
-/// In order. Each is 47 bits of a key's hash.
+/// In order. `covid` finds COVID-19, and `cafe` finds café.
 fn terms_by(scanner: &mut Scanner, text: &str) -> Vec<i64> {
-    let tokens = scanner.scan(text).1;
-    tokens.iter().map(|token| (xxh3_64(scanner.terms[token.term].key.as_bytes()) >> 17) as i64).collect()
+    let tokens = scanner.scan(&text.replace('-', " ")).1;
+    tokens.iter().map(|token| term_of(&scanner.terms[token.term].key)).collect()
+}
+
+/// 47 bits of a key's hash.
+fn term_of(key: &str) -> i64 {
+    let bare = |c: char| c.nfd().next().filter(char::is_ascii).unwrap_or(c);
+    let hash = if key.is_ascii() {
+        xxh3_64(key.as_bytes())
+    } else {
+        xxh3_64(String::from_iter(key.chars().map(bare)).as_bytes())
+    };
+    (hash >> 17) as i64
 }
 
 pub(crate) fn terms_of(text: &str, language: Option<&str>) -> Vec<i64> {
@@ -67,5 +79,10 @@ mod tests {
         let found = ["bank of england", "bank england", "met rates", "bank rate\nrose", "bank rate\nlondon"];
         assert_eq!(found.map(|phrases| has_phrases(text, Some("en"), phrases)), [true, false, false, true, false]);
         assert_eq!(excerpt(text, Some("en"), "rate bank"), "Bank rates fell.");
+    }
+
+    #[test]
+    fn accents_and_hyphens_do_not_matter() {
+        assert_eq!(terms_of("Café COVID-19", Some("en")), terms_of("cafe covid 19", Some("en")));
     }
 }

@@ -136,8 +136,8 @@ fn topics_filter_a_graph_and_show_in_the_explorer() {
     let words = |snapshot| {
         workspace.rows(&["sql", "--snapshot", snapshot, "SELECT word FROM words WHERE word IN ('oven', 'orbit')"])
     };
-    assert_eq!([words("topic-Food"), words("rest")], [["oven"], ["orbit"]]);
-    assert!(workspace.ok(&["why", "oven", "butter", "--snapshot", "topic-Food"]).stdout.contains("a.test/food"));
+    assert_eq!([words("topic-food"), words("rest")], [["oven"], ["orbit"]]);
+    assert!(workspace.ok(&["why", "oven", "butter", "--snapshot", "topic-food"]).stdout.contains("a.test/food"));
 
     let explorer = Explorer::start(&workspace);
     assert_eq!(explorer.json("/api/topics")["topics"][0], json!({"topic": "food", "documents": 3, "confident": 3}));

@@ -33,6 +33,10 @@ fn words_rank_and_phrases_and_filters_select() {
     assert_eq!(found(&workspace, &["reef", "--source", "b.test"]), ["www.b.test/copy"]);
     assert_eq!(found(&workspace, &["ferry fog", "--since", "2026-03-03", "--until", "2026-03-03"]), ["b.test/fog"]);
     assert_eq!(found(&workspace, &["парому"]), ["c.test/ru"]);
+    assert_eq!(found(&workspace, &["reef", "--source", "https://WWW.b.test:8080/feed"]), ["www.b.test/copy"]);
+    workspace.ok(&["news", "search", "reef", "--source", "b.tset"]).says("no article is from `b.tset`");
+    workspace.run(&["news", "search", "reef", "--since", "2026-03-04", "--until", "2026-03-03"]).exits(2).says("swap");
+    workspace.ok(&["news", "search", "ferry -fares"]).says("There are no operators");
     workspace.ok(&["news", "search", "zeppelin"]).says("No article matches");
     workspace.run(&["news", "search", "\"?\""]).exits(2).says("the query has no word");
     workspace.run(&["news", "search", "reef", "--expand"]).exits(1).says("Run `wordloom graph`");

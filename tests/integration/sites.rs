@@ -38,7 +38,14 @@ fn a_site_has_its_kind_and_a_listing_is_no_article() {
         ("shop.test/all.html", each(card)),
         ("shop.test/p0.html", format!("<h1>Kettle</h1><p>$24.50<p>{}", PROSE.replace("council", "kettle"))),
         ("news.test/home.html", each(teaser)),
-        ("news.test/n0.html", format!("<h1>Bridge</h1><p>3 March 2026<p>{PROSE}<div>{}</div>", each(teaser))),
+        (
+            "news.test/n0.html",
+            format!("<h1>Bridge</h1><time datetime=2026-03-03>Today</time><p>{PROSE}{}", each(teaser)),
+        ),
+        (
+            "news.test/about.html",
+            format!("<h1>About us</h1><p>{}", PROSE.split(' ').rev().collect::<Vec<_>>().join(" ")),
+        ),
         (
             "find.test/r.html",
             format!(
@@ -73,13 +80,20 @@ fn records_are_found_in_tables_grids_and_whole_links() {
         let next_row = if number == 2 { "</div><div class=row>" } else { "" };
         format!("{next_row}<div class=col><h4>{name}</h4><span>USD {price}</span><p><a href=/p{number}>View</a></div>")
     };
+    let tile = |number, name: &str, price: &str| {
+        let (whole, cents) = price.split_once('.').unwrap_or((price, "00"));
+        format!(
+            "<a href=/p{number}><span>{name}</span><span>${whole}</span><span class=price-fraction>{cents}</span></a>"
+        )
+    };
     let workspace = imported(&[
+        ("a.test/tiles.html", format!("<div>{}</div>", each(tile))),
         ("a.test/table.html", format!("<table>{}</table>", each(row))),
         ("a.test/links.html", format!("<div>{}</div>", each(link))),
         ("a.test/grid.html", format!("<div class=row>{}</div>", each(cell))),
     ]);
     workspace.ok(&["news", "build"]).says("no stored page is an article");
     let query = "SELECT string_agg(concat_ws(' ', title, right(link, 2), price), ', ' ORDER BY place) FROM records GROUP BY url";
-    assert_eq!(workspace.sql(query), ["Kettle p0 24.5, Toaster p1 1299.0, Whisk p2 3.0, Iron pan p3 45.0"; 3]);
+    assert_eq!(workspace.sql(query), ["Kettle p0 24.5, Toaster p1 1299.0, Whisk p2 3.0, Iron pan p3 45.0"; 4]);
     assert_eq!(workspace.rows(&["news", "top"]), [""; 0]);
 }

@@ -13,9 +13,9 @@ fn a_second_crawl_exits_and_a_killed_one_has_saved_its_work_and_blocks_nobody() 
     let crawl = ["crawl", &site.url("/0"), "--delay=0s", "--timeout=1h"];
     let mut first = workspace.start(&crawl);
     wait_until(|| workspace.run(&["sql", "SELECT count(*) FROM pages", "--format=csv"]).stdout.ends_with("\n3\n"));
-    workspace.run(&crawl).exits(1).says("another crawl is running");
-    workspace.run(&[&crawl[..], &["--shard=1/2"]].concat()).exits(1).says("another crawl is running");
-    workspace.run(&["forget", "--host", "127.0.0.1"]).exits(1).says("another crawl is running");
+    workspace.run(&crawl).exits(1).says("another crawl or poll is running");
+    workspace.run(&[&crawl[..], &["--shard=1/2"]].concat()).exits(1).says("another crawl or poll is running");
+    workspace.run(&["forget", "--host", "127.0.0.1"]).exits(1).says("another crawl or poll is running");
     workspace.ok(&["graph"]);
     workspace.ok(&["prune", "--keep=0s"]);
     first.kill().unwrap();
@@ -36,7 +36,7 @@ fn a_crawl_on_another_machine_is_known_by_its_heartbeat() {
     wait_until(|| site.paths().len() == 2);
     // Another machine has other temporary files.
     workspace.set("TMPDIR", workspace.path("").to_str().unwrap());
-    workspace.run(&crawl).exits(1).says("another crawl is running");
+    workspace.run(&crawl).exits(1).says("another crawl or poll is running");
     first.kill().unwrap();
     first.wait().unwrap();
     site.set("/1", page("Open again.", &[]));

@@ -18,6 +18,21 @@ pub(super) const TEASER_LETTERS: usize = 300;
 pub(super) const SENTENCE_LETTERS: usize = 40;
 /// A longer run is text even without a full stop.
 const LABEL_LETTERS: usize = 120;
+/// A page at such a path tells of the site itself.
+const ABOUT_THE_SITE: [&str; 12] = [
+    "about",
+    "about-us",
+    "contact",
+    "contact-us",
+    "privacy",
+    "privacy-policy",
+    "terms",
+    "imprint",
+    "impressum",
+    "advertise",
+    "subscribe",
+    "faq",
+];
 const SEARCH_PARAMETERS: [&str; 8] = ["q", "s", "k", "query", "search", "keyword", "keywords", "text"];
 
 /// `sql/tables/sites.sql` knows these names.
@@ -45,7 +60,13 @@ pub(super) fn is_link(run: &Run) -> bool {
 }
 
 pub(super) fn is_writing(run: &Run) -> bool {
-    let ending = run.text.trim_end_matches(['"', '\'', '”', '’', '»', ')', ']', '」']);
+    let mut ending = run.text.as_str();
+    while let Some((before, _)) =
+        ending.strip_suffix(']').and_then(|own| own.rsplit_once('[')).filter(|own| own.1.len() < 4)
+    {
+        ending = before.trim_end();
+    }
+    let ending = ending.trim_end_matches(['"', '\'', '”', '’', '»', ')', ']', '」']);
     let ends_a_sentence = ending.ends_with(['.', '!', '?', ':', '。', '؟', '…']) && run.letters >= SENTENCE_LETTERS;
     run.kind != BlockKind::Heading && !is_link(run) && (ends_a_sentence || run.letters > LABEL_LETTERS)
 }
@@ -78,6 +99,11 @@ fn answers_a_search(url: Option<&Url>, metadata: &Metadata) -> bool {
         .any(|words| title.contains(words))
 }
 
+fn is_about_the_site(url: &Url) -> bool {
+    let name = url.path().trim_end_matches('/').rsplit('/').next().and_then(|name| name.split('.').next());
+    name.is_some_and(|name| ABOUT_THE_SITE.iter().any(|own| own.eq_ignore_ascii_case(name)))
+}
+
 pub(super) fn of(runs: &[Run], choice: &Choice, entries: &[Entry], metadata: &Metadata, url: Option<&Url>) -> Genre {
     let mut is_own = choice.kept.clone();
     entries.iter().for_each(|entry| is_own[entry.runs.clone()].fill(false));
@@ -90,10 +116,8 @@ pub(super) fn of(runs: &[Run], choice: &Choice, entries: &[Entry], metadata: &Me
     // A listing may have a few words of introduction, and a short report its pointers to others.
     let is_outweighed =
         own_prose < LEAST_PROSE_LETTERS || (!is_dated && own_prose < 2 * TEASER_LETTERS && listed > 2 * own_prose);
-    let (is_article, is_priced) = (
-        reads_like_an_article(&kept),
-        2 * entries.iter().filter(|entry| entry.price.is_some()).count() > entries.len(),
-    );
+    let is_article = (is_dated && !is_outweighed && !entries.is_empty()) || reads_like_an_article(&kept);
+    let is_priced = 2 * entries.iter().filter(|entry| entry.price.is_some()).count() > entries.len();
     let has_own_price = choice.headline.is_some_and(|headline| {
         let near = (headline + 1..runs.len()).take(5).filter(|run| !entries.iter().any(|own| own.runs.contains(run)));
         near.map(|run| &runs[run]).any(|run| run.letters < 20 && price::find(&run.text).is_some())
@@ -105,7 +129,7 @@ pub(super) fn of(runs: &[Run], choice: &Choice, entries: &[Entry], metadata: &Me
         () if is_listing && is_priced => Genre::Shelf,
         () if metadata.sells_a_product() => Genre::Product,
         () if is_listing => Genre::Listing,
-        () if is_article => Genre::Article,
+        () if is_article && (is_dated || !url.is_some_and(is_about_the_site)) => Genre::Article,
         () => Genre::Other,
     }
 }

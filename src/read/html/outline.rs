@@ -7,7 +7,7 @@ use scraper::node::Element;
 use scraper::{Html, Node};
 
 use super::furniture;
-use crate::read::BlockKind;
+use crate::read::{BlockKind, dates, price};
 use crate::text::clean;
 
 /// A cell this long is a layout table's, and holds ordinary text.
@@ -21,6 +21,8 @@ pub(super) struct Run {
     pub(super) letters: usize,
     pub(super) linked_letters: usize,
     pub(super) links: usize,
+    /// Of its first `<time datetime>`.
+    pub(super) time: Option<i64>,
 }
 
 /// A block-level element. Regions are in document order, so a parent comes before its children.
@@ -73,6 +75,7 @@ struct Builder<'a> {
     anchor: Option<usize>,
     is_emphasised: bool,
     after_line_break: bool,
+    time: Option<i64>,
     text: String,
     letters: usize,
     linked_letters: usize,
@@ -89,6 +92,7 @@ impl<'a> Outline<'a> {
             unseen_depth: 0,
             anchor: None,
             after_line_break: false,
+            time: None,
             text: String::new(),
             letters: 0,
             linked_letters: 0,
@@ -116,6 +120,10 @@ impl<'a> Builder<'a> {
         let is_root = matches!(name, "html" | "body");
         let is_unseen = self.unseen_depth > 0 || (!is_root && furniture::is_unseen(element));
         if let Some(href) = element.attr("href").filter(|_| matches!(name, "a" | "area")) {
+            // A shop's tiles may be links that only a style sheet sets apart.
+            if self.links == 1 && self.letters == self.linked_letters && price::find(self.text.trim()).is_some() {
+                self.end_run();
+            }
             let run = (!is_unseen).then_some(self.outline.runs.len());
             self.outline.anchors.push(Anchor { href, text: String::new(), run });
             if !is_unseen {
@@ -144,6 +152,10 @@ impl<'a> Builder<'a> {
                 if let (Some(anchor), Some(alt)) = (self.anchor, element.attr("alt")) {
                     self.outline.anchors[anchor].text.extend([" ", alt, " "]);
                 }
+            }
+            "time" => self.time = self.time.or_else(|| dates::parse_on_the_web(element.attr("datetime")?)),
+            "span" | "sup" | "small" if self.text.ends_with(char::is_numeric) && holds_cents(element) => {
+                self.add_text(".")
             }
             // A footnote's number must not become part of the word before it.
             "sup" => self.text.push(' '),
@@ -218,12 +230,16 @@ impl<'a> Builder<'a> {
                 kind => kind,
             };
             let text = if kind == BlockKind::Code { self.text.trim().to_owned() } else { clean(&self.text) };
-            let (letters, linked_letters, links) = (self.letters, self.linked_letters, self.links);
-            self.outline.runs.push(Run { region: self.region, kind, text, letters, linked_letters, links });
+            let Self { region, letters, linked_letters, links, time, .. } = *self;
+            self.outline.runs.push(Run { region, kind, text, letters, linked_letters, links, time });
         }
         self.text.clear();
-        (self.letters, self.linked_letters, self.links) = (0, 0, 0);
+        (self.letters, self.linked_letters, self.links, self.time) = (0, 0, 0, None);
     }
+}
+
+fn holds_cents(element: &Element) -> bool {
+    element.attr("class").is_some_and(|class| ["fraction", "cents"].iter().any(|name| class.contains(name)))
 }
 
 #[rustfmt::skip]

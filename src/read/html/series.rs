@@ -53,7 +53,8 @@ pub(super) fn entries<'a>(outline: &'a Outline, choice: &Choice) -> Vec<Entry<'a
         let extents: Vec<Range<usize>> = (0..leads.len()).map(|place| extent(outline, &leads, place)).collect();
         let is_short =
             extents.iter().map(|runs| letters.over(runs.clone())).sum::<usize>() <= LONGEST_ENTRY * leads.len();
-        is_short.then(|| leads.iter().zip(extents).map(|(lead, runs)| entry(outline, lead, runs)).collect::<Vec<_>>())
+        let entries = leads.iter().zip(extents).map(|(lead, runs)| entry(outline, lead, runs));
+        is_short.then(|| with_prices_of_titles(entries.collect()))
     });
     let mut series: Vec<(usize, Vec<Entry>)> =
         series.filter_map(|entries| Some((merit(&entries, &suspicions)?, entries))).collect();
@@ -137,8 +138,20 @@ fn entry<'a>(outline: &Outline, Lead { run: own, anchor }: &Lead<'a>, runs: Rang
             .to_owned()
     });
     let rest: Vec<String> = rest.filter(|text| !text.is_empty()).collect();
-    let price = rest.iter().find_map(|text| price::find(text));
+    // The old price and the new may each have a line.
+    let from_the_first = rest.iter().map(|text| price::find(text)).skip_while(Option::is_none);
+    let price = price::lowest(from_the_first.take(2).flatten());
     Entry { runs, href: anchor.href, title, text: rest.join("\n"), price, has_heading: heading.is_some() }
+}
+
+/// Where every link is a name and a price. One headline with a sum in it stays whole.
+fn with_prices_of_titles(mut entries: Vec<Entry>) -> Vec<Entry> {
+    if entries.iter().all(|entry| entry.price.is_none() && price::find(&entry.title).is_some()) {
+        for entry in entries.iter_mut().filter(|entry| !price::name_in(&entry.title).is_empty()) {
+            (entry.price, entry.title) = (price::find(&entry.title), price::name_in(&entry.title).to_owned());
+        }
+    }
+    entries
 }
 
 /// None for what is no series of records: a menu, or each entry's "read more".

@@ -31,10 +31,21 @@ pub(super) fn find(kept: &[&Run]) -> Vec<usize> {
             || (is_link(run)
                 && (is_plain(run) && !run.text.starts_with("http") || place > last)
                 && run.kind != BlockKind::Table)
-            || (is_plain(run) && (is_repeated_label || is_small_print(&run.text)))
+            || (is_plain(run) && (is_repeated_label || is_pointer(run) || is_small_print(&run.text)))
             || (is_plain(run) && is_at_an_end && is_line && !heads_the_text && !is_followed(place))
     };
     (0..kept.len()).filter(is_trimming).collect()
+}
+
+/// As in "Read more: " and a linked headline.
+fn is_pointer(run: &Run) -> bool {
+    let unlinked = run.letters - run.linked_letters;
+    let is_label = |(label, rest): (&str, &str)| {
+        label.chars().filter(|c| c.is_alphanumeric()).count() == unlinked && !rest.trim_start().starts_with("http")
+    };
+    run.linked_letters >= HEADLINE_LETTERS
+        && unlinked <= HEADLINE_LETTERS
+        && run.text.split_once(':').is_some_and(is_label)
 }
 
 fn is_plain(run: &Run) -> bool {
