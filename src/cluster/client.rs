@@ -28,6 +28,7 @@ use crate::error::wrong_call;
 use crate::report::{self, count};
 use crate::settings::{Address, Budget};
 use crate::store::Store;
+use crate::text::shorten;
 
 /// How an error from there begins.
 pub(crate) const REMOTE_FAILURE: &str = "on the cluster";
@@ -170,7 +171,8 @@ impl Cluster {
                 bail!("{REMOTE_FAILURE}: {}", cause_in(&problem));
             }
             staffed(&self.address, None, SHORT_PATIENCE).await.context(BROKE_UP)?;
-            report::warn("the cluster lost a process or a connection, so a step runs again");
+            let cause = shorten(&cause_in(&problem), 200);
+            report::warn(format!("the cluster lost a process or a connection, so a step runs again ({cause})"));
         }
     }
 

@@ -64,7 +64,7 @@ pub(crate) async fn run(options: &SchedulerOptions) -> Result<()> {
     let drivers = Arc::new(Drivers::default());
     let (asked, askers) = (Arc::clone(&state), Arc::clone(&drivers));
     let tell = async move |RawQuery(driver): RawQuery| {
-        driver.into_iter().for_each(|driver| askers.heard_of(driver));
+        driver.into_iter().for_each(|driver| askers.heard_of(&driver, std::time::Instant::now()));
         axum::Json(Status { build: BUILD.to_owned(), executors: executors(&*asked).await })
     };
     let routes = Routes::new(service).into_axum_router().route(status::ROUTE, get(tell));
