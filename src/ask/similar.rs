@@ -8,6 +8,7 @@ use super::lookup::UnknownWord;
 use crate::engine::{self, Catalog, Engine, Table, Tuning, fields, sql_file};
 use crate::output::Output;
 use crate::report;
+use crate::text::shorten;
 use crate::web::url_key;
 
 /// The URL of the document that was asked for, in any spelling, without its scheme, or by a URL that redirects to it.
@@ -72,6 +73,8 @@ pub(crate) struct Listed {
     pub(crate) score: f64,
 }
 
+const OPENING_CHARS: usize = 300;
+
 #[derive(Deserialize, Serialize)]
 pub(crate) struct Profile {
     pub(crate) url: String,
@@ -89,8 +92,9 @@ pub(crate) struct Profile {
 pub(crate) async fn profile(job: &Engine, asked: &str, limit: u32) -> Result<Profile> {
     let (url, engine) = (find_document(job, asked).await?, job.fresh(Tuning::Usual));
     let similar = engine::rows(query(&engine, &url, limit).await?).await?;
-    Ok(Profile {
-        similar,
-        ..engine::only_row(engine.query(sql_file!("ask/profile"), &[("url", url.into())]).await?).await?
-    })
+    let profile: Profile =
+        engine::only_row(engine.query(sql_file!("ask/profile"), &[("url", url.into())]).await?).await?;
+    let body = profile.title.as_ref().and_then(|title| profile.opening.strip_prefix(title)?.strip_prefix('\n'));
+    let opening = shorten(body.unwrap_or(&profile.opening).trim_start(), OPENING_CHARS);
+    Ok(Profile { similar, opening, ..profile })
 }

@@ -100,7 +100,12 @@ async fn write(
         .add_batch("weights", RecordBatch::try_from_iter([("source", strings(weights.keys())), ("weight", given)])?)?;
     let stories = engine.query(sql_file!("news/stories"), &[]).await?;
     edition.stories = engine.add_stored("stories", stories, edition.table("stories"), Access::Lookup).await?;
-    write_index(engine, edition).await
+    edition.languages = languages(engine).await?;
+    // The texts make room for the sort of the index.
+    drop(reader);
+    engine.delete_steps(&["reports"]).await?;
+    keep(engine, edition, sql_file!("news/indexed"), Access::Scan).await?;
+    keep(engine, edition, sql_file!("news/postings"), Access::Lookup).await.map(drop)
 }
 
 async fn keep(engine: &Engine, edition: &Edition, file: SqlFile, access: Access) -> Result<u64> {
@@ -123,16 +128,13 @@ async fn add_wordings(engine: &Engine, edition: &Edition, last: Option<&Edition>
     keep(engine, edition, sql_file!("news/wordings"), Access::Scan).await.map(drop)
 }
 
-async fn write_index(engine: &Engine, edition: &mut Edition) -> Result<()> {
+async fn languages(engine: &Engine) -> Result<Vec<String>> {
     #[derive(Deserialize)]
     struct Used {
         language: String,
     }
-    keep(engine, edition, sql_file!("news/indexed"), Access::Scan).await?;
-    keep(engine, edition, sql_file!("news/postings"), Access::Lookup).await?;
     let used: Vec<Used> = engine.step_rows(sql_file!("news/languages")).await?;
-    edition.languages = used.into_iter().map(|own| own.language).collect();
-    Ok(())
+    Ok(used.into_iter().map(|own| own.language).collect())
 }
 
 fn empty(columns: Vec<Field>) -> RecordBatch {

@@ -38,6 +38,12 @@ struct Hit {
     excerpt: String,
 }
 
+impl Hit {
+    fn is_invented(&self) -> bool {
+        self.url.parse().is_ok_and(|url| demo::serves(&url))
+    }
+}
+
 fn require_news(asked: &Asked) -> Answer<()> {
     let problem = || Problem::missing("The store has no stories yet. Run `wordloom news build`.");
     asked.library.has_news().then_some(()).ok_or_else(problem)
