@@ -5,7 +5,7 @@
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-const COST: f32 = 1.0;
+const COST: f32 = 4.0;
 const TOLERANCE: f32 = 0.02;
 const MOST_PASSES: u64 = 200;
 const FOLDS: usize = 4;
@@ -124,9 +124,9 @@ mod tests {
     fn the_plane_is_the_optimum() {
         let examples = [0, 1].map(|topic| Example { vector: vec![(topic as u32, 1.0)], topic });
         let planes = fit(&Vec::from_iter(&examples), 2, 2);
-        // w²/2 + (1 − w)² is least at 2/3.
-        assert!((planes[0].weights[0] - 2.0 / 3.0).abs() < 0.02 && planes[0].bias.abs() < 0.02);
-        assert!((planes[1].weights[0] + 2.0 / 3.0).abs() < 0.02);
+        // w²/2 + 4 (1 − w)² is least at 8/9.
+        assert!((planes[0].weights[0] - 8.0 / 9.0).abs() < 0.02 && planes[0].bias.abs() < 0.02);
+        assert!((planes[1].weights[0] + 8.0 / 9.0).abs() < 0.02);
     }
 
     #[test]

@@ -20,6 +20,8 @@ use crate::text::did_you_mean;
 
 /// For each topic, on average. With fewer, too many of a topic's words have never been seen.
 const EXAMPLES_FOR_WORDS: usize = 20;
+/// In cross-validation, the full idf gave rare words too much say.
+const IDF_POWER: f32 = 0.7;
 /// A topic's name or description counts as this many examples.
 const NAME_WEIGHT: f32 = 2.0;
 /// Cosines are too few to calibrate by, so these suit the default sentence model: for names alone, and with examples.
@@ -131,7 +133,7 @@ fn fit_words(examples: &Examples, model: &mut StoredModel) -> (Head, f32) {
         examples.labelled.par_iter().map(|(_, page)| words::count(&page.text_parts(weighting), weighting)).collect();
     let mut spread = FxHashMap::<i64, u32>::default();
     counts.iter().flat_map(|own| &own.features).for_each(|(feature, _)| *spread.entry(*feature).or_default() += 1);
-    let idf = |holders: u32| 1.0 + ((counts.len() + 1) as f32 / (holders + 1) as f32).ln();
+    let idf = |holders: u32| (1.0 + ((counts.len() + 1) as f32 / (holders + 1) as f32).ln()).powf(IDF_POWER);
     let mut features: Vec<i64> = spread.keys().copied().collect();
     features.sort_unstable();
     let idfs: Vec<f32> = features.iter().map(|feature| idf(spread[feature])).collect();
