@@ -46,8 +46,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let runtime = builder.enable_all().thread_stack_size(STACK_BYTES).build();
     let result = runtime.map_err(Into::into).and_then(|runtime| {
         let result = runtime.block_on(dispatch(cli));
-        // A name lookup that hangs must not keep a finished job from ending.
-        runtime.shutdown_background();
+        // A name lookup that hangs must not keep a finished job from ending. Without any wait, threads would be
+        // detached as they exit, which now and then crashes in glibc's `pthread_detach`.
+        runtime.shutdown_timeout(std::time::Duration::from_millis(500));
         result
     });
     match result {

@@ -45,7 +45,10 @@ pub(super) async fn check(
     });
     let Some(last) = last.filter(|_| !settings.force) else { return Ok(()) };
     let mut lost = last.documents.saturating_sub(documents);
-    if let Ok(extraction) = store.extraction(&last.extraction).await {
+    // Another version's extraction may have other tables.
+    if let Some(extraction) =
+        store.extraction(&last.extraction).await.ok().filter(|own| own.version == crate::read::VERSION)
+    {
         let before = engine.fresh(Tuning::Usual);
         Catalog::of_extraction(&before, &extraction).add(Table::Documents).await?;
         before.add_selected_of(last).await?;

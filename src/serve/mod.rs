@@ -57,6 +57,7 @@ pub(crate) async fn run(job: &Engine, snapshot: Option<String>, port: u16) -> Re
     });
     report::say(format!("Exploring {} at http://{address}/ until Ctrl-C", job.store().location()));
     let ended = interrupted.run_until_cancelled(server).await;
-    threads.shutdown_background();
+    // Detaching threads as they exit may crash, as `cli::run` says.
+    tokio::task::spawn_blocking(|| threads.shutdown_timeout(std::time::Duration::from_millis(200))).await?;
     Ok(ended.transpose()?.transpose().map(drop)?)
 }
