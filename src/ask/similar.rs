@@ -5,7 +5,8 @@ use datafusion::prelude::DataFrame;
 use serde::{Deserialize, Serialize};
 
 use super::lookup::UnknownWord;
-use crate::engine::{self, Catalog, Engine, Table, Tuning, fields, sql_file};
+use crate::classify::run::verdict_columns;
+use crate::engine::{self, Catalog, Engine, Table, Tuning, sql_file};
 use crate::output::Output;
 use crate::report;
 use crate::text::shorten;
@@ -42,18 +43,13 @@ pub(crate) async fn run(job: &Engine, asked: &str, limit: u32, output: &Output) 
 
 /// Adds `documents`, `keywords` and `verdicts`, which is empty before any `classify run`.
 async fn query(engine: &Engine, url: &str, limit: u32) -> Result<DataFrame> {
-    use arrow::datatypes::DataType::{self, Boolean, Float64, Utf8};
     let mut catalog = Catalog::new(engine, None);
     for table in [Table::Documents, Table::Keywords] {
         catalog.add(table).await?;
     }
     match engine.store().newest_classification().await? {
         Some(run) => engine.add_files("verdicts", &[run.table("verdicts")]).await?,
-        None => {
-            let vote = DataType::Struct(fields([("topic", Utf8), ("score", Float64), ("confident", Boolean)]).into());
-            let columns = fields([("url", Utf8), ("votes", DataType::new_list(vote, true))]);
-            engine.add_batch("verdicts", engine::from_rows::<u8>(columns, &[])?)?;
-        }
+        None => engine.add_batch("verdicts", engine::no_rows(verdict_columns()))?,
     }
     engine.query(sql_file!("ask/similar"), &[("url", url.into()), ("limit", i64::from(limit).into())]).await
 }

@@ -60,12 +60,9 @@ pub(crate) async fn with_articles(job: &Engine, which: Which) -> Result<Vec<Stor
     let mut stories: Vec<Story> = engine::rows(asked.clone()).await?;
     engine.add("asked", asked.into_view())?;
     let add = |article: Article| {
-        stories
-            .iter_mut()
-            .find(|story| story.story_id == article.story_id)
-            .into_iter()
-            .zip([article])
-            .for_each(|(story, own)| story.articles.push(own));
+        if let Some(story) = stories.iter_mut().find(|story| story.story_id == article.story_id) {
+            story.articles.push(article);
+        }
     };
     engine::for_each_row(engine.query(sql_file!("ask/story_articles"), &[]).await?, add).await?;
     Ok(stories)

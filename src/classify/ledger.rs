@@ -52,7 +52,7 @@ impl<'a, T: Serialize> Ledger<'a, T> {
             files.extend(self.engine.store().files(folder).await?.into_iter().map(|file| file.location));
         }
         match files.is_empty() {
-            true => self.engine.add_rows(self.table, engine::from_rows::<T>(self.columns.clone(), &[])?).await,
+            true => self.engine.add_rows(self.table, engine::no_rows(self.columns.clone())).await,
             false => self.engine.add_files(self.table, &files).await,
         }
     }

@@ -39,7 +39,7 @@ struct Vote<'a> {
     is_named: bool,
 }
 
-fn columns() -> Vec<Field> {
+pub(crate) fn verdict_columns() -> Vec<Field> {
     let vote = fields([("topic", Utf8), ("score", Float64), ("confident", Boolean), ("is_named", Boolean)]);
     fields([("url", Utf8), ("digest", Int64), ("votes", DataType::new_list(DataType::Struct(vote.into()), true))])
 }
@@ -56,6 +56,7 @@ pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, settings: &Clas
         Catalog::of_extraction(&engine, &extraction).add_sources().await?;
         let model = match (settings.model, store.newest_model().await?) {
             (None, None) => train::add_built_in(store, &settings.training).await?,
+            (None, Some(newest)) => newest,
             (version, _) => store.model(version).await?,
         };
         let mut run = Classification {
@@ -103,9 +104,13 @@ async fn write(
     if last.is_some() && holding.is_none() {
         report::say("Classifying all documents again: the model or the weights have changed");
     }
-    let mut ledger =
-        Ledger::open(engine, ("all_verdicts", columns()), own_basis, holding.map(|last| last.table("verdicts")))
-            .await?;
+    let mut ledger = Ledger::open(
+        engine,
+        ("all_verdicts", verdict_columns()),
+        own_basis,
+        holding.map(|last| last.table("verdicts")),
+    )
+    .await?;
     let new = engine.add_step(sql_file!("topics/unjudged"), &[]).await?;
     let mut silent = 0;
     let model = StoredModel { weighting: run.weighting.clone(), ..model };
@@ -164,13 +169,15 @@ fn judge<'a>(model: &'a Model, page: Page, run: &Classification) -> Result<Verdi
     })
 }
 
+/// A row of `sql/topics/sizes.sql`.
+#[derive(Deserialize, Serialize)]
+pub(crate) struct Size {
+    pub(crate) topic: String,
+    pub(crate) documents: u64,
+    pub(crate) confident: u64,
+}
+
 async fn summarise(engine: &Engine) -> Result<()> {
-    #[derive(Deserialize)]
-    struct Size {
-        topic: String,
-        documents: u64,
-        confident: u64,
-    }
     let sizes: Vec<Size> = engine::rows(engine.query(sql_file!("topics/sizes"), &[]).await?).await?;
     for Size { topic, documents, confident } in sizes.iter().take(TOPICS_SUMMARISED) {
         report::say(format!("  {topic}: {}, {} confident", number(*documents), number(*confident)));

@@ -29,7 +29,7 @@ struct Shown {
 impl From<Evidence> for Quotes {
     fn from(evidence: Evidence) -> Self {
         let shown = |quote: Quote| {
-            let link = Url::parse(&quote.url).ok().filter(web::is_http);
+            let link = web::web_link(&quote.url);
             let title = quote.title.filter(|title| !title.trim().is_empty());
             let place = link.as_ref().and_then(Url::host_str).unwrap_or(&quote.url).to_owned();
             let details = title.as_ref().map(|_| place).into_iter();

@@ -35,7 +35,7 @@ use object_store::path::Path;
 pub(crate) use catalog::{Catalog, Table};
 pub(crate) use hints::explain;
 pub(crate) use paced::Lazy;
-pub(crate) use rows::{fields, for_each_row, from_rows, only_row, rows, rows_of, strings};
+pub(crate) use rows::{fields, for_each_row, from_rows, no_rows, only_row, rows, rows_of, strings};
 pub(crate) use shortage::OutOfMemory;
 pub(crate) use sink::Target;
 pub(crate) use source::{Piece, Source};

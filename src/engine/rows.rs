@@ -43,6 +43,10 @@ pub(crate) fn from_rows<T: Serialize>(fields: Vec<Field>, rows: &[T]) -> Result<
     Ok(decoder.flush()?.unwrap_or_else(|| RecordBatch::new_empty(schema)))
 }
 
+pub(crate) fn no_rows(fields: Vec<Field>) -> RecordBatch {
+    RecordBatch::new_empty(Arc::new(Schema::new(fields)))
+}
+
 pub(crate) fn fields<const N: usize>(columns: [(&str, DataType); N]) -> Vec<Field> {
     columns.into_iter().map(|(name, kind)| Field::new(name, kind, true)).collect()
 }

@@ -8,11 +8,11 @@ use std::time::Instant;
 use anyhow::Result;
 use arrow::array::{ArrayRef, Float32Array, Float64Array, Int64Array, RecordBatch};
 use arrow::datatypes::DataType::{self, Binary, Int64, Utf8};
-use arrow::datatypes::{Field, Schema};
+
 use serde::Deserialize;
 
 use super::{clusters, vectors};
-use crate::engine::{Catalog, Engine, SqlFile, Table, Tuning, fields, sql_file, strings};
+use crate::engine::{Catalog, Engine, SqlFile, Table, Tuning, fields, no_rows, sql_file, strings};
 use crate::report::{self, count};
 use crate::settings::ExtractSettings;
 use crate::store::{Access, Edition, Role, layout};
@@ -64,11 +64,11 @@ async fn add_readings(engine: &Engine, reading: &ExtractSettings) -> Result<()> 
 
     engine.add_batch(
         "standing",
-        empty(fields([("url", Utf8), ("fetch_id", Int64), ("problem", Utf8), ("duplicate_of", Utf8)])),
+        no_rows(fields([("url", Utf8), ("fetch_id", Int64), ("problem", Utf8), ("duplicate_of", Utf8)])),
     )?;
-    engine.add_batch("targets", empty(fields([("key", Utf8), ("url", Utf8)])))?;
+    engine.add_batch("targets", no_rows(fields([("key", Utf8), ("url", Utf8)])))?;
     let numbers = || DataType::new_list(Int64, true);
-    engine.add_batch("revisions", empty(fields([("fetch_id", Int64), ("repeated", numbers()), ("edits", numbers())])))
+    engine.add_batch("revisions", no_rows(fields([("fetch_id", Int64), ("repeated", numbers()), ("edits", numbers())])))
 }
 
 async fn write(
@@ -120,7 +120,7 @@ async fn add_wordings(engine: &Engine, edition: &Edition, last: Option<&Edition>
             let terms = || DataType::new_list(Int64, true);
             let columns =
                 [("url", Utf8), ("digest", Int64), ("signature", Binary), ("terms", terms()), ("index_terms", terms())];
-            engine.add_batch("last_wordings", empty(fields(columns)))?;
+            engine.add_batch("last_wordings", no_rows(fields(columns)))?;
         }
     }
     engine.add_view(sql_file!("news/known"), &[]).await?;
@@ -135,10 +135,6 @@ async fn languages(engine: &Engine) -> Result<Vec<String>> {
     }
     let used: Vec<Used> = engine.step_rows(sql_file!("news/languages")).await?;
     Ok(used.into_iter().map(|own| own.language).collect())
-}
-
-fn empty(columns: Vec<Field>) -> RecordBatch {
-    RecordBatch::new_empty(Arc::new(Schema::new(columns)))
 }
 
 fn numbers(values: impl IntoIterator<Item = i64>) -> ArrayRef {

@@ -10,7 +10,6 @@ use axum::response::{IntoResponse, Response};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use url::Url;
 
 use super::frame::Content;
 use super::request::{Answer, Asked, Problem};
@@ -146,13 +145,8 @@ fn originals(story: &Story) -> Vec<&Article> {
     story.articles.iter().filter(|article| article.duplicate_of.is_none()).collect()
 }
 
-/// Only to the web: an imported record's id may be anything.
-fn link(article: &Article) -> Option<Url> {
-    Url::parse(&article.url).ok().filter(web::is_http)
-}
-
 fn is_invented(story: &Story) -> bool {
-    story.articles.iter().filter_map(link).any(|url| demo::serves(&url))
+    story.articles.iter().filter_map(|article| web::web_link(&article.url)).any(|url| demo::serves(&url))
 }
 
 /// The first paragraph that does not repeat the title.

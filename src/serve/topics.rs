@@ -3,13 +3,14 @@
 use askama::Template;
 use axum::Json;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+
 use serde_json::{Value, json};
 use url::Url;
 
 use super::frame::Content;
 use super::request::{Answer, Asked, Problem};
 use crate::ask::similar::{self, Listed, Profile};
+use crate::classify::run::Size;
 use crate::engine::{self, Catalog, Engine, SqlFile, Table, Tuning, sql_file};
 use crate::report::{count, number};
 use crate::text::{printable, shorten};
@@ -17,13 +18,6 @@ use crate::web;
 
 const PAGES_LISTED: usize = 100;
 const MOST_PAGES: usize = 10_000;
-
-#[derive(Deserialize, Serialize)]
-struct Size {
-    topic: String,
-    documents: u64,
-    confident: u64,
-}
 
 /// The file reads `verdicts`, and with a topic, `documents` too.
 async fn rows<T: DeserializeOwned + Send + 'static>(
@@ -88,11 +82,10 @@ pub(super) async fn page_page(asked: &Asked) -> Answer<Content> {
         asked: &'a Asked,
         page: &'a Profile,
         pages: &'a [Listed],
-        /// Only to the web: an imported record's id may be anything.
         link: Option<Url>,
     }
     let page = &profile(asked).await?;
-    let link = Url::parse(&page.url).ok().filter(web::is_http);
+    let link = web::web_link(&page.url);
     Content::new(&name(&page.title, &page.url), &Page { asked, page, pages: &page.similar, link })
 }
 

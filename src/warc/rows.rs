@@ -1,7 +1,5 @@
 //! A record as a row of `pages`.
 
-use url::Url;
-
 use super::EXACT_URL;
 use super::reader::{Record, split_head};
 use crate::pages::{CUT_CONNECTION, Fetch, SLOW_BODY};
@@ -24,7 +22,7 @@ pub(crate) fn row_of(
     if target.starts_with("metadata:") {
         return Ok(None);
     }
-    let normal = Url::parse(target).ok().filter(web::is_http).and_then(|url| web::resolve(&url, target));
+    let normal = web::web_link(target).and_then(|url| web::resolve(&url, target));
     let exact = headers.get(EXACT_URL).and_then(|json| serde_json::from_str(json).ok());
     let url = exact.or(normal.map(String::from)).unwrap_or_else(|| target.to_owned());
     let time = headers.get("warc-date").and_then(read::parse_date).ok_or("no WARC-Date")?;

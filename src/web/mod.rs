@@ -15,7 +15,7 @@ pub(crate) use charset::{declared_charset, decode};
 pub(crate) use failure::cause_of;
 pub(crate) use headers::{Headers, header_text};
 pub(crate) use hosts::{HostPattern, domain_of, host_name, server_name};
-pub(crate) use urls::{host_of, is_http, normalise_escapes, resolve, url_hash, url_key};
+pub(crate) use urls::{host_of, is_http, normalise_escapes, resolve, url_hash, url_key, web_link};
 
 /// The name by which robots.txt and robots tags address us.
 pub(crate) const PRODUCT_TOKEN: &str = "wordloom";

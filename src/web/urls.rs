@@ -16,6 +16,11 @@ pub(crate) fn host_of(url: &str) -> Option<String> {
     Url::parse(url).ok()?.host_str().map(str::to_owned)
 }
 
+/// None for what a browser must not be sent to: an imported record's id may be anything.
+pub(crate) fn web_link(text: &str) -> Option<Url> {
+    Url::parse(text).ok().filter(is_http)
+}
+
 pub(crate) fn is_http(url: &Url) -> bool {
     matches!(url.scheme(), "http" | "https")
 }

@@ -40,9 +40,14 @@ pub(super) fn date(runs: &[Run], headline: usize) -> Option<i64> {
         let text = LATER_CHANGE.split(&run.text).next()?;
         // A sentence with a date in it has many more letters than digits, and a full stop.
         let is_sentence = text.ends_with('.') && text.split(' ').count() > 5;
-        let is_only_a_change = text.len() < run.text.len() && !text.contains(char::is_numeric);
-        let marked = run.time.filter(|_| !is_sentence && !is_only_a_change);
-        marked.or_else(|| (!is_sentence && text.contains(char::is_numeric)).then(|| dates::find_in_text(text))?)
+        let mentions_a_change = text.len() < run.text.len();
+        if is_sentence {
+            None
+        } else if text.contains(char::is_numeric) {
+            run.time.or_else(|| dates::find_in_text(text))
+        } else {
+            run.time.filter(|_| !mentions_a_change)
+        }
     })
 }
 

@@ -83,13 +83,8 @@ fn verdicts(runs: &[Run], choice: &Choice) -> Vec<(Verdict, bool)> {
     let verdict = |(place, run): (usize, &Run)| match choice.kept[place] {
         true if Some(place) == choice.headline => Verdict::Headline,
         true => Verdict::Kept,
-        false => {
-            if is_consent_notice(&run.text) {
-                Verdict::Furniture
-            } else {
-                Verdict::Spare
-            }
-        }
+        false if is_consent_notice(&run.text) => Verdict::Furniture,
+        false => Verdict::Spare,
     };
     let mut verdicts: Vec<Verdict> = runs.iter().enumerate().map(verdict).collect();
     let text = verdicts
