@@ -60,7 +60,8 @@ def address(link: str | None) -> str | None:
 
 def ours(feed: dict[str, Any] | None) -> list[dict[str, object]]:
     def fields(item: dict[str, Any]) -> dict[str, object]:
-        time = item.get("published") and int(datetime.fromisoformat(item["published"]).timestamp())
+        date = item.get("published") or item.get("updated")
+        time = date and int(datetime.fromisoformat(date).timestamp())
         own = {"item title": "".join((item.get("title") or "").split()), "item html": words(item.get("html"))}
         return own | {
             "item published": time,

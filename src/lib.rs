@@ -32,7 +32,6 @@ mod store;
 mod template;
 mod text;
 mod tidy;
-mod timeline;
 mod varint;
 mod warc;
 mod web;

@@ -1,5 +1,5 @@
 -- One row is a template of the site $host, or of any site if that is null.
 SELECT host, template, pages, url, pattern
 FROM templates
-WHERE coalesce(regexp_replace(host, '^www\.', '') = $host, $host IS NULL)
+WHERE coalesce(without_www(host) = $host, $host IS NULL)
 ORDER BY host, template

@@ -1,7 +1,7 @@
 -- One row is a URL that feeds have listed, after its redirects, with the item that came first.
 -- Where three headlines or more lead to one page, that is a login or a consent form, and their items keep their own URLs.
 WITH led AS (
-    SELECT targets.url AS target, items.url, host, first_seen, title, author, published, picture, text
+    SELECT targets.url AS target, items.url, host, first_seen, title, author, published, updated, picture, language, text
     FROM targets RIGHT JOIN items ON targets.key = url_key(items.url) AND has_page
 ),
 

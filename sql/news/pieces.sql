@@ -1,6 +1,6 @@
 -- One row is a document that is an article: a feed listed it, a record gave it, or it reads like one.
--- A feed knows the title and the date better than the page, and has the text where the page is a stub.
--- Records say nothing of when they were seen, and `origin` is equal for copies.
+-- A feed knows the title and the date better than the page, and has the text where the page is a stub. An update's date is a last resort.
+-- Records say nothing of when they were seen, and `origin` is equal for copies. An undated page that no feed listed `may_be_old`.
 WITH kept AS (
     SELECT standing.fetch_id, duplicate_of, repeated, edits
     FROM revisions RIGHT JOIN standing ON standing.fetch_id = revisions.fetch_id
@@ -21,10 +21,11 @@ SELECT
     coalesce(listed.title, pages.title) AS title,
     CASE WHEN length(listed.text) > length(pages.text) OR (NOT has_prose AND listed.text <> '') THEN listed.text ELSE pages.text END AS text,
     coalesce(pages.author, listed.author) AS author,
-    coalesce(listed.published, pages.published) AS published,
+    coalesce(listed.published, pages.published, updated) AS published,
     coalesce(pages.picture, listed.picture) AS picture,
-    language,
+    coalesce(pages.language, listed.language) AS language,
     coalesce(first_seen, seen) AS seen,
+    listed.url IS NULL AND pages.published IS NULL AND seen IS NOT NULL AS may_be_old,
     CASE WHEN is_article THEN coalesce(duplicate_of, pages.url) ELSE pages.url END AS origin
 FROM listed RIGHT JOIN pages ON listed.url = pages.url
 WHERE is_article OR listed.url IS NOT NULL

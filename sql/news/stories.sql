@@ -2,24 +2,38 @@
 --
 --     importance = ln(1 + reach) · (1 + growth) / (1 + age)^1.5
 --
--- Reach adds up the weights of its sources, of which one that only ran a copy counts a quarter. Growth is the share of
--- that which joined the first source in the last six hours. Age is the days since its sources' mean time.
--- All are as of the newest article.
+-- Reach adds up the weights of its sources. One that has only copies or pages that may be old counts a quarter, and so does
+-- each but the heaviest of one registered domain. Growth is the share of that which joined the first source in the last six
+-- hours. Age is the days since its sources' mean time. All are as of the newest article whose time is known.
 WITH voices AS (
     SELECT
         group_id, placed.source, count(*) AS articles, min(time) AS first_seen, max(time) AS last_seen,
-        coalesce(max(weight), 1) * CASE WHEN count(duplicate_of) < count(*) THEN 1.0 ELSE 0.25 END AS weight
-    FROM weights RIGHT JOIN placed ON weights.source = placed.source
+        max(CASE WHEN doubts.url IS NULL THEN time END) AS last_known,
+        coalesce(max(weight), 1) * CASE WHEN bool_or(duplicate_of IS NULL AND doubts.url IS NULL) THEN 1.0 ELSE 0.25 END AS weight
+    FROM (SELECT url FROM reports WHERE may_be_old) doubts
+    RIGHT JOIN (weights RIGHT JOIN placed ON weights.source = placed.source) ON doubts.url = placed.url
     GROUP BY group_id, placed.source
+),
+
+independent AS (
+    SELECT
+        * EXCEPT (weight),
+        weight * CASE
+            WHEN row_number() OVER (PARTITION BY group_id, domain_of(source) ORDER BY weight DESC, first_seen, source) = 1 THEN 1.0
+            ELSE 0.25
+        END AS weight
+    FROM voices
 ),
 
 aged AS (
     -- In whole numbers, sums do not depend on their order.
     SELECT
         group_id, articles, first_seen, last_seen, CAST(round(1000 * weight) AS BIGINT) AS weight,
-        to_unixtime(max(last_seen) OVER ()) - to_unixtime(first_seen) AS seconds,
+        CASE WHEN first_seen IS NOT NULL THEN
+            greatest(to_unixtime(coalesce(max(last_known) OVER (), max(last_seen) OVER ())) - to_unixtime(first_seen), 0)
+        END AS seconds,
         row_number() OVER (PARTITION BY group_id ORDER BY first_seen, source) AS turn
-    FROM voices
+    FROM independent
 ),
 
 totals AS (

@@ -1,6 +1,6 @@
 -- One row is a source of news. A week without success makes it dead, and a month without an item quiet.
 SELECT
-    url AS source, coalesce(name, title) AS name, kind, feed,
+    url, without_www(host) AS source, coalesce(name, title) AS name, kind, feed, section_urls AS sections,
     CASE
         WHEN NOT is_listed THEN 'unlisted'
         WHEN last_poll IS NULL THEN 'new'

@@ -77,7 +77,7 @@ pub(crate) async fn run(engine: &Engine, snapshot: Option<&str>, asked: &str, ou
     let mut facts: Facts = fetches.iter().map(|fetch| ("fetch", fetch.fetch_time.clone(), outcome(fetch))).collect();
     let mut readings: Vec<Read> = Vec::new();
     if snapshot.is_some() || engine.store().newest_extraction().await?.is_some() {
-        catalog.add_sources().await?;
+        catalog.add_readings().await?;
         readings = by_key(engine, sql_file!("ask/reading"), &key).await?;
     }
     let is_answer =

@@ -17,9 +17,9 @@ use crate::text::{did_you_mean, fold, form_and_key};
 const MAX_WARNINGS: usize = 10;
 
 #[derive(Debug)]
-pub(crate) struct UnknownWord(pub(super) String);
+pub(crate) struct NotFound(pub(super) String);
 
-impl std::fmt::Display for UnknownWord {
+impl std::fmt::Display for NotFound {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.write_str(&self.0)
     }
@@ -154,7 +154,7 @@ impl<'a> Lookup<'a> {
 
     /// The error for a word that the graph lacks.
     pub(crate) async fn unknown(&mut self, typed: &str) -> anyhow::Error {
-        self.complaints(&[typed]).await.map_or_else(|error| error, |own| anyhow!(UnknownWord(own.concat())))
+        self.complaints(&[typed]).await.map_or_else(|error| error, |own| anyhow!(NotFound(own.concat())))
     }
 
     async fn complaints(&mut self, unknown: &[&str]) -> Result<Vec<String>> {

@@ -1,9 +1,11 @@
 //! The commands that read a store and change nothing in it.
 
 pub(crate) mod communities;
+pub(crate) mod document;
 pub(crate) mod evidence;
 pub(crate) mod inspect;
 pub(crate) mod lookup;
+pub(crate) mod profile;
 pub(crate) mod relate;
 pub(crate) mod related;
 pub(crate) mod search;

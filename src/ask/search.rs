@@ -6,7 +6,6 @@ use anyhow::{Result, bail};
 use arrow::datatypes::DataType::{Boolean, Float64, Int64};
 use datafusion::prelude::{DataFrame, col, lit};
 use serde::{Deserialize, Serialize};
-use url::Url;
 
 use super::lookup::Lookup;
 use crate::engine::{self, Engine, Table, Tuning, fields, sql_file};
@@ -17,7 +16,7 @@ use crate::settings::{Moment, SearchSettings};
 use crate::store::Edition;
 use crate::text::did_you_mean;
 use crate::text::search_terms::terms_of;
-use crate::web::host_name;
+use crate::web::typed_host;
 
 const ADDED_PER_WORD: u32 = 3;
 /// Of the user's own words.
@@ -94,9 +93,7 @@ async fn known_sources(engine: &Engine, typed: &[String]) -> Result<Vec<String>>
         engine::rows(engine.context().table("indexed").await?.select_columns(&["source"])?.distinct()?).await?;
     let known: BTreeSet<String> = known.into_iter().map(|row| row.source).collect();
     let source = |typed: &String| {
-        let url =
-            Url::parse(&format!("http://{}", typed.split_once("://").map_or(typed.as_str(), |(_, rest)| rest).trim()));
-        let host = url.map_or_else(|_| typed.clone(), |url| host_name(&url).trim_start_matches("www.").to_owned());
+        let host = typed_host(typed);
         if !known.contains(&host) {
             report::warn(format!("no article is from `{host}`.{}", did_you_mean(&host, &known)));
         }

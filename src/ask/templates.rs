@@ -9,7 +9,7 @@ use crate::engine::{self, Catalog, Engine, Table, sql_file};
 use crate::output::Output;
 use crate::report::{self, count};
 use crate::text::printable;
-use crate::web::host_of;
+use crate::web::typed_host;
 
 #[derive(Deserialize)]
 struct Template {
@@ -22,8 +22,7 @@ struct Template {
 
 pub(crate) async fn run(engine: &Engine, snapshot: Option<&str>, site: Option<&str>, output: &Output) -> Result<()> {
     Catalog::new(engine, snapshot).add(Table::Templates).await?;
-    let host =
-        site.map(|site| host_of(site).unwrap_or_else(|| site.to_lowercase()).trim_start_matches("www.").to_owned());
+    let host = site.map(typed_host);
     let query = engine.query(sql_file!("ask/patterns"), &[("host", host.as_deref().into())]).await?;
     if !output.is_table() {
         return output.write(query).await.map(drop);

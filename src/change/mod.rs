@@ -4,6 +4,7 @@ mod compare;
 pub(crate) mod diff;
 mod series;
 mod themes;
+pub(crate) mod timeline;
 
 pub(crate) use compare::{Change, Comparison, Kind, compare};
 pub(crate) use series::{Point, Series};

@@ -8,7 +8,7 @@ use super::combiner::{self, Voice};
 use super::model::{Model, Opinion};
 use super::page::Page;
 use super::pictures;
-use crate::ask::similar::find_document;
+use crate::ask::document;
 use crate::engine::{self, Catalog, Engine, Tuning, fields, sql_file};
 use crate::output::Output;
 use crate::settings::PartKind;
@@ -29,8 +29,8 @@ struct Row {
 /// With the model and the weights of the last run.
 pub(crate) async fn run(job: &Engine, asked: &str, output: &Output) -> Result<()> {
     let (store, engine) = (job.store(), job.fresh(Tuning::Pages));
-    let (run, url) = (store.classification().await?, find_document(job, asked).await?);
-    Catalog::new(&engine, None).add_sources().await?;
+    let (run, url) = (store.classification().await?, document::find(job, asked).await?);
+    Catalog::new(&engine, None).add_readings().await?;
     pictures::add_shown(&engine).await?;
     engine.add_files("sightings", &[run.table("sightings")]).await?;
     engine.add_step(sql_file!("topics/subjects"), &[]).await?;

@@ -21,7 +21,7 @@ pub(crate) async fn add_topical(engine: &Engine, filter: &TopicFilter) -> Result
     };
     let lines = |asked: &[String]| anyhow::Ok(asked.iter().map(known).collect::<Result<Vec<_>>>()?.join("\n"));
     let parameters = [("only", lines(&filter.only)?.into()), ("except", lines(&filter.except)?.into())];
-    engine.add_files("verdicts", &[run.table("verdicts")]).await?;
+    engine.add_files("verdicts", &[run.verdicts()]).await?;
     engine.add_step(sql_file!("topics/topical"), &parameters).await.map(drop)
 }
 

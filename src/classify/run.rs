@@ -3,8 +3,6 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use arrow::datatypes::DataType::{Boolean, Float64, Int64, Utf8};
-use arrow::datatypes::{DataType, Field};
 use futures::TryStreamExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -14,10 +12,11 @@ use super::ledger::Ledger;
 use super::model::Model;
 use super::page::Page;
 use super::{combiner, pictures, train};
-use crate::engine::{self, Catalog, Engine, Parameters, SqlFile, Tuning, fields, sql_file};
+use crate::engine::{self, Catalog, Engine, Parameters, SqlFile, Tuning, sql_file};
+use crate::models::ModelName;
 use crate::report::{self, Progress, count, number};
 use crate::settings::{ClassifySettings, ExtractSettings, TOPICS_KEPT};
-use crate::store::{Access, Classification, Role, StoredModel, layout};
+use crate::store::{Access, Classification, Features, Role, StoredModel, layout};
 use crate::{extract, read, text};
 
 const TOPICS_SUMMARISED: usize = 10;
@@ -39,21 +38,16 @@ struct Vote<'a> {
     is_named: bool,
 }
 
-pub(crate) fn verdict_columns() -> Vec<Field> {
-    let vote = fields([("topic", Utf8), ("score", Float64), ("confident", Boolean), ("is_named", Boolean)]);
-    fields([("url", Utf8), ("digest", Int64), ("votes", DataType::new_list(DataType::Struct(vote.into()), true))])
-}
-
 /// What a page's verdict depends on besides the page.
 fn basis(run: &Classification) -> Result<u64> {
-    Ok(xxh3_64(&serde_json::to_vec(&(run.version, run.model, &run.weighting, &run.balance))?))
+    Ok(xxh3_64(&serde_json::to_vec(&(run.version, &run.model_id, &run.weighting, &run.balance))?))
 }
 
 pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, settings: &ClassifySettings) -> Result<()> {
     let store = job.store();
     let classify = async |_: &mut _| {
         let (engine, extraction) = (job.fresh(Tuning::Pages), extract::bring_up_to_date(job, reading).await?);
-        Catalog::of_extraction(&engine, &extraction).add_sources().await?;
+        Catalog::of_extraction(&engine, &extraction).add_readings().await?;
         let model = match (settings.model, store.newest_model().await?) {
             (None, None) => train::add_built_in(store, &settings.training).await?,
             (None, Some(newest)) => newest,
@@ -64,13 +58,16 @@ pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, settings: &Clas
             version: read::VERSION,
             extraction: extraction.id,
             model: model.version,
+            model_id: model.id.clone(),
+            top: settings.top,
+            only_new: settings.only_new,
             topics: model.topics.clone(),
             weighting: settings.weighting.over(model.weighting.clone()),
             balance: settings.balance.clone(),
             rows: 0,
         };
         let last = store.newest_classification().await?;
-        if let Err(error) = write(&engine, &mut run, last.as_ref(), model, settings).await {
+        if let Err(error) = write(&engine, &mut run, last.as_ref(), model).await {
             store.discard(&layout::classification(&run.id)).await;
             return Err(error);
         }
@@ -91,13 +88,14 @@ async fn write(
     run: &mut Classification,
     last: Option<&Classification>,
     model: StoredModel,
-    settings: &ClassifySettings,
 ) -> Result<()> {
     let started = Instant::now();
     pictures::add_shown(engine).await?;
     let (seen, useless) = pictures::look(engine, &run.balance, last).await?;
     keep(engine, run, sql_file!("topics/sightings"), &[]).await?;
     let documents = engine.add_step(sql_file!("topics/subjects"), &[]).await?;
+
+    warn_of_other_languages(engine, &model, documents).await?;
 
     let own_basis = basis(run)?;
     let holding = last.filter(|last| basis(last).is_ok_and(|basis| basis == own_basis));
@@ -106,9 +104,9 @@ async fn write(
     }
     let mut ledger = Ledger::open(
         engine,
-        ("all_verdicts", verdict_columns()),
+        ("all_verdicts", Classification::verdict_columns()),
         own_basis,
-        holding.map(|last| last.table("verdicts")),
+        holding.map(|last| last.verdicts()),
     )
     .await?;
     let new = engine.add_step(sql_file!("topics/unjudged"), &[]).await?;
@@ -129,7 +127,7 @@ async fn write(
     }
     ledger.close().await?;
     keep(engine, run, sql_file!("topics/verdicts"), &[]).await?;
-    let parameters = [("top", i64::from(settings.top).into()), ("only_new", settings.only_new.into())];
+    let parameters = [("top", i64::from(run.top).into()), ("only_new", run.only_new.into())];
     run.rows = keep(engine, run, sql_file!("topics/topics"), &parameters).await?;
 
     let (time, all) = (report::elapsed(started.elapsed()), number(documents));
@@ -146,6 +144,27 @@ async fn write(
         ));
     }
     summarise(engine).await
+}
+
+async fn warn_of_other_languages(engine: &Engine, model: &StoredModel, all: u64) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Foreign {
+        documents: u64,
+        language: Option<String>,
+    }
+    if "english".parse::<ModelName>().is_ok_and(|english| model.features == Features::Sentences(english))
+        && let Foreign { documents, language: Some(language) } =
+            engine::only_row(engine.query(sql_file!("topics/foreign"), &[]).await?).await?
+        && 4 * documents > all
+    {
+        report::warn(format!(
+            "model {} reads only English, and other languages, such as `{language}`, have {}. \
+             Run `wordloom classify train --sentence-model multilingual`, with your topics or with --built-in",
+            model.version,
+            count(documents, "document")
+        ));
+    }
+    Ok(())
 }
 
 fn judge<'a>(model: &'a Model, page: Page, run: &Classification) -> Result<Verdict<'a>> {

@@ -28,8 +28,9 @@ const NAME_WEIGHT: f32 = 2.0;
 const TEMPERATURES: [f32; 2] = [0.03, 0.04];
 const LEAST_COSINES: [f32; 2] = [0.1, 0.15];
 
+/// With no paths, takes the built-in topics.
 pub(crate) async fn run(location: Location, paths: &[PathBuf], settings: &TrainSettings) -> Result<()> {
-    let examples = Examples::read(paths)?;
+    let examples = if paths.is_empty() { Examples::built_in()? } else { Examples::read(paths)? };
     warn_of_rare_topics(&examples);
     let (head, model) = fit(&examples, settings).await?;
     let store = Store::open_or_create(location).await?;

@@ -278,8 +278,11 @@ pub(super) enum Classify {
     /// Fit a model to labelled texts or to described topics, and store it as the next version
     Train {
         /// JSON Lines or CSV with `text` and `label`, a folder with a folder for each topic, or lines of `name: description`
-        #[arg(value_name = "FILE", required = true)]
+        #[arg(value_name = "FILE", required_unless_present = "built_in")]
         files: Vec<PathBuf>,
+        /// Take the built-in topics, as with another --sentence-model
+        #[arg(long, conflicts_with_all = ["files", "method"])]
+        built_in: bool,
         #[command(flatten)]
         options: TrainOptions,
     },

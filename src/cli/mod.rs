@@ -19,7 +19,6 @@ use crate::store::{Location, Store};
 use crate::text::{pair_file, user_file};
 use crate::{
     ask, change, classify, cluster, crawl, draw, export, extract, graph, import, news, report, routine, serve, tidy,
-    timeline,
 };
 use args::{Classify, Cli, ClusterRole, Command, News, Place};
 
@@ -127,7 +126,9 @@ async fn execute(command: Command, mut job: JobFile, setup: &Setup) -> Result<()
         Command::Timeline { a, b, series, snapshots, output: plot, format } => {
             let (output, which) = (Output::new(format, None)?, (series.as_deref(), snapshots.as_slice()));
             setup
-                .work(None, async |engine| timeline::run(engine, [&a, &b], which, &output, plot.as_deref()).await)
+                .work(None, async |engine| {
+                    change::timeline::run(engine, [&a, &b], which, &output, plot.as_deref()).await
+                })
                 .await
         }
         Command::Export { options, graph } => {
@@ -227,7 +228,7 @@ async fn execute(command: Command, mut job: JobFile, setup: &Setup) -> Result<()
 
 async fn classify(command: Classify, job: JobFile, setup: &Setup) -> Result<()> {
     match command {
-        Classify::Train { files, options } => {
+        Classify::Train { files, options, .. } => {
             classify::train::run(setup.location.clone(), &files, &options.over(&job.classify)?).await
         }
         Classify::Run { options, extract } => {

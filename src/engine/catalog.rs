@@ -134,7 +134,7 @@ impl<'a> Catalog<'a> {
                 engine.add_view(sql_file!("tables/items"), &[]).await?;
                 return engine.forget(&["stored_items"]);
             }
-            Table::Sources => return self.add_news_sources().await,
+            Table::Sources => return self.add_sources().await,
             _ if engine.context.table_exist(table.name())? => return Ok(()),
             Table::Words | Table::Edges | Table::Related | Table::Communities | Table::Spellings | Table::Vectors => {
                 return self.add_from_snapshot(table).await;
@@ -165,18 +165,35 @@ impl<'a> Catalog<'a> {
             }
         };
         // Views keep their own sources, which are then out of the user's sight.
-        let sources = self.add_sources().await?;
+        let sources = self.add_readings().await?;
         engine.add_view(view, &[]).await?;
         engine.forget(&[&sources[..], &["stored_items"]].concat())
     }
 
-    async fn add_news_sources(&self) -> Result<()> {
-        let texts = ["url", "name", "title", "kind", "feed", "error"].map(|name| (name, DataType::Utf8));
+    async fn add_sources(&self) -> Result<()> {
+        #[derive(serde::Serialize)]
+        struct Row {
+            host: Option<String>,
+            section_urls: Vec<String>,
+            #[serde(flatten)]
+            source: crate::store::Source,
+        }
+        let row = |source: crate::store::Source| {
+            let section_urls = source.sections.iter().map(|own| own.url.clone()).collect();
+            Row { host: crate::web::host_of(&source.url), section_urls, source }
+        };
+        let rows: Vec<Row> = self.engine.store().sources().await?.into_iter().map(row).collect();
+        let texts = ["url", "host", "name", "title", "kind", "feed", "error"].map(|name| (name, DataType::Utf8));
         let times =
             ["last_item", "last_poll", "last_success", "next_poll"].map(|name| (name, crate::pages::timestamp_type()));
-        let others = [("is_listed", DataType::Boolean), ("items", DataType::Int64), ("failures", DataType::Int64)];
+        let others = [
+            ("is_listed", DataType::Boolean),
+            ("items", DataType::Int64),
+            ("failures", DataType::Int64),
+            ("section_urls", DataType::new_list(DataType::Utf8, true)),
+        ];
         let columns = [super::fields(texts), super::fields(times), super::fields(others)].concat();
-        self.engine.add_batch("stored_sources", super::from_rows(columns, &self.engine.store().sources().await?)?)?;
+        self.engine.add_batch("stored_sources", super::from_rows(columns, &rows)?)?;
         self.engine.add_view(sql_file!("tables/sources"), &[]).await?;
         self.engine.forget(&["stored_sources"])
     }
@@ -200,13 +217,14 @@ impl<'a> Catalog<'a> {
     }
 
     /// Adds the tables behind `documents` and `links`, and returns their names.
-    pub(crate) async fn add_sources(&mut self) -> Result<[&'static str; 4]> {
+    pub(crate) async fn add_readings(&mut self) -> Result<[&'static str; 5]> {
         let extraction = self.extraction().await?;
         self.engine.add_files("readings", &extraction.readings()).await?;
-        for name in ["standing", "targets", "revisions"] {
+        let names = ["readings", "standing", "targets", "revisions", "feed_dates"];
+        for name in &names[1..] {
             self.engine.add_files(name, &[extraction.table(name)]).await?;
         }
-        Ok(["readings", "standing", "targets", "revisions"])
+        Ok(names)
     }
 
     pub(crate) async fn snapshot(&mut self) -> Result<Snapshot> {

@@ -48,13 +48,13 @@ async fn attempt(job: &Engine, settings: &ExtractSettings) -> Result<Extraction>
     if files.is_empty() {
         bail!("the store at {} holds no pages. {HOW_TO_COLLECT}", store.location());
     }
-    let last = store.newest_extraction().await?;
+    let (items, last) = (store.fetch_file_names(&layout::items()).await?, store.newest_extraction().await?);
     let change = last.as_ref().and_then(|last| change(last, settings));
     if let Some(change) = &change {
         report::say(format!("Extracting again: {change}"));
     }
     let new = readings::read_new_files(job, &files, last.as_ref()).await?;
-    if let Some(last) = last.filter(|last| change.is_none() && last.files == files) {
+    if let Some(last) = last.filter(|last| change.is_none() && last.files == files && last.items == items) {
         report::say(format!("No new pages to extract: {}", describe(&last.sizes)));
         return Ok(last);
     }
@@ -64,7 +64,7 @@ async fn attempt(job: &Engine, settings: &ExtractSettings) -> Result<Extraction>
     }
     let (id, settings) = (layout::new_id(), settings.clone());
     let (version, candidates, sizes) = (read::VERSION, Vec::new(), Sizes::default());
-    let mut extraction = Extraction { id, version, settings, as_of: None, files, candidates, sizes };
+    let mut extraction = Extraction { id, version, settings, as_of: None, files, items, candidates, sizes };
     let chosen_again = settle_or_discard(job, &mut extraction, &new).await?;
     let (left_out, sizes) = (left_out(job, &extraction).await?, &extraction.sizes);
     let time = report::elapsed(started.elapsed());
@@ -133,6 +133,7 @@ async fn settle(job: &Engine, extraction: &mut Extraction, new: &NewReadings) ->
     let as_of = extraction.as_of.map_or(i64::MAX, |moment| moment.0.timestamp_micros());
     engine.add_step(sql_file!("extract/newest"), &[("as_of", as_of.into())]).await?;
     keep(sql_file!("extract/targets")).await?;
+    date_by_feeds(&engine, extraction, as_of).await?;
     engine.add_step(sql_file!("extract/copies"), &[]).await?;
     // Copies must not make their own text look repeated, nor repeated text make pages look like copies.
     engine.alias("signatures", "newest").await?;
@@ -159,11 +160,22 @@ async fn settle(job: &Engine, extraction: &mut Extraction, new: &NewReadings) ->
     for table in [Table::Documents, Table::Keywords, Table::Links] {
         catalog.add(table).await?;
     }
-    catalog.add_sources().await?;
+    catalog.add_readings().await?;
     extraction.sizes = totals.step_rows(sql_file!("extract/totals")).await?.pop().unwrap_or_default();
     extraction.candidates = candidates.files.iter().map(Path::to_string).collect();
     job.store().publish(layout::extract(&extraction.id), extraction).await?;
     Ok(candidates.again)
+}
+
+/// Needs `newest` and `targets`, and writes `feed_dates`.
+async fn date_by_feeds(engine: &Engine, extraction: &Extraction, as_of: i64) -> Result<()> {
+    let files: Vec<Path> = extraction.items.iter().map(|name| layout::items().join(name.as_str())).collect();
+    match files.is_empty() {
+        // A cluster cannot read a table that has no file.
+        true => engine.add_rows("stored_items", RecordBatch::new_empty(crate::pages::SCHEMA.clone())).await?,
+        false => engine.add_fetches("stored_items", &files).await?,
+    }
+    keep(engine, extraction, sql_file!("extract/feed_dates"), &[("as_of", as_of.into())]).await.map(drop)
 }
 
 /// Adds `learnt` and `fits`.

@@ -23,7 +23,8 @@ pub(super) fn parse(url: &Url, text: &str) -> Option<Feed> {
             title: words(&item["title"]),
             html: html.or_else(|| first(["content_text", "summary"]).map(html_of_text)),
             author: author(item).or_else(|| author(&feed)),
-            published: first(["date_published", "date_modified"]).and_then(parse_web_date),
+            published: item["date_published"].as_str().and_then(parse_web_date),
+            updated: item["date_modified"].as_str().and_then(parse_web_date),
             picture: first(["image", "banner_image"]).and_then(|link| web_address(url, link)),
         }
     };

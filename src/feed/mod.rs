@@ -43,6 +43,7 @@ pub(crate) struct Item {
     pub(crate) author: Option<String>,
     /// Microseconds since 1970.
     pub(crate) published: Option<i64>,
+    pub(crate) updated: Option<i64>,
     pub(crate) picture: Option<String>,
 }
 

@@ -19,7 +19,7 @@ fn titles(feed: &Feed) -> Vec<&str> {
 fn the_three_formats_give_the_same_item() {
     let in_rss = rss(
         r#"<item><guid isPermaLink="false">7</guid><link>a?x=1&y=2</link><title>Tide &amp;amp; <![CDATA[<b>wind</b>]]></title>
-        <x:creator>Ada</x:creator><pubDate>ven, 03 mai 2024 09:00:00 +0200</pubDate><description>Short.</description>
+        <modified>2025-01-01</modified><x:creator>Ada</x:creator><pubDate>ven, 03 mai 2024 09:00:00 +0200</pubDate><description>Short.</description>
         <content:encoded>&lt;p>Long.&lt;/p></content:encoded><enclosure url="/p.jpg" type="image/jpeg"/></item>"#,
     );
     let in_atom = r#"<feed xmlns="http://www.w3.org/2005/Atom" xml:base="/other/"><author><name>Ada</name></author>
@@ -27,10 +27,12 @@ fn the_three_formats_give_the_same_item() {
         <updated>2025-01-01T00:00:00Z</updated><published>2024-05-03T10:30:00+0330</published><content type="xhtml"><p>Long.</p></content>
         <link rel="enclosure" type="image/jpeg" href="/p.jpg"/><source><title>Other</title></source></entry></feed>"#;
     let in_json = r#"{"version": "https://jsonfeed.org/version/1.1", "items": [{"id": 7, "url": "a?x=1&y=2", "title": "Tide & wind",
-        "content_text": "Long.", "authors": [{"name": "Ada"}], "date_published": "2024-05-03T07:00:00Z", "image": "/p.jpg"}]}"#;
+        "content_text": "Long.", "authors": [{"name": "Ada"}], "date_published": "2024-05-03T07:00:00Z", "image": "/p.jpg",
+        "date_modified": "2025-01-01T00:00:00Z"}]}"#;
     let expected = serde_json::json!([{
         "id": "7", "url": "https://example.org/news/a?x=1&y=2", "title": "Tide & wind", "html": "<p>Long.</p>",
-        "author": "Ada", "published": 1_714_719_600_000_000_i64, "picture": "https://example.org/p.jpg",
+        "author": "Ada", "published": 1_714_719_600_000_000_i64, "updated": 1_735_689_600_000_000_i64,
+        "picture": "https://example.org/p.jpg",
     }]);
     for body in [&in_rss, in_atom, in_json] {
         assert_eq!(serde_json::json!(read(body).items), expected, "{body}");

@@ -153,18 +153,7 @@ impl<'a> Node<'a> {
             let is_link = guid.element.attribute("ispermalink").is_none_or(|says| says.eq_ignore_ascii_case("true"));
             guid.address().filter(|_| is_link && guid.text().is_some_and(|id| id.starts_with("http")))
         };
-        let dates = [
-            "published",
-            "issued",
-            "pubdate",
-            "dcterms:issued",
-            "dc:date",
-            "created",
-            "dcterms:created",
-            "updated",
-            "modified",
-            "dcterms:modified",
-        ];
+        let date = |names: &[&'static str]| self.first(names, |date| parse_web_date(&date.text()?));
         let content = [
             "content:encoded",
             "content",
@@ -182,7 +171,16 @@ impl<'a> Node<'a> {
             html: self.first(&content, Node::html).or_else(|| self.media_description()),
 
             author: self.author().or_else(|| feeds_author.map(str::to_owned)),
-            published: self.first(&dates, |date| parse_web_date(&date.text()?)),
+            published: date(&[
+                "published",
+                "issued",
+                "pubdate",
+                "dcterms:issued",
+                "dc:date",
+                "created",
+                "dcterms:created",
+            ]),
+            updated: date(&["updated", "modified", "dcterms:modified"]),
             picture: self.picture(),
         }
     }

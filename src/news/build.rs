@@ -25,7 +25,7 @@ pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, weights: &BTree
     let store = job.store();
     let build = async |_: &mut _| {
         let (engine, last) = (job.fresh(Tuning::AsWritten), store.newest_edition().await?);
-        add_readings(&engine, reading).await?;
+        add_inputs(&engine, reading).await?;
         let (started, mut edition) = (Instant::now(), Edition::after(last.as_ref(), read::VERSION));
         if let Err(error) = write(&engine, &mut edition, last.as_ref(), weights).await {
             store.discard(&layout::edition(&edition.id)).await;
@@ -50,12 +50,12 @@ pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, weights: &BTree
 }
 
 /// Adds `items` and the tables behind `documents`.
-async fn add_readings(engine: &Engine, reading: &ExtractSettings) -> Result<()> {
+async fn add_inputs(engine: &Engine, reading: &ExtractSettings) -> Result<()> {
     Catalog::new(engine, None).add(Table::Items).await?;
     let is_empty = async |folder| anyhow::Ok(engine.store().fetch_files(&folder).await?.is_empty());
     if !is_empty(layout::pages()).await? || is_empty(layout::items()).await? {
         let extraction = extract::bring_up_to_date(engine, reading).await?;
-        return Catalog::of_extraction(engine, &extraction).add_sources().await.map(drop);
+        return Catalog::of_extraction(engine, &extraction).add_readings().await.map(drop);
     }
     // Some feeds have items and no pages. The readings of none have the right columns.
     engine.add_fetches("pages", &[]).await?;

@@ -80,6 +80,10 @@ impl History {
             .then_some(end)
     }
 
+    pub(super) fn has_failed(&self, url: &str) -> bool {
+        self.failures.contains_key(&url_hash(url))
+    }
+
     /// The pages that a source's recent items still lack.
     pub(super) fn owed(&self, source: &str) -> Vec<String> {
         self.recent.get(source).into_iter().flatten().filter_map(|url| self.wanted(url)).map(str::to_owned).collect()

@@ -11,11 +11,14 @@ use crate::pages::{Fetch, Kind};
 use crate::read::RECORD_TYPE;
 use crate::web::url_key;
 
-/// The names of a row's headers. `sql/tables/items.sql` knows them too.
+/// The names of a row's headers. `sql/tables/items.sql` and `sql/extract/feed_dates.sql` know them too.
 pub(crate) const SOURCE: &str = "source";
 pub(super) const ID: &str = "id";
 const FEED: &str = "feed";
 const HAS_PAGE: &str = "has-page";
+/// In microseconds. As headers, they can be had without parsing the item.
+const PUBLISHED: &str = "published";
+const UPDATED: &str = "updated";
 
 pub(super) fn has_page(row: &Fetch) -> bool {
     row.headers.get(HAS_PAGE).is_some()
@@ -25,7 +28,7 @@ pub(super) fn has_page(row: &Fetch) -> bool {
 pub(super) fn rows(source: &str, feed_url: &Url, feed: &Feed) -> Vec<Fetch> {
     let mut items: Vec<&Item> =
         feed.items.iter().filter(|own| own.url.is_some() || own.title.is_some() || own.html.is_some()).collect();
-    items.sort_by_key(|item| std::cmp::Reverse(item.published));
+    items.sort_by_key(|item| std::cmp::Reverse(item.published.or(item.updated)));
     // Some feeds give all of their items one id, or one link.
     let mut bearers = HashMap::<String, Vec<&Item>>::new();
     let names = |item: &Item| [item.id.as_ref().map(|id| format!("id {id}")), item.url.as_deref().map(url_key)];
@@ -48,13 +51,19 @@ pub(super) fn rows(source: &str, feed_url: &Url, feed: &Feed) -> Vec<Fetch> {
             .as_deref()
             .filter(|url| has_link && [feed_url.as_str(), source].iter().all(|own| url_key(own) != url_key(url)));
         let url = page.map_or_else(|| made_up_url(feed_url, id, item), str::to_owned);
-        let published = item.published.and_then(chrono::DateTime::from_timestamp_micros);
+        let [published, updated] = [item.published, item.updated].map(|date| date.map(|micros| micros.to_string()));
         let record = json!({
             "url": url, "title": item.title, "html": item.html.as_ref().map(|html| format!("<main>{html}</main>")),
-            "author": item.author, "published": published, "picture": item.picture, "language": feed.language,
+            "author": item.author, "picture": item.picture, "language": feed.language,
         });
-        let given =
-            [(ID, id), (HAS_PAGE, page.map(|_| "true"))].into_iter().filter_map(|(name, value)| Some((name, value?)));
+        let given = [
+            (ID, id),
+            (HAS_PAGE, page.map(|_| "true")),
+            (PUBLISHED, published.as_deref()),
+            (UPDATED, updated.as_deref()),
+        ]
+        .into_iter()
+        .filter_map(|(name, value)| Some((name, value?)));
         let headers =
             [("content-type", RECORD_TYPE), (SOURCE, source), (FEED, feed_url.as_str())].into_iter().chain(given);
         Fetch {

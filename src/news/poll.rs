@@ -61,9 +61,7 @@ async fn poll(
     settings: &PollSettings,
 ) -> Result<()> {
     let (started, mut all) = (Instant::now(), store.sources().await?);
-    if !named.is_empty() {
-        list_only(&mut all, named);
-    }
+    let dropped = if named.is_empty() { Vec::new() } else { enlist(&mut all, named, settings.keeps_others) };
     let homes: Vec<Url> = all.iter().filter(|own| own.is_listed).filter_map(|own| own.url.parse().ok()).collect();
     if homes.iter().all(|url| demo::serves(url) && !settings.crawl.demo) {
         return Err(wrong_call(NO_SOURCES));
@@ -74,6 +72,7 @@ async fn poll(
     let (due, mut all): (Vec<Source>, Vec<Source>) = all.into_iter().partition(is_due);
     if due.is_empty() {
         report::say(format!("None of {} is due", count(homes.len() as u64, "source")));
+        warn_of(&dropped);
         return store.save_sources(all).await;
     }
 
@@ -94,6 +93,14 @@ async fn poll(
     }
     let polled = sources.len() as u64;
     all.extend(sources);
+    // One that is due alone must not fail a cron job.
+    let is_hopeless = problems.len() as u64 == polled && all.iter().all(|own| !own.is_listed || own.failures > 0);
+    if is_hopeless {
+        // A mistyped URL must not cost the list.
+        all.iter_mut().for_each(|own| own.is_listed |= dropped.contains(&own.url));
+    } else {
+        warn_of(&dropped);
+    }
     store.save_sources(all).await?;
     ended.transpose()?;
 
@@ -102,14 +109,30 @@ async fn poll(
     failed.print("failed");
     skipped.print("skipped");
     problems.iter().for_each(report::warn);
-    if problems.len() as u64 == polled {
+    if is_hopeless {
         bail!("no source could be read. Check the addresses above; `wordloom news sources` shows each one's health");
     }
     Ok(())
 }
 
-fn list_only(all: &mut Vec<Source>, named: &[(Url, Option<String>)]) {
-    all.iter_mut().for_each(|source| source.is_listed = false);
+fn warn_of(dropped: &[String]) {
+    if let Some(first) = dropped.first() {
+        report::warn(format!(
+            "this list replaces the last, so {} will not be polled any more, such as {first}. \
+             They are `unlisted` in the table `sources`; to keep them, name them again with --add",
+            count(dropped.len() as u64, "source"),
+        ));
+    }
+}
+
+/// Returns the URLs of those that are listed no longer.
+fn enlist(all: &mut Vec<Source>, named: &[(Url, Option<String>)], keeps_others: bool) -> Vec<String> {
+    let is_named = |source: &Source| named.iter().any(|(url, _)| source.url == url.as_str());
+    let mut dropped = Vec::new();
+    for source in all.iter_mut().filter(|own| own.is_listed && !keeps_others && !is_named(own)) {
+        source.is_listed = false;
+        dropped.push(source.url.clone());
+    }
     for (url, name) in named {
         let place = all.iter().position(|source| source.url == url.as_str()).unwrap_or_else(|| {
             all.push(Source { url: url.to_string(), ..Source::default() });
@@ -117,6 +140,7 @@ fn list_only(all: &mut Vec<Source>, named: &[(Url, Option<String>)]) {
         });
         (all[place].is_listed, all[place].name) = (true, name.clone());
     }
+    dropped
 }
 
 /// A source is asked twice as often after news, half as often after a failure, and somewhat less after silence.

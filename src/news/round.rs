@@ -1,23 +1,26 @@
 //! One poll of some sources: each is followed from its URL to a feed or a page, and on to its new articles.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::Result;
 use url::Url;
 
 use super::history::{History, is_refusal};
 use super::items;
+use super::sections::{self, Leads};
 use crate::crawl::{Courier, Delivery};
 use crate::feed::{self, Feed};
 use crate::pages::{Fetch, Kind};
 use crate::report::Tally;
 use crate::settings::PollSettings;
 use crate::store::{Source, SourceKind};
-use crate::web::{self, host_name, url_hash};
+use crate::web::{self, HostPattern, server_name, url_hash};
 
 /// Of those that a page names.
 const FEEDS_TRIED: usize = 3;
 const NO_FEED: &str = "it is not RSS, Atom or a JSON feed";
+const NO_LEADS: &str =
+    "it is a page with no feed and no link within its site. If scripts write those, name a feed in its place";
 const NEVER_FETCHED: &str = "it was not fetched: robots.txt may disallow it, or its redirects may not end";
 
 /// What a poll learnt of one source.
@@ -27,8 +30,12 @@ pub(super) struct Visit {
     pub(super) result: Option<Result<u64, String>>,
     /// Its home page's links, in case none of its feeds is any good.
     fallback: Option<Vec<String>>,
+    /// The hashes of those in its menus.
+    menu: HashSet<u64>,
     untried_feeds: Vec<Url>,
-    /// Those of the links that this poll asked for.
+    /// Those of `links` that were sections.
+    new_sections: usize,
+    /// Those of its pages' links that this poll asked for.
     links: Vec<String>,
     /// Whether this poll has asked for the source's own URL.
     has_been_home: bool,
@@ -47,6 +54,7 @@ pub(super) struct Round<'a> {
     outages: HashMap<String, String>,
     /// The URLs that sources have had in this poll, with the first source's result.
     settled: HashMap<u64, usize>,
+    leads: Leads,
     pub(super) articles: u64,
     pub(super) failed: Tally,
 }
@@ -59,7 +67,7 @@ impl<'a> Round<'a> {
         sources: Vec<Source>,
     ) -> Self {
         let visits = sources.iter().map(|_| Visit::default()).collect();
-        let (waiting, redirects, outages, settled, failed) = Default::default();
+        let (waiting, redirects, outages, settled, leads, failed) = Default::default();
         let mut round = Self {
             courier,
             history,
@@ -70,6 +78,7 @@ impl<'a> Round<'a> {
             redirects,
             outages,
             settled,
+            leads,
             articles: 0,
             failed,
         };
@@ -81,6 +90,7 @@ impl<'a> Round<'a> {
             round.visits[number].has_been_home = feed.as_ref().is_none_or(|feed| *feed == url);
             round.wait_for(feed.as_ref().unwrap_or(&url), number);
         }
+        round.leads.ask_for_sections(&mut round.courier, &round.sources);
         for source in &round.sources {
             round.history.owed(&source.url).iter().for_each(|page| round.courier.ask(page, 1));
         }
@@ -104,17 +114,22 @@ impl<'a> Round<'a> {
         if row.status.is_none() || will_retry || row.retry_after().is_some() {
             self.outages.insert(origin_of(&row.url), row.problem());
         }
-        if self.waiting.contains_key(&hash) || self.settled.contains_key(&hash) {
+        if self.waiting.contains_key(&hash) || self.settled.contains_key(&hash) || self.leads.is_section(&row) {
             row.kind = Kind::Feed;
         }
         if will_retry {
             // The next try will tell.
         } else if let Some((_, sources)) = self.waiting.remove(&hash) {
             sources.into_iter().try_for_each(|source| self.receive(source, &row))?;
-        } else if row.redirect_to.is_none() && row.succeeded() && row.is_answer() {
-            self.articles += 1;
-        } else if row.redirect_to.is_none() {
-            self.failed.add(&row.problem(), &row.url);
+        } else {
+            if let Some(source) = self.leads.note(&row, &mut self.sources) {
+                self.take_section(source, &row);
+            }
+            match () {
+                () if row.redirect_to.is_some() || row.status == Some(304) => {}
+                () if row.succeeded() && row.is_answer() => self.articles += u64::from(row.kind == Kind::Page),
+                () => self.failed.add(&row.problem(), &row.url),
+            }
         }
         self.history.note(&row);
         self.courier.save(row)
@@ -203,7 +218,7 @@ impl<'a> Round<'a> {
         let is_named = self.visits[number].has_been_home && self.visits[number].fallback.is_none();
         (source.kind, source.feed) =
             (Some(SourceKind::Feed), Some(if is_named { source.url.clone() } else { url.to_string() }));
-        source.title = feed.title.clone();
+        (source.title, source.sections) = (feed.title.clone(), Vec::new());
         source.remember(is_whole.then_some(row));
         if feed.is_damaged {
             self.failed.add("a feed that ends early; its whole items are kept", &row.url);
@@ -213,19 +228,28 @@ impl<'a> Round<'a> {
     }
 
     fn take_page(&mut self, source: usize, row: &Fetch, url: &Url, body: &[u8]) {
-        let site = |url: &Url| host_name(url).trim_start_matches("www.").to_owned();
-        let is_own = |link: &&String| Url::parse(link).is_ok_and(|link| site(&link) == site(url) && link.path() != "/");
         let mut feeds = feed::feeds_of(url, &web::decode(body, row.headers.get("content-type")));
         feeds.dedup();
-        let is_feed = |link: &&String| feeds.iter().any(|feed| feed.as_str() == *link);
-        let links =
-            row.outlinks.iter().filter(is_own).filter(|link| !is_feed(link) && url_hash(link) != url_hash(&row.url));
-        let links = links.cloned().collect();
+        let mut links = own_links(row);
+        links.retain(|link| feeds.iter().all(|feed| feed.as_str() != link));
         let visit = &mut self.visits[source];
+        visit.menu = sections::reading(row).links_in_menus().map(url_hash).collect();
         (visit.fallback, visit.untried_feeds) = (Some(links), feeds.into_iter().take(FEEDS_TRIED).rev().collect());
         // A page that names a feed is asked for in full, so that the feed gets another try.
         self.sources[source].remember(visit.untried_feeds.is_empty().then_some(row));
         self.try_further(source);
+    }
+
+    fn take_section(&mut self, source: usize, row: &Fetch) {
+        let visit = &mut self.visits[source];
+        visit.new_sections += usize::from(row.kind == Kind::Page);
+        let is_new = |link: &str| self.history.wanted(link).is_some() || visit.links.iter().any(|own| own == link);
+        let (next, mut links) = (self.leads.next_page(row, is_new), own_links(row));
+        if let Some(next) = next {
+            self.courier.ask(&next, 1);
+            links.retain(|link| *link != next);
+        }
+        self.ask_for_new(source, &links);
     }
 
     /// The next of its page's feeds, or else the page's own links.
@@ -236,29 +260,43 @@ impl<'a> Round<'a> {
         }
         if visit.fallback.as_ref().is_none_or(Vec::is_empty) {
             self.sources[number].remember(None);
-            visit.result.get_or_insert(Err("it is a page with no feed and no links".to_owned()));
+            visit.result.get_or_insert(Err(NO_LEADS.to_owned()));
             return;
         }
-        let links = visit.fallback.iter().flatten().filter_map(|link| self.history.wanted(link));
-        let mut new = links.filter(|link| self.courier.would_fetch(link)).map(str::to_owned).collect::<Vec<_>>();
-        let source = &mut self.sources[number];
-        if new.len() as u64 > self.settings.max_items {
-            source.remember(None);
-        }
-        new.truncate(self.settings.max_items as usize);
-        new.iter().for_each(|link| self.courier.ask(link, 1));
-        visit.links = new;
-        (source.kind, source.feed) = (Some(SourceKind::Site), None);
         visit.result = Some(Ok(0));
+        let (links, source) = (visit.fallback.clone().unwrap_or_default(), &mut self.sources[number]);
+        (source.kind, source.feed) = (Some(SourceKind::Site), None);
+        source.sections.retain(|section| links.contains(&section.link));
+        for (link, url) in links.iter().filter_map(|link| Some((link, self.history.wanted(link)?))) {
+            self.leads.add(number, link, url, visit.menu.contains(&url_hash(link)));
+        }
+        self.ask_for_new(number, &links);
+    }
+
+    fn ask_for_new(&mut self, number: usize, links: &[String]) {
+        let asked = &mut self.visits[number].links;
+        for link in links.iter().filter_map(|link| self.history.wanted(link)) {
+            let is_a_source = self.waiting.contains_key(&url_hash(link)) || self.settled.contains_key(&url_hash(link));
+            if is_a_source || !self.courier.would_fetch(link) || asked.iter().any(|own| own == link) {
+                continue;
+            } else if asked.len() as u64 == self.settings.max_items {
+                return self.sources[number].ask_in_full_next_time();
+            }
+            self.courier.ask(link, 1);
+            asked.push(link.to_owned());
+        }
     }
 
     /// Counts the pages that came of each site's links. While any is owed, the site is asked for in full.
     pub(super) fn count_pages(&mut self, is_complete: bool) {
         for (source, visit) in self.sources.iter_mut().zip(&mut self.visits).filter(|own| !own.1.links.is_empty()) {
             let owed: Vec<&str> = visit.links.iter().filter_map(|link| self.history.wanted(link)).collect();
-            visit.result = Some(Ok((visit.links.len() - owed.len()) as u64));
-            if owed.iter().any(|link| !is_complete || self.outages.contains_key(&origin_of(link))) {
-                source.remember(None);
+            if let Some(Ok(new)) = &mut visit.result {
+                *new = (visit.links.len() - owed.len()).saturating_sub(visit.new_sections) as u64;
+            }
+            let may_come = |link: &&str| self.history.has_failed(link) || self.outages.contains_key(&origin_of(link));
+            if owed.iter().any(|link| !is_complete || may_come(link)) {
+                source.ask_in_full_next_time();
             }
         }
     }
@@ -274,6 +312,15 @@ impl<'a> Round<'a> {
             self.wait_for(&self.sources[source].url.clone(), source);
         }
     }
+}
+
+/// Those to other pages of its host, or of hosts below that.
+fn own_links(row: &Fetch) -> Vec<String> {
+    let Ok(url) = Url::parse(&row.url) else { return Vec::new() };
+    let site = HostPattern::Below(server_name(&url).to_owned());
+    let is_own = |link: &Url| site.matches(server_name(link)) && link.path() != "/";
+    let links = row.outlinks.iter().filter(|link| Url::parse(link).is_ok_and(|link| is_own(&link)));
+    links.filter(|link| url_hash(link) != url_hash(&row.url)).cloned().collect()
 }
 
 fn origin_of(url: &str) -> String {

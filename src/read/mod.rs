@@ -29,10 +29,12 @@ use directives::Directives;
 use html::Genre;
 
 /// Raise this when the same fetch would be read differently. Stores then read their pages again.
-pub(crate) const VERSION: u32 = 5;
+pub(crate) const VERSION: u32 = 6;
 /// Of one page.
 const MAX_LINKS: usize = 100_000;
 const MAX_AUTHOR_CHARS: usize = 200;
+const FEW_TEASERS_BYTES: usize = 1_000;
+const MENU_LABEL_WORDS: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -177,6 +179,29 @@ pub(crate) struct Reading {
 }
 
 impl Reading {
+    pub(crate) fn is_listing(&self) -> bool {
+        self.genre == Some(Genre::Listing)
+    }
+
+    /// As a listing has that is too short to be known for one.
+    pub(crate) fn has_a_few_teasers(&self) -> bool {
+        let is_headline = |link: &Link| {
+            link.anchor.chars().count() >= html::HEADLINE_LETTERS
+                && self.blocks.iter().any(|own| own.text == link.anchor)
+        };
+        self.published.is_none() && self.text.len() < FEW_TEASERS_BYTES && self.links.iter().any(is_headline)
+    }
+
+    /// Where its records lead.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = &str> {
+        self.records.iter().map(|record| record.link.as_str())
+    }
+
+    pub(crate) fn links_in_menus(&self) -> impl Iterator<Item = &str> {
+        let is_label = |link: &&Link| !link.in_content && link.anchor.split(' ').count() <= MENU_LABEL_WORDS;
+        self.links.iter().filter(is_label).map(|link| link.url.as_str())
+    }
+
     pub(crate) fn into_pictures(self) -> Vec<String> {
         self.pictures.into_iter().map(|picture| picture.url).collect()
     }

@@ -81,6 +81,7 @@ fn a_date_by_the_headline_counts_and_one_in_the_text_does_not() {
         "<div>3 мая 2024, 10:30</div>",
         "<div>تاریخ انتشار: ۱۴ اردیبهشت ۱۴۰۳</div>",
         "<meta name=date content='1403/02/14'>",
+        "<p>By Ada | Updated 9 June 2025 | Published 3 May 2024",
         "<p>Updated <time datetime=2025-06-09>today</time><p>By Ada, <time datetime=2024-05-03>last year</time>",
         "<p>Updated 9 June 2025<p>May 3, 2024 (updated June 9, 2025)",
     ];
@@ -194,6 +195,13 @@ fn robots_directives_are_obeyed() {
     assert!(followed(&format!("<meta name=ROBOTS content=none>{page}"), &html_headers()).is_empty());
     assert_eq!(read_page("http://h/", &tagged("wordloom: noindex"), page.as_bytes()).problem, Some(Problem::NoIndex));
     assert_eq!(read("<meta name=robots content='noindex,follow'><p>text").problem, Some(Problem::NoIndex));
+}
+
+#[test]
+fn a_listing_does_not_take_its_first_teasers_date() {
+    let teaser = |own| format!("<div><h2><a href=/{own}>The whole story of the {own}</a></h2><p>3 May 2024</div>");
+    let page = read(&format!("<h1>Sea</h1>{}", ["tide", "fog", "ice"].map(teaser).concat()));
+    assert!(page.is_listing() && page.published.is_none());
 }
 
 #[test]

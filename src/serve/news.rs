@@ -123,13 +123,15 @@ pub(super) async fn feed(asked: Asked, headers: HeaderMap) -> Answer<Response> {
     #[template(path = "explorer/news.xml")]
     struct Feed<'a> {
         host: &'a str,
+        id: String,
         stories: &'a [Story],
         updated: DateTime<Utc>,
     }
     let (stories, host) =
         (top(&asked).await?, headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or("localhost"));
     let updated = stories.iter().filter_map(|story| story.last_seen).max().unwrap_or_default();
-    let text = Feed { host, stories: &stories, updated }.render().map_err(anyhow::Error::from)?;
+    let id = asked.library.query(async |job| Ok(job.store().edition().await?.first_id)).await?;
+    let text = Feed { host, id, stories: &stories, updated }.render().map_err(anyhow::Error::from)?;
     Ok(([(CONTENT_TYPE, "application/atom+xml; charset=utf-8")], text).into_response())
 }
 
@@ -141,8 +143,10 @@ pub(super) async fn story_as_json(asked: Asked) -> Answer<Json<Value>> {
     Ok(Json(json!(one(&asked).await?)))
 }
 
+/// With the copies of what was forgotten since the last build.
 fn originals(story: &Story) -> Vec<&Article> {
-    story.articles.iter().filter(|article| article.duplicate_of.is_none()).collect()
+    let is_listed = |url: &String| story.articles.iter().any(|own| own.url == *url);
+    story.articles.iter().filter(|article| !article.duplicate_of.as_ref().is_some_and(is_listed)).collect()
 }
 
 fn is_invented(story: &Story) -> bool {

@@ -13,7 +13,7 @@ use url::form_urlencoded;
 use super::atlas::Atlas;
 use super::library::Library;
 use crate::ask::communities::Community;
-use crate::ask::lookup::{UnknownWord, complaint};
+use crate::ask::lookup::{NotFound, complaint};
 use crate::error::{WrongCall, describe};
 use crate::report;
 use crate::store::Snapshot;
@@ -42,7 +42,7 @@ impl From<anyhow::Error> for Problem {
         if error.is::<WrongCall>() {
             return Self::wrong(describe(&error));
         }
-        if error.is::<UnknownWord>() {
+        if error.is::<NotFound>() {
             return Self::missing(error);
         }
         report::warn(format!("a request failed: {}", describe(&error)));

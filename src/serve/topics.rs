@@ -9,7 +9,7 @@ use url::Url;
 
 use super::frame::Content;
 use super::request::{Answer, Asked, Problem};
-use crate::ask::similar::{self, Listed, Profile};
+use crate::ask::profile::{self, Listed, Profile};
 use crate::classify::run::Size;
 use crate::engine::{self, Catalog, Engine, SqlFile, Table, Tuning, sql_file};
 use crate::report::{count, number};
@@ -31,7 +31,7 @@ async fn rows<T: DeserializeOwned + Send + 'static>(
     let (topic, limit) = (topic.map(str::to_owned), asked.limit(PAGES_LISTED, MOST_PAGES)? as i64);
     let query = async move |job: &Engine| {
         let engine = job.fresh(Tuning::Usual);
-        engine.add_files("verdicts", &[job.store().classification().await?.table("verdicts")]).await?;
+        engine.add_files("verdicts", &[job.store().classification().await?.verdicts()]).await?;
         if topic.is_some() {
             Catalog::new(&engine, None).add(Table::Documents).await?;
         }
@@ -50,7 +50,7 @@ async fn members(asked: &Asked) -> Answer<Vec<Listed>> {
 
 async fn profile(asked: &Asked) -> Answer<Profile> {
     let (url, limit) = (asked.text("url")?.to_owned(), asked.limit(10, 100)? as u32);
-    Ok(asked.library.query(async move |job| similar::profile(job, &url, limit).await).await?)
+    Ok(asked.library.query(async move |job| profile::of(job, &url, limit).await).await?)
 }
 
 pub(super) async fn topics_page(asked: &Asked) -> Answer<Content> {

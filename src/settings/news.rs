@@ -12,7 +12,7 @@ use super::network::FixedAddress;
 use super::values::{Span, Text};
 use super::{CrawlOptions, CrawlSettings, Moment, ScopeKind, Shard};
 use crate::error::wrong_call;
-use crate::web::HostPattern;
+use crate::web::{HostPattern, typed_host};
 
 const DEFAULT_INTERVALS: [Duration; 2] = [Duration::from_secs(5 * 60), Duration::from_secs(24 * 3_600)];
 const DEFAULT_MAX_ITEMS: u64 = 200;
@@ -21,6 +21,7 @@ const DEFAULT_MAX_ITEMS: u64 = 200;
 pub(crate) struct PollSettings {
     pub(crate) sources: Vec<String>,
     pub(crate) sources_file: Option<PathBuf>,
+    pub(crate) keeps_others: bool,
     pub(crate) watch: bool,
     pub(crate) only_due: bool,
     /// The least and the most time between two polls of a source.
@@ -42,6 +43,10 @@ pub(crate) struct PollOptions {
     #[arg(long, conflicts_with_all = ["sources", "sources_file"])]
     #[serde(skip)]
     demo: bool,
+    /// Add these sources to those of the last poll, in place of replacing them
+    #[arg(long, conflicts_with = "demo")]
+    #[serde(skip)]
+    add: bool,
     /// Keep going, and poll each source when it is due
     #[arg(long)]
     #[serde(skip)]
@@ -117,7 +122,7 @@ impl PollOptions {
     /// By host, as `articles.source` has it.
     pub(crate) fn weights(&self) -> Result<BTreeMap<String, f64>> {
         let checked = |(host, weight): (&String, &f64)| match (0.0..=1_000.0).contains(weight) && !host.contains('/') {
-            true => Ok((host.to_lowercase().trim_start_matches("www.").to_owned(), *weight)),
+            true => Ok((typed_host(host), *weight)),
             false => {
                 Err(wrong_call(format!("[news] weights: `{host}` needs to be a host, with a weight from 0 to 1000")))
             }
@@ -143,6 +148,7 @@ impl PollOptions {
         Ok(PollSettings {
             sources,
             sources_file,
+            keeps_others: self.add,
             watch: self.watch,
             only_due: self.watch || self.due,
             intervals: [least, most],

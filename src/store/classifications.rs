@@ -1,10 +1,13 @@
 //! The manifests of `classify`: its models, which all stay, and its runs, of which only the newest is read.
 
 use anyhow::{Context, Result};
+use arrow::datatypes::DataType::{self, Boolean, Float64, Int64, Utf8};
+use arrow::datatypes::Field;
 use object_store::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{Store, layout};
+use crate::engine::fields;
 use crate::error::wrong_call;
 use crate::models::ModelName;
 use crate::settings::{Balance, Weighting};
@@ -50,6 +53,10 @@ pub(crate) struct Classification {
     pub(crate) version: u32,
     pub(crate) extraction: String,
     pub(crate) model: u32,
+    /// A deleted model's version may be used again.
+    pub(crate) model_id: String,
+    pub(crate) top: u32,
+    pub(crate) only_new: bool,
     pub(crate) topics: Vec<String>,
     pub(crate) weighting: Weighting,
     pub(crate) balance: Balance,
@@ -59,6 +66,16 @@ pub(crate) struct Classification {
 impl Classification {
     pub(crate) fn table(&self, name: &str) -> Path {
         layout::classification(&self.id).join(name)
+    }
+
+    /// Each document's votes, from which `topics` is cut.
+    pub(crate) fn verdicts(&self) -> Path {
+        self.table("verdicts")
+    }
+
+    pub(crate) fn verdict_columns() -> Vec<Field> {
+        let vote = fields([("topic", Utf8), ("score", Float64), ("confident", Boolean), ("is_named", Boolean)]);
+        fields([("url", Utf8), ("digest", Int64), ("votes", DataType::new_list(DataType::Struct(vote.into()), true))])
     }
 }
 

@@ -10,13 +10,13 @@ use super::{Store, layout};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Edition {
     pub(crate) id: String,
+    /// The id of the edition from which its stories are numbered. With it, a story's id is the only one in the world.
+    pub(crate) first_id: String,
     pub(crate) articles: u64,
     pub(crate) stories: u64,
     pub(crate) next_story_id: i64,
     /// Of the code that worked out its `wordings`.
-    #[serde(default)]
     pub(crate) version: u32,
-    #[serde(default)]
     pub(crate) languages: Vec<String>,
 }
 
@@ -24,7 +24,9 @@ impl Edition {
     /// An empty one, whose stories are numbered on from the last.
     pub(crate) fn after(last: Option<&Self>, version: u32) -> Self {
         let next_story_id = last.map_or(1, |last| last.next_story_id);
-        Self { id: layout::new_id(), articles: 0, stories: 0, next_story_id, version, languages: Vec::new() }
+        let id = layout::new_id();
+        let first_id = last.map_or(&id, |last| &last.first_id).clone();
+        Self { id, first_id, articles: 0, stories: 0, next_story_id, version, languages: Vec::new() }
     }
 
     pub(crate) fn table(&self, name: &str) -> Path {

@@ -24,6 +24,8 @@ pub(crate) struct Extraction {
     pub(crate) as_of: Option<Moment>,
     /// The files of `pages` that this covers.
     pub(crate) files: Vec<String>,
+    /// Those of `items`, which give some pages their dates.
+    pub(crate) items: Vec<String>,
     /// The files of candidates that its keywords come from.
     pub(crate) candidates: Vec<String>,
     #[serde(flatten)]

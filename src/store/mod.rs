@@ -36,7 +36,7 @@ pub(crate) use location::Location;
 pub(crate) use manifest::{Extraction, Sizes, Snapshot};
 pub(crate) use replace::is_gone;
 pub(crate) use s3::client as s3_client;
-pub(crate) use sources::{Source, SourceKind};
+pub(crate) use sources::{Section, Source, SourceKind};
 pub(crate) use table_reader::Batches;
 pub(crate) use table_writer::{Access, TableWriter, parquet_properties};
 

@@ -15,6 +15,16 @@ pub(crate) enum SourceKind {
     Site,
 }
 
+/// A listing that the home page of a source without a feed links to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Section {
+    pub(crate) link: String,
+    /// Where that leads, which the two validators are for.
+    pub(crate) url: String,
+    pub(crate) etag: Option<String>,
+    pub(crate) last_modified: Option<String>,
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Source {
@@ -32,6 +42,7 @@ pub(crate) struct Source {
     pub(crate) fetched_at: Option<String>,
     pub(crate) etag: Option<String>,
     pub(crate) last_modified: Option<String>,
+    pub(crate) sections: Vec<Section>,
     pub(crate) items: u64,
     pub(crate) last_item: Option<DateTime<Utc>>,
     pub(crate) last_poll: Option<DateTime<Utc>>,
@@ -49,6 +60,12 @@ impl Source {
         let header = |name| row.and_then(|row| row.headers.get(name)).map(str::to_owned);
         (self.fetched_at, self.etag, self.last_modified) =
             (row.map(|row| row.url.clone()), header("etag"), header("last-modified"));
+    }
+
+    /// Some of its links are still to be fetched, and an answer of "unchanged" would hide them.
+    pub(crate) fn ask_in_full_next_time(&mut self) {
+        self.remember(None);
+        self.sections.iter_mut().for_each(|own| (own.etag, own.last_modified) = (None, None));
     }
 }
 

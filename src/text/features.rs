@@ -41,6 +41,13 @@ pub(crate) fn for_each_feature(text: &str, mut visit: impl FnMut(&str, i64)) {
 #[cfg(test)]
 mod tests {
     #[test]
+    fn the_features_are_those_that_stored_models_have() {
+        let mut features = Vec::new();
+        super::for_each_feature("Ferries 1966 паромы کتاب‌ها", |_, feature| features.push(feature));
+        assert_eq!(features, [-3363399244672730325, 4085325964391521870, -7114277726541808444, 1660842627464498861]);
+    }
+
+    #[test]
     fn inflections_share_a_feature() {
         let mut features = Vec::new();
         super::for_each_feature("Ferries, ferry’s паромы паром", |_, feature| features.push(feature));

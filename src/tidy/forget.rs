@@ -71,6 +71,9 @@ pub(crate) async fn run(store: &Store, hosts: &[HostPattern], is_dry: bool) -> R
                  and then `wordloom prune --keep 0s`.",
             );
         }
+        if store.newest_edition().await?.is_some() {
+            report::say("Stories still count its articles, and lack those that it led: run `wordloom news build`.");
+        }
         report::say("To keep a crawl from fetching it again, use --exclude.");
     }
     Ok(())

@@ -54,7 +54,13 @@ impl HostPattern {
     }
 }
 
-fn without_www(host: &str) -> &str {
+/// A host or a URL as a user types it, as `articles.source` has it.
+pub(crate) fn typed_host(typed: &str) -> String {
+    let rest = typed.split_once("://").map_or(typed, |(_, rest)| rest).trim();
+    Url::parse(&format!("http://{rest}")).map_or_else(|_| rest.to_lowercase(), |url| server_name(&url).to_owned())
+}
+
+pub(crate) fn without_www(host: &str) -> &str {
     host.strip_prefix("www.").filter(|rest| rest.contains('.')).unwrap_or(host)
 }
 
@@ -81,6 +87,14 @@ impl FromStr for HostPattern {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_host_may_be_typed_as_a_url() {
+        for typed in ["WWW.Example.org", " https://www.example.org./news ", "example.org:8080"] {
+            assert_eq!(typed_host(typed), "example.org");
+        }
+        assert_eq!(typed_host("bücher.example"), "xn--bcher-kva.example");
+    }
 
     #[test]
     fn a_pattern_is_a_name_a_domain_or_a_range() {

@@ -14,7 +14,7 @@ mod urls;
 pub(crate) use charset::{declared_charset, decode};
 pub(crate) use failure::cause_of;
 pub(crate) use headers::{Headers, header_text};
-pub(crate) use hosts::{HostPattern, domain_of, host_name, server_name};
+pub(crate) use hosts::{HostPattern, domain_of, host_name, server_name, typed_host, without_www};
 pub(crate) use urls::{host_of, is_http, normalise_escapes, resolve, url_hash, url_key, web_link};
 
 /// The name by which robots.txt and robots tags address us.

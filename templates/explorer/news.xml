@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
-<id>http://{{ host }}/news</id>
+<id>urn:wordloom:{{ id }}</id>
 <title>Stories{% if stories.iter().any(self::is_invented) %} (invented, for a demo){% endif %}</title>
 <author><name>wordloom</name></author>
 <updated>{{ updated.to_rfc3339() }}</updated>
@@ -8,7 +8,7 @@
 <link rel="self" href="http://{{ host }}/news.atom"/>
 {%- for story in stories %}
 <entry>
-<id>http://{{ host }}/story?id={{ story.story_id }}</id>
+<id>urn:wordloom:{{ id }}:{{ story.story_id }}</id>
 <title type="text">{{ self::printable(story.title) }}</title>
 <link href="http://{{ host }}/story?id={{ story.story_id }}"/>
 <updated>{{ story.last_seen.unwrap_or(*updated).to_rfc3339() }}</updated>

@@ -116,6 +116,21 @@ fn only_new_documents_are_classified_and_a_misfit_is_not_confident() {
 }
 
 #[test]
+fn a_new_model_with_a_deleted_ones_number_judges_afresh() {
+    let workspace = trained();
+    workspace.import(&[record("bread", text(0, 70))]);
+    workspace.ok(&["classify", "run"]);
+    std::fs::remove_dir_all(workspace.path("store/models")).unwrap();
+    workspace.write(
+        "new.csv",
+        examples().fold("text,label".to_owned(), |all, (label, text)| format!("{all}\n{text},my {label}")),
+    );
+    workspace.ok(&["classify", "train", "new.csv"]).says("as model 1");
+    workspace.ok(&["classify", "run"]);
+    assert_eq!(workspace.sql(TOPICS), ["bread my food true"]);
+}
+
+#[test]
 fn topics_filter_a_graph_and_show_in_the_explorer() {
     let workspace = trained();
     let mut records: Vec<Value> =

@@ -18,6 +18,7 @@ mod manual;
 mod memory;
 mod politeness;
 mod poll;
+mod releases;
 mod scores;
 mod search;
 mod serve;

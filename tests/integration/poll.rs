@@ -58,7 +58,7 @@ fn a_second_poll_fetches_no_article_again() {
     assert_eq!(workspace.sql("SELECT name, kind, health, items FROM sources"), ["The Harbour feed ok 3"]);
     workspace.ok(&["forget", "--host", "127.0.0.1"]);
     assert_eq!(
-        workspace.sql("SELECT url FROM items UNION ALL SELECT url FROM feeds UNION ALL SELECT source FROM sources"),
+        workspace.sql("SELECT url FROM items UNION ALL SELECT url FROM feeds UNION ALL SELECT url FROM sources"),
         [""; 0]
     );
 }
@@ -95,7 +95,7 @@ fn a_dead_or_broken_source_costs_only_itself() {
     outcome.exits(0).says("5 new items, 1 page fetched").says("/busy: HTTP 503").says("ends early");
     assert!(!paths.iter().any(|path| path.starts_with("/private")));
 
-    let health = site.relative(workspace.sql("SELECT source, health, left(error, 14) FROM sources ORDER BY source"));
+    let health = site.relative(workspace.sql("SELECT url, health, left(error, 14) FROM sources ORDER BY url"));
     let own: Vec<&String> = health.iter().filter(|row| row.starts_with('/')).collect();
     let expected = [
         "/busy failing HTTP 503",
@@ -111,9 +111,18 @@ fn a_dead_or_broken_source_costs_only_itself() {
     assert!(workspace.ok(&["status"]).stdout.contains("HTTP 404"));
 
     site.set("/flaky", page("It is back.", &[]));
-    assert_eq!(poll(&workspace, &site, &[&site.url("/good")]).1, ["/flaky", "/good"]);
+    let (outcome, paths) = poll(&workspace, &site, &[&site.url("/good")]);
+    outcome.says("7 sources will not be polled any more");
+    assert_eq!(paths, ["/flaky", "/good"]);
     assert_eq!(workspace.rows(&["news", "sources"]).len(), 1);
+    poll(&workspace, &site, &[&site.url("/lost"), "--add", "--due"])
+        .0
+        .exits(0)
+        .says("Polled 1 source")
+        .says("HTTP 404");
+    assert_eq!(workspace.rows(&["news", "sources"]).len(), 2);
     poll(&workspace, &site, &[&site.url("/gone")]).0.exits(1).says("no source could be read");
+    assert_eq!(workspace.rows(&["news", "sources"]).len(), 3);
     Workspace::new().run(&["news", "poll"]).exits(2).says("OPML");
     workspace.run(&["news", "poll", "feeds.opml"]).exits(2).says("cannot read the list of sources");
 }
@@ -151,6 +160,77 @@ fn a_site_without_a_feed_is_asked_for_its_new_links() {
     site.set("/", page("Today.", &["/a/gale", "/a/tide", "/a/ice"]));
     assert_eq!(poll(&workspace, &site, &[]).1, ["/", "/a/gale", "/a/ice"]);
     assert_eq!(workspace.sql("SELECT kind, items FROM sources"), ["site 4"]);
+}
+
+#[test]
+fn a_site_without_a_feed_is_followed_into_its_sections() {
+    let listing = |paths: [&str; 3]| {
+        Answer::html(paths.map(|path| format!("<h2><a href={path}>The whole story is at {path}</a></h2>")).concat())
+    };
+    let site = with_articles(Site::new([
+        ("/", page("Today.", &["/sea", "/a/tide"])),
+        ("/sea", Answer::redirect("/sea/")),
+        ("/sea/", listing(["/a/tide", "/a/fog", "/sea/older"])),
+        ("/sea/older", listing(["/a/ark", "/a/raft", "/a/log"])),
+    ]));
+    let workspace = Workspace::new();
+    assert_eq!(poll(&workspace, &site, &[&site.url("/")]).1, ["/", "/a/fog", "/a/tide", "/sea", "/sea/", "/sea/older"]);
+    site.set("/sea/", listing(["/a/gale", "/a/fog", "/sea/older"]).with("etag", "\"1\""));
+    assert_eq!(poll(&workspace, &site, &[]).1, ["/", "/a/gale", "/sea/"]);
+
+    // It is unchanged, and then the home page drops it.
+    site.set("/", page("Today.", &["/a/tide"]));
+    poll(&workspace, &site, &[]).0.exits(0).says("0 new items, 0 pages fetched");
+    assert_eq!(workspace.sql("SELECT status FROM feeds WHERE url LIKE '%/sea/' ORDER BY fetch_time"), ["200", "304"]);
+    assert_eq!(poll(&workspace, &site, &[]).1, ["/"]);
+}
+
+#[test]
+fn a_section_may_be_thin_or_down_at_first_and_may_overflow() {
+    let teasers = |names: &[&str]| -> String {
+        names.iter().map(|name| format!("<h2><a href=/a/{name}>The whole story of the {name}</a></h2>")).collect()
+    };
+    let home = Answer::html(format!("<nav><a href=/sea>Sea</a></nav><main>{}</main>", teasers(&["sun"])));
+    let site = with_articles(Site::new([("/", home.with("etag", "\"1\"")), ("/sea", Answer::status(500))]));
+    let workspace = Workspace::new();
+    assert_eq!(poll(&workspace, &site, &[&site.url("/")]).1, ["/", "/a/sun", "/sea"]);
+    site.set("/sea", Answer::html(teasers(&["tide"])));
+    assert_eq!(poll(&workspace, &site, &[]).1, ["/", "/a/tide", "/sea"]);
+
+    site.set("/sea", Answer::html(teasers(&["fog", "ice", "gale"]) + "<nav><a href=/sea?page=2>Older</a></nav>"));
+    site.set(
+        "/sea?page=2",
+        Answer::html(teasers(&["ark", "tide", "sun"]) + "<nav><a href=/sea?page=3>Older</a></nav>"),
+    );
+    site.set("/sea?page=3", Answer::html(teasers(&["too", "old", "now"])));
+    let articles = poll(&workspace, &site, &[]).1.into_iter().filter(|path| path.starts_with("/a/"));
+    assert_eq!(articles.collect::<Vec<_>>(), ["/a/ark", "/a/fog", "/a/gale", "/a/ice"]);
+    assert_eq!(site.relative(workspace.sql("SELECT sections[1], cardinality(sections) FROM sources")), ["/sea 1"]);
+}
+
+#[test]
+fn a_page_without_a_date_has_its_feeds_and_an_update_is_no_publication() {
+    let entry = |name| {
+        format!("<entry><title>{name}</title><link href='/a/{name}'/><updated>2024-05-03T09:00:00Z</updated></entry>")
+    };
+    let feed =
+        Answer::text(format!("<feed xmlns='http://www.w3.org/2005/Atom'>{}{}</feed>", entry("bare"), entry("old")));
+    let site = Site::new([
+        ("/feed", feed),
+        ("/a/bare", page("The tide is high.", &[])),
+        ("/a/old", Answer::html("<meta property=article:published_time content=2018-02-01><p>The fog has lifted.")),
+    ]);
+    let workspace = Workspace::new();
+    workspace.crawl(&site.url("/a/bare"), &[]);
+    workspace.crawl(&site.url("/a/old"), &[]);
+    workspace.ok(&["extract"]);
+    poll(&workspace, &site, &[&site.url("/feed")]).0.says("2 new items, 0 pages");
+    workspace.ok(&["news", "build"]);
+    for table in ["documents", "articles"] {
+        let dates = workspace.sql(&format!("SELECT CAST(published AS DATE) FROM {table} ORDER BY url"));
+        assert_eq!(dates, ["2024-05-03", "2018-02-01"]);
+    }
+    assert_eq!(workspace.sql("SELECT count(*) FROM articles JOIN sources USING (source)"), ["2"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Answer, Site, Workspace};
+use crate::support::{Answer, Explorer, Site, Workspace};
 
 const FERRY: [&str; 3] = [
     "The ferry Maren ran aground off Skarvik harbour on Monday in thick fog, and the coastguard took all 212 passengers ashore \
@@ -68,6 +68,20 @@ fn each_event_is_told_once_and_keeps_its_id_as_articles_arrive() {
             .sql("SELECT url FROM articles WHERE story_id = 3 UNION ALL SELECT url FROM stories WHERE story_id = 3"),
         [""; 0]
     );
+}
+
+#[test]
+fn the_ids_in_the_atom_feed_last_and_are_no_other_stores() {
+    let ids = |workspace: &Workspace| {
+        workspace.import(&[record("wire.test/ferry", 10, FERRY[0])]);
+        workspace.ok(&["news", "build"]);
+        let feed = Explorer::start(workspace).get("/news.atom", 200);
+        feed.lines().filter(|line| line.starts_with("<id>")).map(str::to_owned).collect::<Vec<_>>()
+    };
+    let workspace = Workspace::new();
+    let first = ids(&workspace);
+    assert_eq!((first.len(), ids(&workspace)), (2, first.clone()));
+    assert!(ids(&Workspace::new()).iter().all(|id| !first.contains(id)));
 }
 
 #[test]

@@ -89,7 +89,7 @@ fn header(arguments: &[ArrayRef]) -> Result<ArrayRef> {
 
 fn feed_fields() -> Vec<Field> {
     let texts = ["id", "url", "title", "html", "author", "picture"].map(|name| (name, Utf8));
-    let item = [fields(texts), fields([("published", pages::timestamp_type())])].concat();
+    let item = [fields(texts), fields(["published", "updated"].map(|name| (name, pages::timestamp_type())))].concat();
     fields([("title", Utf8), ("language", Utf8), ("items", list_of(item)), ("is_damaged", Boolean)])
 }
 

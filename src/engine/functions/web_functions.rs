@@ -13,6 +13,8 @@ use crate::web::{self, sitemap};
 pub(super) fn all() -> Vec<Function> {
     vec![
         Function::new("url_key", vec![Utf8], Utf8, url_key),
+        Function::new("without_www", vec![Utf8], Utf8, without_www),
+        Function::new("domain_of", vec![Utf8], Utf8, domain_of),
         Function::new("hash_of", vec![Utf8], Int64, hash_of),
         Function::new("robots_allow", vec![Binary, Utf8, Utf8], Boolean, robots_allow),
         Function::new("sitemap_entries", vec![Binary], DataType::new_list(Utf8, true), sitemap_entries),
@@ -22,6 +24,15 @@ pub(super) fn all() -> Vec<Function> {
 
 fn url_key(arguments: &[ArrayRef]) -> Result<ArrayRef> {
     Ok(Arc::new(arguments[0].as_string::<i32>().iter().map(|url| url.map(web::url_key)).collect::<StringArray>()))
+}
+
+fn without_www(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    Ok(Arc::new(arguments[0].as_string::<i32>().iter().map(|host| host.map(web::without_www)).collect::<StringArray>()))
+}
+
+fn domain_of(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let domain = |host: Option<&str>| Some(web::domain_of(&format!("http://{}", host?).parse().ok()?).to_owned());
+    Ok(Arc::new(arguments[0].as_string::<i32>().iter().map(domain).collect::<StringArray>()))
 }
 
 fn hash_of(arguments: &[ArrayRef]) -> Result<ArrayRef> {

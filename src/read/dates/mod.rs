@@ -21,6 +21,18 @@ pub(super) fn find_in_text(text: &str) -> Option<i64> {
     written::find(text).filter(|time| *time != 0)
 }
 
+/// As in `/2024/05/03/ferry` and `/2024-05-03-ferry.html`.
+pub(super) fn in_path(path: &str) -> Option<i64> {
+    let is_whole = |(start, _): &(usize, &str)| {
+        !path[start + 1..].get(10..).is_some_and(|rest| rest.starts_with(char::is_numeric))
+    };
+    let day = |(start, _): (usize, &str)| {
+        let text = path[start + 1..].get(..10).filter(|text| text.starts_with("20") || text.starts_with("19"))?;
+        ["%Y/%m/%d", "%Y-%m-%d"].iter().find_map(|format| NaiveDate::parse_from_str(text, format).ok())
+    };
+    Some(path.match_indices('/').filter(is_whole).find_map(day)?.and_time(NaiveTime::MIN).and_utc().timestamp_micros())
+}
+
 fn parse_any(text: &str) -> Option<i64> {
     let text = text.trim();
     let zoned = DateTime::parse_from_rfc3339(text)
@@ -49,6 +61,18 @@ fn parse_any(text: &str) -> Option<i64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_path_may_have_a_whole_day() {
+        for path in ["/news/2024/05/03/ferry", "/2024-05-03-ferry.html", "/2024/05/03"] {
+            assert_eq!(in_path(path), parse("2024-05-03"), "{path}");
+        }
+        for path in
+            ["/item/4471-021-11/", "/4471-02-11/", "/2024/05/0312", "/2024/05/ferry", "/2024/13/01/", "/новости/"]
+        {
+            assert_eq!(in_path(path), None, "{path}");
+        }
+    }
 
     #[test]
     fn common_forms_agree() {

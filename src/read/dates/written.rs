@@ -47,8 +47,12 @@ static MONTH_FIRST: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\b(\pL+)\.? ([0-9]{1,2})(?:st|nd|rd|th)?,? (?:[0-9:]{8} (?:\w+ )?)?([0-9]{4})\b"));
 static YEAR_FIRST: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:^|[^0-9/-])([0-9]{4})[-/.年] ?([0-9]{1,2})[-/.月] ?([0-9]{1,2})(?:[^0-9]|$)"));
-/// With dots the day comes first everywhere. With slashes nobody can tell.
+/// With dots the day comes first everywhere. With slashes, only a number above 12 tells.
 static DOTTED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b([0-9]{1,2})\.([0-9]{1,2})\.([0-9]{4})\b"));
+static SLASHED_DAY_FIRST: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b(1[3-9]|[23][0-9])/([0-9]{1,2})/([0-9]{4})\b"));
+static SLASHED_MONTH_FIRST: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b([0-9]{1,2})/(1[3-9]|[23][0-9])/([0-9]{4})\b"));
 static TIME: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:\.[0-9]+)?)? ?(?:([ap])\.?m\b\.?)? ?\(?(\pL*)(?:([+-])([0-9]{1,2}):?([0-9]{2})?\b)?",
@@ -68,7 +72,14 @@ pub(super) fn find(text: &str) -> Option<i64> {
 }
 
 fn day_in(text: &str) -> Option<NaiveDate> {
-    let forms = [(&YEAR_FIRST, [1, 2, 3]), (&DAY_FIRST, [3, 2, 1]), (&MONTH_FIRST, [3, 1, 2]), (&DOTTED, [3, 2, 1])];
+    let forms = [
+        (&YEAR_FIRST, [1, 2, 3]),
+        (&DAY_FIRST, [3, 2, 1]),
+        (&MONTH_FIRST, [3, 1, 2]),
+        (&DOTTED, [3, 2, 1]),
+        (&SLASHED_DAY_FIRST, [3, 2, 1]),
+        (&SLASHED_MONTH_FIRST, [3, 1, 2]),
+    ];
     forms.iter().find_map(|(form, [year, month, day])| {
         form.captures_iter(text)
             .find_map(|found| date(found[*year].parse().ok()?, &found[*month], found[*day].parse().ok()?))
@@ -156,6 +167,7 @@ mod tests {
                 find(text).and_then(chrono::DateTime::from_timestamp_micros).map(|own| own.format("%F %R").to_string());
             assert_eq!(found, Some(format!("2024-05-03 {time}")), "{text}");
         }
+        assert_eq!([find("22/12/2024"), find("12/22/2024")], [Some(1_734_825_600_000_000); 2]);
         for text in
             ["03/05/2024", "/item/4471-021-11/", "3 marks 2024", "31 февраля 2024", "30 اسفند 1402", "1.2.3", "вчера"]
         {

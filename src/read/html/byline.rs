@@ -19,6 +19,9 @@ static LATER_CHANGE: LazyLock<Regex> = LazyLock::new(|| {
     )
     .expect("a valid pattern")
 });
+static PUBLICATION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)published|posted|veröffentlicht|publié|publicado|опубликован|انتشار").expect("a valid pattern")
+});
 static NAMED_AUTHOR: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(?i:by|written by|author:|автор:|نویسنده:) ((?:\p{Lu}[\pL.'’-]*|\p{Arabic}+)(?: (?:and |van |von |de )?(?:\p{Lu}[\pL.'’-]*|\p{Arabic}+)){1,4})(?:$|,| [|·•–—-]| on )")
         .expect("a valid pattern")
@@ -46,7 +49,8 @@ pub(super) fn date(runs: &[Run], headline: usize) -> Option<i64> {
         } else if text.contains(char::is_numeric) {
             run.time.or_else(|| dates::find_in_text(text))
         } else {
-            run.time.filter(|_| !mentions_a_change)
+            let after_a_change = || dates::find_in_text(PUBLICATION.split(&run.text[text.len()..]).nth(1)?);
+            run.time.filter(|_| !mentions_a_change).or_else(after_a_change)
         }
     })
 }

@@ -11,28 +11,17 @@ use crate::read::{BlockKind, price};
 
 const LEAST_PROSE_LETTERS: usize = 150;
 /// A link this long, alone on its line, is another page's headline.
-pub(super) const HEADLINE_LETTERS: usize = 15;
+pub(crate) const HEADLINE_LETTERS: usize = 15;
 pub(super) const LEAST_TEASERS: usize = 3;
 /// A listing has less prose than this for each headline.
 pub(super) const TEASER_LETTERS: usize = 300;
 pub(super) const SENTENCE_LETTERS: usize = 40;
 /// A longer run is text even without a full stop.
 const LABEL_LETTERS: usize = 120;
-/// A page at such a path tells of the site itself.
-const ABOUT_THE_SITE: [&str; 12] = [
-    "about",
-    "about-us",
-    "contact",
-    "contact-us",
-    "privacy",
-    "privacy-policy",
-    "terms",
-    "imprint",
-    "impressum",
-    "advertise",
-    "subscribe",
-    "faq",
-];
+/// A page whose name is made of these words tells of the site itself.
+const ABOUT_THE_SITE: &str = "about accessibility advertise advertising and careers conditions contact cookie cookies datenschutz \
+    disclaimer faq impressum imprint kontakt legal newsletter newsletters notice of our policy privacy service statement subscribe \
+    team terms us use with";
 const SEARCH_PARAMETERS: [&str; 8] = ["q", "s", "k", "query", "search", "keyword", "keywords", "text"];
 
 /// `sql/tables/sites.sql` knows these names.
@@ -101,7 +90,8 @@ fn answers_a_search(url: Option<&Url>, metadata: &Metadata) -> bool {
 
 fn is_about_the_site(url: &Url) -> bool {
     let name = url.path().trim_end_matches('/').rsplit('/').next().and_then(|name| name.split('.').next());
-    name.is_some_and(|name| ABOUT_THE_SITE.iter().any(|own| own.eq_ignore_ascii_case(name)))
+    let is_usual = |word: &str| ABOUT_THE_SITE.split(' ').any(|own| own.eq_ignore_ascii_case(word));
+    name.is_some_and(|name| name.split(['-', '_']).all(is_usual))
 }
 
 pub(super) fn of(runs: &[Run], choice: &Choice, entries: &[Entry], metadata: &Metadata, url: Option<&Url>) -> Genre {

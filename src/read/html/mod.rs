@@ -20,7 +20,7 @@ use url::Url;
 use super::{Block, BlockKind, Content, Cues, Link, Listed, Problem};
 use crate::text::{clean, shorten};
 use crate::web::tags::has_token;
-pub(super) use genre::Genre;
+pub(super) use genre::{Genre, HEADLINE_LETTERS};
 use metadata::Metadata;
 use outline::{Outline, Run};
 
@@ -40,7 +40,8 @@ pub(super) fn read(source: &str, url: &str) -> Result<Content, Problem> {
     let mut metadata = Metadata::of(&document, url.as_ref());
     let outline = Outline::of(&document);
     let choice = main_content::choose(&outline, &metadata);
-    metadata.published = metadata.published.or_else(|| byline::date(&outline.runs, choice.headline?));
+    let declared_date = metadata.published;
+    metadata.published = declared_date.or_else(|| byline::date(&outline.runs, choice.headline?));
 
     let links = outline.anchors.iter().filter_map(|anchor| {
         let target = metadata.resolve(anchor.href)?;
@@ -61,7 +62,12 @@ pub(super) fn read(source: &str, url: &str) -> Result<Content, Problem> {
         links: links.take(super::MAX_LINKS).collect(),
         canonical: metadata.canonical.and_then(|href| metadata.resolve(href)),
         declared_language: metadata.language.map(str::to_owned),
-        published: metadata.published,
+        published: match genre {
+            Genre::Article => metadata.published.or_else(|| super::dates::in_path(url.as_ref()?.path())),
+            // The date by a listing's heading is its first teaser's.
+            _ if genre.has_records() => declared_date,
+            _ => metadata.published,
+        },
         author: metadata.author().or_else(|| byline::author(&outline.runs, choice.headline?)),
         picture: metadata.picture(),
         genre,

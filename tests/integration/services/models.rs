@@ -83,4 +83,9 @@ fn the_built_in_topics_need_no_training_and_an_example_teaches_a_name() {
     workspace.ok(&["classify", "train", "few.csv"]).says("by the sentence model");
     workspace.ok(&["classify", "run"]);
     assert_eq!(workspace.sql("SELECT topic FROM topics ORDER BY url"), ["x2", "x1"]);
+
+    workspace.ok(&["classify", "train", "--built-in"]).says("25 topics");
+    workspace.import(&[record("c", "Der Teig geht über Nacht auf, und dann wird das Brot im heißen Ofen gebacken.")]);
+    workspace.ok(&["classify", "run"]).says("reads only English").says("`de`");
+    assert_eq!(workspace.sql("SELECT topic FROM topics ORDER BY url LIMIT 2"), ["food", "space"]);
 }

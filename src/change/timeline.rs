@@ -6,7 +6,7 @@ use anyhow::Result;
 use arrow::datatypes::DataType::{Float64, Int64, Utf8};
 use serde::Serialize;
 
-use crate::change::{Point, Series};
+use super::{Point, Series};
 use crate::draw;
 use crate::engine::{self, Engine, fields};
 use crate::output::Output;
