@@ -41,11 +41,11 @@ def report(binary: Path, scratch: Path) -> None:
     for size in SIZES:
         stories, store = write_articles(scratch / "articles.jsonl", size), Store(binary, scratch / str(size))
         store.run("import", scratch / "articles.jsonl")
-        runs[f"{size:,} articles"] = store.run("--memory", "1500MB", "news", "build")
+        runs[f"{size:,} articles"] = store.run("news", "build")
         found = store.number("SELECT count(*) FROM stories")
         require(abs(found - stories) < stories / 20, f"{found} stories were found among {stories}")
     write_articles(scratch / "more.jsonl", SIZES[-1] // 100, seed=2)
     store.run("import", scratch / "more.jsonl")
-    runs["1% more"] = store.run("--memory", "1500MB", "news", "build")
+    runs["1% more"] = store.run("news", "build")
     runs["news search"] = store.run("news", "search", "the", "baba", "kiku")
     show("`news build`, with extraction", runs)

@@ -1,8 +1,8 @@
--- One row is one of a document's best $keywords keywords.
+-- One row is one of a document's best $keywords keywords, for the documents in one of $slices slices.
 WITH spelt AS (
     SELECT fetch_id, word, min(place) AS place, min(score) AS score
     FROM forms_of_words JOIN usable ON usable.form = forms_of_words.form
-    WHERE place IS NOT NULL
+    WHERE place IS NOT NULL AND abs(fetch_id % $slices) = $slice
     GROUP BY fetch_id, word
 ),
 

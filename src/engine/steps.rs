@@ -39,24 +39,44 @@ impl Engine {
 
     /// Runs a SQL file into a folder of the store, which is then a table under `name`. Returns its rows.
     pub(crate) async fn add_stored(&self, name: &str, query: DataFrame, folder: Path, access: Access) -> Result<u64> {
-        let timer = Timer::start(name);
-        let part = |number| Target::File(layout::part(&folder, number).into(), access);
-        let pieces = self.run(query, async |plan, state| match &self.workspace.cluster {
+        self.add_stored_in_turn(name, vec![query], folder, access).await
+    }
+
+    /// The same for the rows of several queries, of which one runs at a time.
+    pub(crate) async fn add_stored_in_turn(
+        &self,
+        name: &str,
+        queries: Vec<DataFrame>,
+        folder: Path,
+        access: Access,
+    ) -> Result<u64> {
+        let (timer, mut pieces) = (Timer::start(name), Vec::new());
+        for query in queries {
+            let written = pieces.len();
+            pieces.extend(self.write(query, |number| layout::part(&folder, written + number), access).await?);
+        }
+        let rows = timer.stop(pieces).iter().map(|piece| piece.rows).sum();
+        self.add_files(name, &[folder]).await?;
+        Ok(rows)
+    }
+
+    /// Returns a piece for each file.
+    async fn write(&self, query: DataFrame, path: impl Fn(usize) -> Path, access: Access) -> Result<Vec<Piece>> {
+        let part = |number| Target::File(path(number).into(), access);
+        self.run(query, async |plan, state| match &self.workspace.cluster {
             Some(cluster) => {
                 let drafts = cluster.drain(self.job()?, plan, state.config(), Target::Draft(access)).await?;
                 let drafts = self.workspace.unite(drafts).await?;
                 for (number, draft) in drafts.iter().flat_map(|draft| &draft.file).enumerate() {
-                    self.store().copy(&Path::parse(draft)?, &layout::part(&folder, number)).await?;
+                    self.store().copy(&Path::parse(draft)?, &path(number)).await?;
                 }
                 Ok(drafts)
             }
             // Only edges are worth a file for each core.
             None if access == Access::Edges => self.drain_here(plan, state, part).await,
             None => self.drain_here(Arc::new(CoalescePartitionsExec::new(plan)), state, part).await,
-        });
-        let rows = timer.stop(pieces.await?).iter().map(|piece| piece.rows).sum();
-        self.add_files(name, &[folder]).await?;
-        Ok(rows)
+        })
+        .await
     }
 
     /// The rows of a small result that takes large joins.

@@ -191,20 +191,36 @@ async fn fit_templates(engine: &Engine, extraction: &Extraction) -> Result<()> {
 /// From candidates to spellings, phrases and `keywords`. Needs `standing` and `revisions`.
 async fn settle_words(engine: &Engine, extraction: &Extraction, candidates: &[Path]) -> Result<()> {
     engine.add_files("candidates", candidates).await?;
-    engine.add_step(sql_file!("extract/holders"), &[]).await?;
+    let documents = engine.add_step(sql_file!("extract/holders"), &[]).await?;
     engine.add_view(sql_file!("extract/proposed"), &[]).await?;
     match engine.add_step(sql_file!("extract/function_words"), &[]).await? {
         0 => engine.alias("usable", "proposed").await?,
         _ => engine.add_view(sql_file!("extract/usable"), &[]).await?,
     }
+    engine.add_step(sql_file!("extract/recurring"), &[]).await?;
     engine.add_step(sql_file!("extract/form_keys"), &[]).await?;
     engine.add_step(sql_file!("extract/forms"), &[]).await?;
-    engine.delete_steps(&["form_keys"]).await?;
+    engine.delete_steps(&["recurring", "form_keys"]).await?;
     engine.add_step(sql_file!("extract/phrases"), &[]).await?;
     keep(engine, extraction, sql_file!("extract/forms_of_words"), &[]).await?;
     engine.delete_steps(&["forms", "phrases"]).await?;
-    let limit = [("keywords", i64::from(extraction.settings.keywords).into())];
-    keep(engine, extraction, sql_file!("extract/keywords"), &limit).await.map(drop)
+    rank_keywords(engine, extraction, documents).await
+}
+
+/// This sorts all candidates, which is the peak of a large job's memory. Each further slice costs another scan of them.
+async fn rank_keywords(engine: &Engine, extraction: &Extraction, documents: u64) -> Result<()> {
+    const BYTES_PER_KEYWORD: u64 = 200;
+    const SLICE_BYTES: usize = 1_000_000_000;
+    const MOST_SLICES: u64 = 4;
+    let (file, limit) = (sql_file!("extract/keywords"), extraction.settings.keywords);
+    let (bytes, room) = (documents * u64::from(limit) * BYTES_PER_KEYWORD, engine.budget().part().min(SLICE_BYTES));
+    let slices = if engine.is_on_a_cluster() { 1 } else { bytes.div_ceil(room as u64).clamp(1, MOST_SLICES) as i64 };
+    let mut queries = Vec::new();
+    for slice in 0..slices {
+        let parameters = [("keywords", i64::from(limit).into()), ("slices", slices.into()), ("slice", slice.into())];
+        queries.push(engine.query(file, &parameters).await?);
+    }
+    engine.add_stored_in_turn(file.name(), queries, extraction.table(file.name()), Access::Scan).await.map(drop)
 }
 
 /// Writes a table of the extraction under the file's name. Returns its rows.

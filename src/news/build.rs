@@ -36,8 +36,9 @@ pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, weights: &BTree
         store.discard_runs_before(layout::NEWS, last.as_ref().map(|last| last.id.as_str())).await?;
         let new = edition.next_story_id - last.map_or(1, |last| last.next_story_id);
         report::say(format!(
-            "Built {} ({new} new) from {} in {}",
+            "Built {} ({} new) from {} in {}",
             count(edition.stories, "story"),
+            report::number(new as u64),
             count(edition.articles, "article"),
             report::elapsed(started.elapsed()),
         ));
