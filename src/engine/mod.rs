@@ -8,6 +8,7 @@ mod named_files;
 mod paced;
 mod pool;
 mod rows;
+mod selected;
 mod shortage;
 mod sink;
 mod sizes;

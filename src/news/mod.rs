@@ -7,7 +7,6 @@ mod items;
 mod list;
 pub(crate) mod poll;
 mod round;
-mod sections;
 mod vectors;
 
 pub(crate) use items::SOURCE as SOURCE_HEADER;

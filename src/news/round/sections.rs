@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::history::is_refusal;
 use crate::crawl::Courier;
+use crate::news::history::is_refusal;
 use crate::pages::Fetch;
 use crate::read::{self, Reading};
 use crate::store::{Section, Source};
