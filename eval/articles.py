@@ -14,6 +14,8 @@ from eval.wordloom import Wordloom
 
 FILES = TRUTH, PAGES = ("articles/ground-truth.json", "articles/html")
 ROUNDS = 5
+TURNS = 5
+READING = "SELECT sum(length(read_page(url, headers, body)['text'])) FROM pages"
 
 
 def windows(text: str) -> Counter[tuple[str, ...]]:
@@ -46,26 +48,29 @@ def report(wordloom: Wordloom, data: Path) -> None:
         ", ".join(f"('{url}')" for url in pages)
     )
     ours = {row["url"]: texts.get(row["key"], "") for row in wordloom.rows("sql", "-", stdin=asked)}
-    our_seconds = reading_seconds(Wordloom(wordloom.binary, wordloom.scratch / "speed"), list(pages.values()))
+    reader = with_copies(Wordloom(wordloom.binary, wordloom.scratch / "speed"), list(pages.values()))
 
-    started = time.process_time()
-    theirs = {url: trafilatura.extract(html, include_comments=False) or "" for url, html in pages.items()}
-    their_seconds = time.process_time() - started
+    # They take turns, since a shared machine's speed drifts.
+    turns = []
+    for _ in range(TURNS):
+        started = time.process_time()
+        theirs = {url: trafilatura.extract(html, include_comments=False) or "" for url, html in pages.items()}
+        turns.append((time.process_time() - started, reader.cpu_seconds("sql", READING) / ROUNDS))
+    their_seconds, our_seconds = map(statistics.median, zip(*turns, strict=True))
     print(f"\n{f'Text of {len(pages)} articles':34}{'precision':>10}{'recall':>8}{'F1':>7}{'pages per CPU-second':>22}")
     for name, found, seconds in (("wordloom", ours, our_seconds), ("trafilatura", theirs, their_seconds)):
         precision, recall, f1 = scores(found, bodies)
         print(f"{name:34}{precision:10.3f}{recall:8.3f}{f1:7.3f}{len(pages) / seconds:22.0f}")
 
 
-def reading_seconds(wordloom: Wordloom, pages: list[str]) -> float:
-    """For reading each page once from a store. One process reads them several times, since the peer's start is not timed."""
+def with_copies(wordloom: Wordloom, pages: list[str]) -> Wordloom:
+    """One process reads each page several times, since the peer's start is not timed."""
     folder = wordloom.scratch / "pages"
     folder.mkdir(parents=True)
     for number, html in enumerate(pages * ROUNDS):
         (folder / f"{number}.html").write_text(html, encoding="utf-8-sig")
     wordloom.run("import", str(folder), "--base-url", "https://example.test/")
-    reading = "SELECT sum(length(read_page(url, headers, body)['text'])) FROM pages"
-    return statistics.median(wordloom.cpu_seconds("sql", reading) for _ in range(3)) / ROUNDS
+    return wordloom
 
 
 def read_page(folder: Path, name: str) -> str:

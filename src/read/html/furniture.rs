@@ -8,6 +8,8 @@ use rustc_hash::FxHashMap;
 use scraper::node::Element;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::attributes::Attributes;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Suspicion {
     /// Sites also give these names to wrappers of the content, so size and headline may overrule it.
@@ -78,7 +80,7 @@ pub(super) fn is_unseen(element: &Element) -> bool {
 }
 
 pub(super) fn is_main_landmark(element: &Element) -> bool {
-    element.name() == "main" || element.attr("role") == Some("main")
+    element.name() == "main" || element.attribute("role") == Some("main")
 }
 
 pub(super) fn suspicion(element: &Element) -> Option<Suspicion> {
@@ -86,12 +88,12 @@ pub(super) fn suspicion(element: &Element) -> Option<Suspicion> {
         "html" | "body" | "main" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "pre" => return None,
         "nav" | "footer" | "dialog" | "menu" | "search" => Some(Suspicion::Certain),
         // Footnotes and admonitions are written as asides.
-        "aside" if element.attr("class").is_some_and(|class| class.contains("note")) => None,
+        "aside" if element.attribute("class").is_some_and(|class| class.contains("note")) => None,
         "aside" | "header" | "form" => Some(Suspicion::Likely),
         custom if custom.contains('-') => by_name(custom),
         _ => None,
     };
-    let by_role = match element.attr("role") {
+    let by_role = match element.attribute("role") {
         Some("navigation" | "contentinfo" | "dialog" | "alertdialog" | "search" | "menu" | "menubar") => {
             Some(Suspicion::Certain)
         }
@@ -99,8 +101,8 @@ pub(super) fn suspicion(element: &Element) -> Option<Suspicion> {
         _ => None,
     };
     // Elsewhere an id is mostly a heading's slug, and names the subject.
-    let id = element.attr("id").filter(|_| matches!(element.name(), "div" | "ul" | "table" | "td"));
-    let classes = element.attr("class").unwrap_or("");
+    let id = element.attribute("id").filter(|_| matches!(element.name(), "div" | "ul" | "table" | "td"));
+    let classes = element.attribute("class").unwrap_or("");
     let id = id.filter(|_| !classes.contains("sect"));
     classes.split_ascii_whitespace().chain(id).map(by_name).max().flatten().max(by_tag).max(by_role)
 }

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::attributes::Attributes;
 use super::furniture::{self, Suspicion};
 use super::metadata::Metadata;
 use super::outline::{Outline, Run};
@@ -246,7 +247,7 @@ impl<'a> Chooser<'a> {
 
     /// Whether a sibling of the chosen box is more of the same text.
     fn continues(&self, sibling: usize, chosen: usize, prose: usize) -> bool {
-        let class = |region: usize| self.outline.regions[region].element.attr("class");
+        let class = |region: usize| self.outline.regions[region].element.attribute("class");
         let is_twin = self.tag(sibling) == self.tag(chosen) && class(sibling) == class(chosen);
         let opens_with_heading = self.outline.runs[self.runs(sibling).start].kind == BlockKind::Heading;
         let is_own_text = matches!(self.tag(sibling), "p" | "ul" | "ol" | "dl" | "pre" | "blockquote" | "h2" | "h3");

@@ -6,6 +6,7 @@ use regex::Regex;
 use scraper::{ElementRef, Html};
 use url::Url;
 
+use super::attributes::Attributes;
 use super::has_token;
 use super::linked_data::Work;
 use crate::read::{Directives, dates};
@@ -65,20 +66,23 @@ impl<'a> Metadata<'a> {
         for node in document.root_element().descendent_elements() {
             let element = node.value();
             match element.name() {
-                "html" => found.language = element.attr("lang").or(element.attr("xml:lang")),
+                "html" => found.language = element.attribute("lang").or(element.attribute("xml:lang")),
                 // SVG pictures have titles too.
                 "title" if found.full_title.is_empty() && element.name.ns.ends_with("xhtml") => {
                     found.full_title = clean(&node.text().collect::<String>());
                 }
-                "base" => base_href = base_href.or(element.attr("href")),
-                "link" if has_token(element.attr("rel"), "canonical") => {
-                    found.canonical = found.canonical.or(element.attr("href"))
+                "base" => base_href = base_href.or(element.attribute("href")),
+                "link" if has_token(element.attribute("rel"), "canonical") => {
+                    found.canonical = found.canonical.or(element.attribute("href"))
                 }
                 "meta" => found.add_meta(node),
-                "time" if has_token(element.attr("itemprop"), "datePublished") || element.attr("pubdate").is_some() => {
-                    found.add_date(element.attr("datetime"));
+                "time"
+                    if has_token(element.attribute("itemprop"), "datePublished")
+                        || element.attribute("pubdate").is_some() =>
+                {
+                    found.add_date(element.attribute("datetime"));
                 }
-                "script" if element.attr("type") == Some("application/ld+json") => {
+                "script" if element.attribute("type") == Some("application/ld+json") => {
                     found.add_date(node.text().find_map(|json| Some(DATE_IN_JSON_LD.captures(json)?.get(1)?.as_str())));
                     found.describes_a_product |= node.text().any(|json| PRODUCT_IN_JSON_LD.is_match(json));
                     if found.work.author.is_none() && found.work.picture.is_none() {
@@ -86,11 +90,11 @@ impl<'a> Metadata<'a> {
                     }
                 }
                 "button" if node.text().any(|text| ADD_TO_CART.is_match(text)) => found.has_a_product_for_sale = true,
-                "div" if element.attr("itemtype").is_some_and(|kind| kind.ends_with("/Product")) => {
+                "div" if element.attribute("itemtype").is_some_and(|kind| kind.ends_with("/Product")) => {
                     found.describes_a_product = true;
                 }
                 "a" | "span" if found.marked_author.is_none() => {
-                    let is_author = ["rel", "itemprop"].iter().any(|name| has_token(element.attr(name), "author"));
+                    let is_author = ["rel", "itemprop"].iter().any(|name| has_token(element.attribute(name), "author"));
                     found.marked_author = is_author.then(|| node.text().collect());
                 }
                 _ => {}
@@ -101,8 +105,8 @@ impl<'a> Metadata<'a> {
     }
 
     fn add_meta(&mut self, node: ElementRef<'a>) {
-        let name = ["name", "property", "itemprop", "http-equiv"].iter().find_map(|key| node.attr(key));
-        let (Some(name), Some(content)) = (name, node.attr("content")) else { return };
+        let name = ["name", "property", "itemprop", "http-equiv"].iter().find_map(|key| node.value().attribute(key));
+        let (Some(name), Some(content)) = (name, node.value().attribute("content")) else { return };
         match name.to_ascii_lowercase().as_str() {
             "robots" | PRODUCT_TOKEN => self.directives.add(content),
             "og:site_name" => self.site_name = Some(content.trim()),

@@ -1,5 +1,6 @@
 //! Reads HTML: flatten it to an outline, choose the main content, and gather the metadata.
 
+mod attributes;
 mod byline;
 mod furniture;
 mod genre;

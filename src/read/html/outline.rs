@@ -6,6 +6,7 @@ use ego_tree::iter::Edge;
 use scraper::node::Element;
 use scraper::{Html, Node};
 
+use super::attributes::Attributes;
 use super::furniture;
 use crate::read::{BlockKind, dates, price};
 use crate::text::clean;
@@ -119,7 +120,7 @@ impl<'a> Builder<'a> {
         let name = element.name();
         let is_root = matches!(name, "html" | "body");
         let is_unseen = self.unseen_depth > 0 || (!is_root && furniture::is_unseen(element));
-        if let Some(href) = element.attr("href").filter(|_| matches!(name, "a" | "area")) {
+        if let Some(href) = element.attribute("href").filter(|_| matches!(name, "a" | "area")) {
             // A shop's tiles may be links that only a style sheet sets apart.
             if self.links == 1 && self.letters == self.linked_letters && price::find(self.text.trim()).is_some() {
                 self.end_run();
@@ -149,11 +150,11 @@ impl<'a> Builder<'a> {
             "img" => {
                 self.outline.images.push(Image { element, region: self.region, run: self.outline.runs.len() });
                 self.text.push(' ');
-                if let (Some(anchor), Some(alt)) = (self.anchor, element.attr("alt")) {
+                if let (Some(anchor), Some(alt)) = (self.anchor, element.attribute("alt")) {
                     self.outline.anchors[anchor].text.extend([" ", alt, " "]);
                 }
             }
-            "time" => self.time = self.time.or_else(|| dates::parse_on_the_web(element.attr("datetime")?)),
+            "time" => self.time = self.time.or_else(|| dates::parse_on_the_web(element.attribute("datetime")?)),
             "span" | "sup" | "small" if self.text.ends_with(char::is_numeric) && holds_cents(element) => {
                 self.add_text(".")
             }
@@ -239,7 +240,7 @@ impl<'a> Builder<'a> {
 }
 
 fn holds_cents(element: &Element) -> bool {
-    element.attr("class").is_some_and(|class| ["fraction", "cents"].iter().any(|name| class.contains(name)))
+    element.attribute("class").is_some_and(|class| ["fraction", "cents"].iter().any(|name| class.contains(name)))
 }
 
 #[rustfmt::skip]
@@ -262,7 +263,7 @@ fn kind_of(element: &Element, inherited: BlockKind) -> BlockKind {
         "blockquote" => BlockKind::Quote,
         "li" | "dt" => BlockKind::List,
         "td" | "th" => BlockKind::Table,
-        _ if element.attr("class").is_some_and(|class| class.contains("caption")) => BlockKind::Caption,
+        _ if element.attribute("class").is_some_and(|class| class.contains("caption")) => BlockKind::Caption,
         "dd" | "article" | "section" | "main" => BlockKind::Paragraph,
         "p" if inherited == BlockKind::Heading => BlockKind::Paragraph,
         _ => inherited,

@@ -6,6 +6,7 @@ use regex::Regex;
 use scraper::node::Element;
 use url::Url;
 
+use super::attributes::Attributes;
 use super::furniture;
 use super::main_content::Choice;
 use super::metadata::Metadata;
@@ -32,27 +33,28 @@ fn is_decoration(url: &Url) -> bool {
 fn address(element: &Element, metadata: &Metadata) -> Option<Url> {
     let is_small = |side| {
         element
-            .attr(side)
+            .attribute(side)
             .and_then(|own| own.trim_end_matches("px").parse().ok())
             .is_some_and(|own: f32| own < SMALLEST_SIDE)
     };
     if is_small("width")
         || is_small("height")
-        || element.attr("class").is_some_and(|own| DECORATION.is_match(&own.replace("loading", "")))
+        || element.attribute("class").is_some_and(|own| DECORATION.is_match(&own.replace("loading", "")))
     {
         return None;
     }
     // A lazy picture's `src` is a stand-in.
-    let named = ["data-src", "data-lazy-src", "data-original", "src"].into_iter().filter_map(|name| element.attr(name));
+    let named =
+        ["data-src", "data-lazy-src", "data-original", "src"].into_iter().filter_map(|name| element.attribute(name));
     let first_of_set =
-        element.attr("srcset").and_then(|set| set.split_whitespace().next()).map(|own| own.trim_end_matches(','));
+        element.attribute("srcset").and_then(|set| set.split_whitespace().next()).map(|own| own.trim_end_matches(','));
     named.chain(first_of_set).find_map(|link| metadata.resolve(link)).filter(|url| !is_decoration(url))
 }
 
 fn caption(outline: &Outline, image: &Image) -> String {
     let next = outline.runs[image.run..].iter().take(NEAR_RUNS).find(|run| run.letters > 0);
     let caption = next.filter(|run| run.kind == BlockKind::Caption).map_or("", |run| run.text.as_str());
-    let alt = image.element.attr("alt").filter(|alt| !caption.contains(alt.trim())).unwrap_or("");
+    let alt = image.element.attribute("alt").filter(|alt| !caption.contains(alt.trim())).unwrap_or("");
     shorten(&clean(&format!("{alt} {caption}")), CAPTION_CHARS)
 }
 

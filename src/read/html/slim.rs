@@ -1,4 +1,4 @@
-//! Takes out, before parsing, what nothing reads: scripts, styles, comments and some attributes. That is most of a usual page.
+//! Takes out, before parsing, what nothing reads: scripts, styles, comments, indentation and some attributes. That is most of a usual page.
 
 use memchr::{memchr, memmem};
 
@@ -8,6 +8,7 @@ const RAW: [&str; 9] = ["script", "style", "textarea", "title", "xmp", "iframe",
 fn is_unread(attribute: &[u8]) -> bool {
     let is_picture = attribute.ends_with(b"src") || attribute == b"data-original";
     matches!(attribute, b"d" | b"points" | b"sizes" | b"onclick" | b"target" | b"title")
+        || matches!(attribute, b"xlink:href" | b"viewBox" | b"xmlns" | b"fill" | b"value" | b"tabindex" | b"loading")
         || attribute.starts_with(b"aria-")
         || (attribute.starts_with(b"data-") && !is_picture)
 }
@@ -17,10 +18,12 @@ struct Slimmer<'a> {
     at: usize,
     slim: String,
     copied: usize,
+    /// In these, whitespace counts.
+    open_pres: usize,
 }
 
 pub(super) fn slim(source: &str) -> String {
-    let mut slimmer = Slimmer { source, at: 0, slim: String::with_capacity(source.len() / 2), copied: 0 };
+    let mut slimmer = Slimmer { source, at: 0, slim: String::with_capacity(source.len() / 2), copied: 0, open_pres: 0 };
     while slimmer.next_tag().is_some() {}
     slimmer.slim + &source[slimmer.copied..]
 }
@@ -42,8 +45,27 @@ impl<'a> Slimmer<'a> {
         self.copied = self.at;
     }
 
+    /// Unless what stands before and after it could then run together into markup.
+    fn cut_element(&mut self, start: usize) -> bool {
+        let is_apart =
+            start >= self.copied && self.source[..start].ends_with(['>', ' ', '\n', '\t']) && self.open_pres == 0;
+        if is_apart {
+            self.cut_from(start);
+        }
+        is_apart
+    }
+
     fn next_tag(&mut self) -> Option<()> {
-        self.at += memchr(b'<', self.rest())? + 1;
+        let text = &self.rest()[..memchr(b'<', self.rest())?];
+        self.at += text.len();
+        let indentation = text.len() - text.trim_ascii_end().len();
+        if indentation > 1 && self.open_pres == 0 {
+            self.cut_from(self.at - indentation + 1);
+        }
+        self.at += 1;
+        if self.rest().get(..5).is_some_and(|start| start.eq_ignore_ascii_case(b"/pre>")) {
+            self.open_pres = self.open_pres.saturating_sub(1);
+        }
         if self.rest().starts_with(b"!--") {
             let (start, length) = (self.at + 3, memmem::find(self.rest(), b"-->")?);
             let has_another_end = memmem::find(&self.rest()[..length], b"--!>").is_some();
@@ -51,13 +73,22 @@ impl<'a> Slimmer<'a> {
             if length > 3 && !has_another_end {
                 self.cut_from(start);
             }
+        } else if matches!(self.rest().first()?, b'/' | b'!' | b'?') {
+            // No tag begins inside an end tag or a declaration.
+            self.at += memchr(b'>', self.rest())?;
         }
         if !self.rest().first()?.is_ascii_alphabetic() {
             return Some(());
         }
         let (start, name) = (self.at, self.pass(|byte| !byte.is_ascii_whitespace() && !b"/>".contains(&byte))?);
         while self.next_attribute()? {}
-        let tag = &self.source[start..self.at];
+        let (opening, tag) = (start - 1, &self.source[start..self.at]);
+        self.open_pres += usize::from(name.eq_ignore_ascii_case(b"pre"));
+        if name == b"link" && !tag.to_ascii_lowercase().contains("canonical") {
+            self.at += 1;
+            self.cut_element(opening);
+            return Some(());
+        }
         // In SVG these may close themselves.
         let Some(raw) = RAW.iter().find(|raw| raw.as_bytes().eq_ignore_ascii_case(name) && !tag.ends_with('/')) else {
             return Some(());
@@ -74,7 +105,12 @@ impl<'a> Slimmer<'a> {
         let may_run_on =
             || memmem::find(content, b"<!--").is_some() && memmem::find_iter(content, b"<").any(opens_a_script);
         if matches!(*raw, "style" | "noscript") || (*raw == "script" && !tag.contains("ld+json") && !may_run_on()) {
-            self.cut_from(start);
+            let end_tag = if self.rest().starts_with(b"</script>") { "</script>".len() } else { 0 };
+            self.at += end_tag;
+            if end_tag == 0 || !self.cut_element(opening) {
+                self.at -= end_tag;
+                self.cut_from(start);
+            }
         }
         Some(())
     }
@@ -117,7 +153,8 @@ mod tests {
             "<p  class=a>é<SCRIPT></script><style></style>"
         );
         assert_eq!(slim("<!-- <script> -->a<!-->b"), "<!---->a<!-->b");
-        let kept = "<a href='<script>'>a</a><textarea><style>b</style></textarea>\
+        assert_eq!(slim("<p>\n  <link rel=icon> <script src=a></script>a<<link>b"), "<p>\n a<<link>b");
+        let kept = "<link rel=Canonical><pre>a\n  <b>b</b></pre><a href='<script>'>a</a><textarea><style>b</style></textarea>\
                     <script type='application/ld+json'>{}</script><svg><style/>c</svg><script>open";
         assert_eq!(slim(kept), kept);
     }
@@ -128,7 +165,11 @@ mod tests {
         outline.runs.iter().map(|run| run.text.as_str()).collect()
     }
 
-    const PIECES: [&str; 17] = [
+    const PIECES: [&str; 21] = [
+        "<pre>",
+        "</pre>",
+        "<link>",
+        "\n ",
         "<script>",
         "</script>",
         "<style>",
