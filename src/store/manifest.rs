@@ -25,6 +25,7 @@ pub(crate) struct Extraction {
     /// The files of `pages` that this covers.
     pub(crate) files: Vec<String>,
     /// Those of `items`, which give some pages their dates.
+    #[serde(default)]
     pub(crate) items: Vec<String>,
     /// The files of candidates that its keywords come from.
     pub(crate) candidates: Vec<String>,
