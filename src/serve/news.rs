@@ -1,5 +1,6 @@
 //! The front page, a page for each story, and the same as Atom and JSON.
 
+use std::collections::HashSet;
 use std::num::NonZeroU32;
 
 use askama::Template;
@@ -145,8 +146,12 @@ pub(super) async fn story_as_json(asked: Asked) -> Answer<Json<Value>> {
 
 /// With the copies of what was forgotten since the last build.
 fn originals(story: &Story) -> Vec<&Article> {
-    let is_listed = |url: &String| story.articles.iter().any(|own| own.url == *url);
-    story.articles.iter().filter(|article| !article.duplicate_of.as_ref().is_some_and(is_listed)).collect()
+    let urls: HashSet<&String> = story.articles.iter().map(|article| &article.url).collect();
+    story
+        .articles
+        .iter()
+        .filter(|article| article.duplicate_of.as_ref().is_none_or(|url| !urls.contains(url)))
+        .collect()
 }
 
 fn is_invented(story: &Story) -> bool {

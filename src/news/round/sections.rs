@@ -14,7 +14,7 @@ const MOST_SECTIONS: usize = 20;
 /// Of one section, in one poll.
 const MOST_PAGES: u32 = 5;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 enum Role {
     /// It may turn out to be a section.
     New {
@@ -94,9 +94,11 @@ impl Leads {
             Role::Page(first, number) if number < MOST_PAGES => (first, number + 1),
             _ => return None,
         };
+        let next = row.outlinks.iter().find(|link| is_page_of(&first, number, link))?;
         let page = reading(row);
-        let has_news = 2 * page.entries().filter(|link| is_new(link)).count() > page.entries().count();
-        let next = row.outlinks.iter().find(|link| has_news && is_page_of(&first, number, link))?;
+        if 2 * page.entries().filter(|link| is_new(link)).count() <= page.entries().count() {
+            return None;
+        }
         self.0.entry(url_hash(next)).or_insert(Lead { role: Role::Page(first, number), ..lead });
         Some(next.clone())
     }

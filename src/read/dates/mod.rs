@@ -23,14 +23,14 @@ pub(super) fn find_in_text(text: &str) -> Option<i64> {
 
 /// As in `/2024/05/03/ferry` and `/2024-05-03-ferry.html`.
 pub(super) fn in_path(path: &str) -> Option<i64> {
-    let is_whole = |(start, _): &(usize, &str)| {
-        !path[start + 1..].get(10..).is_some_and(|rest| rest.starts_with(char::is_numeric))
-    };
     let day = |(start, _): (usize, &str)| {
-        let text = path[start + 1..].get(..10).filter(|text| text.starts_with("20") || text.starts_with("19"))?;
+        let (text, rest) = path[start + 1..].split_at_checked(10)?;
+        if !(text.starts_with("20") || text.starts_with("19")) || rest.starts_with(char::is_numeric) {
+            return None;
+        }
         ["%Y/%m/%d", "%Y-%m-%d"].iter().find_map(|format| NaiveDate::parse_from_str(text, format).ok())
     };
-    Some(path.match_indices('/').filter(is_whole).find_map(day)?.and_time(NaiveTime::MIN).and_utc().timestamp_micros())
+    Some(path.match_indices('/').find_map(day)?.and_time(NaiveTime::MIN).and_utc().timestamp_micros())
 }
 
 fn parse_any(text: &str) -> Option<i64> {
