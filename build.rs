@@ -22,5 +22,6 @@ fn main() -> io::Result<()> {
         add(Path::new(folder), &mut digest)?;
     }
     println!("cargo::rustc-env=WORDLOOM_SOURCES={:08x}", digest.finish() as u32);
+    println!("cargo::rustc-env=WORDLOOM_OPT_LEVEL={}", std::env::var("OPT_LEVEL").unwrap_or_default());
     Ok(())
 }

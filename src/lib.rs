@@ -2,38 +2,23 @@
 //!
 //! The interface is the command line and the tables. `docs/architecture.md` maps the modules.
 
-mod ask;
-mod change;
-mod classify;
+// A build without a feature keeps the few items that only the feature uses.
+#![cfg_attr(not(all(feature = "cluster", feature = "models")), allow(dead_code, unused_imports))]
+
+mod algo;
+mod base;
 mod cli;
-mod cluster;
-mod crawl;
-mod demo;
-mod draw;
+mod crawler;
 mod engine;
-mod error;
-mod export;
-mod extract;
-mod feed;
-mod graph;
-mod import;
-mod interrupt;
-mod leiden;
 mod models;
-mod news;
-mod output;
-mod pages;
-mod read;
-mod report;
-mod routine;
-mod serve;
-mod settings;
+mod parse;
+mod query;
+mod render;
+mod stages;
 mod store;
-mod template;
+mod tables;
 mod text;
-mod tidy;
-mod varint;
-mod warc;
+mod udf;
 mod web;
 
 pub use cli::run;

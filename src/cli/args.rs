@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::output::Format;
-use crate::settings::looking::EXPLORER_PORT;
-use crate::settings::{
-    Address, ClassifyRunOptions, CrawlOptions, DiffSettings, DrawOptions, ExecutorOptions, ExportOptions,
+use super::options::{
+    ClassifyRunOptions, CrawlOptions, DiffOptions, DrawOptions, EXPLORER_PORT, ExecutorOptions, ExportOptions,
     ExtractOptions, GraphOptions, ImportOptions, Memory, PollOptions, PruneOptions, RunOptions, SchedulerOptions,
-    SearchSettings, TrainOptions,
+    SearchOptions, TrainOptions,
 };
+use crate::engine::Address;
+use crate::render::output::{Format, Output};
 use crate::web::HostPattern;
 
 /// Crawls sites into Parquet, and joins their keywords and links into a graph of related words
@@ -152,7 +152,7 @@ pub(super) enum Command {
         #[arg(default_value = "main")]
         new: String,
         #[command(flatten)]
-        settings: DiffSettings,
+        options: DiffOptions,
         /// How to print the result [default: table]
         #[arg(long)]
         format: Option<Format>,
@@ -260,7 +260,7 @@ pub(super) enum News {
     /// Find articles by their words, the best first
     Search {
         #[command(flatten)]
-        settings: SearchSettings,
+        options: SearchOptions,
         /// How to print the result [default: table]
         #[arg(long)]
         format: Option<Format>,
@@ -337,6 +337,16 @@ pub(super) struct View {
     pub(super) format: Option<Format>,
     #[command(flatten)]
     pub(super) graph: Which,
+}
+
+impl View {
+    pub(super) fn output(&self) -> Output {
+        Output::standard(self.format)
+    }
+
+    pub(super) fn snapshot(&self) -> Option<&str> {
+        self.graph.snapshot.as_deref()
+    }
 }
 
 #[derive(Args)]

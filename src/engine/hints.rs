@@ -2,8 +2,8 @@
 
 use datafusion::common::{DataFusionError, SchemaError};
 
-use crate::error::wrong_call;
-use crate::text::did_you_mean;
+use crate::base::error::wrong_call;
+use crate::base::suggest::did_you_mean;
 
 pub(crate) fn explain(error: DataFusionError) -> anyhow::Error {
     match error.find_root() {

@@ -1,17 +1,19 @@
-//! DataFusion over a store: the session, our functions, and the SQL files that call them.
+//! DataFusion over a store: sessions, the SQL files, and the ways to run them here or on a cluster.
 
-mod catalog;
+mod address;
+#[cfg(feature = "cluster")]
+pub(crate) mod cluster;
 mod compact_sorts;
-mod functions;
 mod hints;
 mod named_files;
-mod paced;
 mod pool;
+mod remote;
+mod resources;
 mod rows;
-mod selected;
 mod shortage;
 mod sink;
 mod sizes;
+mod small_batches;
 mod source;
 mod spill;
 mod sql_files;
@@ -33,12 +35,14 @@ use datafusion::execution::memory_pool::{MemoryConsumer, MemoryReservation};
 use datafusion::prelude::{DataFrame, SessionContext, col, lit};
 use object_store::path::Path;
 
-pub(crate) use catalog::{Catalog, Table};
+pub(crate) use address::Address;
 pub(crate) use hints::explain;
-pub(crate) use paced::Lazy;
+pub(crate) use remote::{Executors, JobPaths};
+pub(crate) use resources::{Budget, LEAST_PER_CORE, Resources};
 pub(crate) use rows::{fields, for_each_row, from_rows, no_rows, only_row, rows, rows_of, strings};
 pub(crate) use shortage::OutOfMemory;
 pub(crate) use sink::Target;
+pub(crate) use small_batches::{BATCH_BYTES, Lazy};
 pub(crate) use source::{Piece, Source};
 pub(crate) use spill::SpillFolder;
 pub(crate) use sql_files::{SqlFile, sql_file};
@@ -47,8 +51,6 @@ pub(crate) use trace::Timer;
 pub(crate) use tuning::Tuning;
 pub(crate) use workspace::{Workspace, runtime_builder};
 
-use crate::cluster::{Cluster, Job};
-use crate::settings::{Address, Budget, Resources};
 use crate::store::Store;
 
 /// Values for a query's `$name` placeholders.
@@ -58,61 +60,69 @@ pub(crate) type Parameters<'a> = &'a [(&'a str, ScalarValue)];
 pub(crate) struct Engine {
     context: SessionContext,
     workspace: Arc<Workspace>,
+    cluster: Option<Arc<dyn Executors>>,
     tuning: Tuning,
     /// Of the tables that are no views.
     sources: Mutex<HashMap<String, Source>>,
 }
 
-/// With DataFusion's functions and ours.
-pub(crate) fn context_from(builder: SessionStateBuilder) -> SessionContext {
+/// Registers the functions that DataFusion lacks.
+pub(crate) type Functions = fn(&SessionContext);
+
+pub(crate) fn context_from(builder: SessionStateBuilder, functions: Functions) -> SessionContext {
     let context = SessionContext::new_with_state(builder.with_default_features().build());
-    functions::register(&context);
+    functions(&context);
     context
 }
 
 impl Engine {
-    /// Runs a job within its resources, on the cluster if it names one, and clears up after it.
-    pub(crate) async fn work<T>(
+    /// The first session of a job, which works within these resources, or on the cluster if there is one.
+    pub(crate) async fn start(
         store: &Store,
         resources: &Resources,
-        cluster: Option<&Address>,
-        job: impl AsyncFnOnce(&Self) -> Result<T>,
-    ) -> Result<T> {
+        functions: Functions,
+        cluster: Option<Arc<dyn Executors>>,
+    ) -> Result<Self> {
         resources.budget.limit_parsing();
-        let cluster = match cluster {
-            Some(address) => Some(Cluster::connect(address, store).await?),
-            None => None,
-        };
-        let workspace = Arc::new(Workspace::of_driver(store, resources, cluster).await?);
-        let result = job(&Self::session(Arc::clone(&workspace), Tuning::Usual, None)).await;
-        workspace.clear().await;
-        result.map_err(|error| workspace.explain(error))
+        let workspace = Workspace::of_driver(store, resources, functions, cluster.is_some()).await?;
+        Ok(Self::session(Arc::new(workspace), cluster, Tuning::Usual, None))
+    }
+
+    /// Clears up after the job, and explains its error.
+    pub(crate) async fn finish<T>(self, result: Result<T>) -> Result<T> {
+        self.workspace.clear(self.is_on_a_cluster()).await;
+        result.map_err(|error| self.explain(error))
     }
 
     /// With a number of partitions, its queries run in this process.
-    fn session(workspace: Arc<Workspace>, tuning: Tuning, partitions: Option<usize>) -> Self {
+    fn session(
+        workspace: Arc<Workspace>,
+        cluster: Option<Arc<dyn Executors>>,
+        tuning: Tuning,
+        partitions: Option<usize>,
+    ) -> Self {
         let builder = SessionStateBuilder::new().with_runtime_env(Arc::clone(&workspace.runtime));
-        let builder = match (&workspace.cluster, partitions) {
+        let builder = match (&cluster, partitions) {
             (Some(cluster), None) => cluster.prepare(builder, tuning),
             _ => builder
                 .with_config(tuning.config(partitions.unwrap_or(workspace.budget.cores)))
                 .with_physical_optimizer_rule(Arc::new(compact_sorts::CompactSorts)),
         };
-        let context = context_from(builder);
+        let context = context_from(builder, workspace.functions);
         if tuning != Tuning::Usual {
             // It takes nested joins apart, and may put the largest table on the side that is held.
             context.remove_optimizer_rule("eliminate_cross_join");
         }
-        Self { context, workspace, tuning, sources: Mutex::default() }
+        Self { context, workspace, cluster, tuning, sources: Mutex::default() }
     }
 
     /// Another session of the same job, with no tables.
     pub(crate) fn fresh(&self, tuning: Tuning) -> Self {
-        Self::session(Arc::clone(&self.workspace), tuning, None)
+        Self::session(Arc::clone(&self.workspace), self.cluster.clone(), tuning, None)
     }
 
     fn on_one_core(&self, tuning: Tuning) -> Self {
-        Self::session(Arc::clone(&self.workspace), tuning, Some(1))
+        Self::session(Arc::clone(&self.workspace), None, tuning, Some(1))
     }
 
     /// Another session of the same job, with these tables of this one.
@@ -132,20 +142,20 @@ impl Engine {
 
     /// Of the cores that do the work, wherever they are.
     pub(crate) fn budget(&self) -> Budget {
-        self.workspace.working_budget()
+        self.cluster.as_ref().map_or(self.workspace.budget, |cluster| cluster.budget())
     }
 
     /// The same error, or its cure if it is a lack of memory or of room.
     pub(crate) fn explain(&self, error: anyhow::Error) -> anyhow::Error {
-        self.workspace.explain(error)
+        self.workspace.explain(error, self.is_on_a_cluster())
     }
 
     pub(crate) fn is_on_a_cluster(&self) -> bool {
-        self.workspace.cluster.is_some()
+        self.cluster.is_some()
     }
 
-    fn job(&self) -> Result<Job> {
-        Ok(Job::new(self.store(), &self.workspace.scratch()?.1))
+    fn job(&self) -> Result<JobPaths> {
+        Ok(JobPaths::new(self.store(), &self.workspace.scratch()?.1))
     }
 
     /// Counts memory that the caller is about to take against the limit, until the result is dropped.
@@ -254,7 +264,5 @@ impl Engine {
     }
 }
 
-#[cfg(test)]
-mod sql_tests;
 #[cfg(test)]
 mod step_tests;

@@ -4,10 +4,10 @@
 
 use anyhow::anyhow;
 
+use super::remote::REMOTE_FAILURE;
 use super::workspace::Workspace;
-use crate::cluster::REMOTE_FAILURE;
-use crate::error::describe;
-use crate::report;
+use crate::base::error::describe;
+use crate::base::report;
 
 /// Stands in front of DataFusion's own account, which is for developers.
 #[derive(Debug)]
@@ -37,7 +37,7 @@ fn is_spill_full(text: &str) -> bool {
 
 impl Workspace {
     /// The same error, or its cure if it is a shortage.
-    pub(super) fn explain(&self, error: anyhow::Error) -> anyhow::Error {
+    pub(super) fn explain(&self, error: anyhow::Error, is_on_a_cluster: bool) -> anyhow::Error {
         let text = describe(&error);
         match (is_spill_full(&text), is_out_of_memory(&error), text.contains(REMOTE_FAILURE)) {
             (true, _, true) => {
@@ -55,7 +55,7 @@ impl Workspace {
                 Err(problem) => problem.context("this job does not fit in memory"),
             },
             // The cluster's errors pass through a plan, which has nothing to add to them.
-            _ => match text.strip_prefix("Execution error: ").filter(|_| self.cluster.is_some()) {
+            _ => match text.strip_prefix("Execution error: ").filter(|_| is_on_a_cluster) {
                 Some(bare) => anyhow!(bare.to_owned()),
                 None => error,
             },

@@ -14,8 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Engine;
 use super::named_files::NamedFiles;
-use crate::pages;
-use crate::store::Store;
+use crate::store::{Store, fetches};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Source {
@@ -61,9 +60,9 @@ impl Engine {
     pub(super) async fn provider(&self, source: &Source) -> Result<Arc<dyn TableProvider>> {
         match source {
             Source::Fetches(paths) if paths.is_empty() => {
-                in_memory(vec![RecordBatch::new_empty(pages::SCHEMA.clone())])
+                in_memory(vec![RecordBatch::new_empty(fetches::SCHEMA.clone())])
             }
-            Source::Fetches(paths) => self.listing(self.store(), paths, Some(pages::SCHEMA.clone())).await,
+            Source::Fetches(paths) => self.listing(self.store(), paths, Some(fetches::SCHEMA.clone())).await,
             Source::Files(paths) => self.listing(self.store(), paths, None).await.with_context(|| {
                 let place = format!("{}/{}", self.store().location(), paths.first().map_or("", String::as_str));
                 format!("cannot read {place} (delete the store's `readings` and `extracts`, then run `wordloom graph`)")

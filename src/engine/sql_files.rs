@@ -50,4 +50,5 @@ macro_rules! sql_file {
         $crate::engine::SqlFile::new($path, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/sql/", $path, ".sql")))
     };
 }
+
 pub(crate) use sql_file;

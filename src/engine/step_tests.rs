@@ -17,7 +17,7 @@ async fn within(memory: usize, pages: usize, test: impl AsyncFnOnce(&Engine) -> 
         }
         test(&engine).await
     };
-    Engine::work(&store, &resources, None, job).await.unwrap();
+    job(&Engine::start(&store, &resources, |_| {}, None).await.unwrap()).await.unwrap();
 }
 
 #[tokio::test]

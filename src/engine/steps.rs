@@ -30,7 +30,7 @@ impl Engine {
     /// Runs a SQL file, whose rows are then a table under its name. Returns how many there are.
     pub(crate) async fn add_step(&self, file: SqlFile, parameters: Parameters<'_>) -> Result<u64> {
         let (timer, target) = (Timer::start(file.name()), self.step_target());
-        let pieces = self.run(self.query(file, parameters).await?, async |plan, state| match &self.workspace.cluster {
+        let pieces = self.run(self.query(file, parameters).await?, async |plan, state| match &self.cluster {
             Some(cluster) => cluster.drain(self.job()?, plan, state.config(), target.clone()).await,
             None => self.drain_here(plan, state, |_| target.clone()).await,
         });
@@ -63,7 +63,7 @@ impl Engine {
     /// Returns a piece for each file.
     async fn write(&self, query: DataFrame, path: impl Fn(usize) -> Path, access: Access) -> Result<Vec<Piece>> {
         let part = |number| Target::File(path(number).into(), access);
-        self.run(query, async |plan, state| match &self.workspace.cluster {
+        self.run(query, async |plan, state| match &self.cluster {
             Some(cluster) => {
                 let drafts = cluster.drain(self.job()?, plan, state.config(), Target::Draft(access)).await?;
                 let drafts = self.workspace.unite(drafts).await?;

@@ -108,7 +108,7 @@ impl Engine {
         watcher: Option<Watcher>,
     ) -> Result<Outcome> {
         let timer = Timer::start(step);
-        let outcomes = match &self.workspace.cluster {
+        let outcomes = match &self.cluster {
             _ if tasks.is_empty() => Vec::new(),
             Some(cluster) => cluster.run_tasks(self.job()?, common, tasks).await?,
             None => self.run_tasks_here(Arc::new(common), tasks, watcher).await?,
@@ -148,7 +148,7 @@ impl Task {
         common: &Common,
         watcher: Option<Watcher>,
     ) -> Result<Outcome> {
-        let outcome = self.perform(Engine::session(workspace, common.tuning, Some(1)), common, watcher).await;
+        let outcome = self.perform(Engine::session(workspace, None, common.tuning, Some(1)), common, watcher).await;
         match self.failure {
             Some(failure) => outcome.context(failure),
             None => outcome,

@@ -2,9 +2,9 @@
 
 use std::time::Instant;
 
+use super::resources::resident_memory;
 use super::source::Piece;
-use crate::report;
-use crate::settings::resident_memory;
+use crate::base::report;
 
 pub(crate) struct Timer<'a> {
     step: &'a str,

@@ -1,4 +1,4 @@
-//! What all sessions of one job share: its memory, its scratch files, and its cluster if it has one.
+//! What all sessions of one job share: its memory, its scratch files and its functions.
 
 use std::sync::Arc;
 
@@ -8,11 +8,11 @@ use datafusion::execution::memory_pool::{GreedyMemoryPool, MemoryPool};
 use datafusion::execution::runtime_env::{RuntimeEnv, RuntimeEnvBuilder};
 use object_store::path::Path;
 
+use super::Functions;
 use super::pool::Pool;
 use super::spill::SpillFolder;
-use crate::cluster::Cluster;
-use crate::error::describe;
-use crate::settings::{Budget, Resources};
+use crate::base::error::describe;
+use crate::engine::{Budget, Resources};
 use crate::store::{Store, layout};
 
 pub(crate) struct Workspace {
@@ -21,7 +21,7 @@ pub(crate) struct Workspace {
     pub(super) runtime: Arc<RuntimeEnv>,
     /// For the rows of steps.
     pub(super) kept: Arc<dyn MemoryPool>,
-    pub(super) cluster: Option<Cluster>,
+    pub(super) functions: Functions,
     /// A folder for the files of steps. A job that needs none works without it.
     scratch: Result<(Store, Path), String>,
     spill: Option<SpillFolder>,
@@ -41,11 +41,16 @@ pub(crate) fn runtime_builder(spill: Option<&SpillFolder>) -> RuntimeEnvBuilder 
 }
 
 impl Workspace {
-    pub(super) async fn of_driver(store: &Store, resources: &Resources, cluster: Option<Cluster>) -> Result<Self> {
+    pub(super) async fn of_driver(
+        store: &Store,
+        resources: &Resources,
+        functions: Functions,
+        is_on_a_cluster: bool,
+    ) -> Result<Self> {
         let (budget, spill) = (resources.budget, SpillFolder::create(&resources.spill_parent()));
         let scratch = match &spill {
             Err(error) if resources.spill.is_some() => return Err(anyhow!(describe(error))),
-            _ if cluster.is_some() => Ok((store.clone(), layout::scratch(&layout::new_id()))),
+            _ if is_on_a_cluster => Ok((store.clone(), layout::scratch(&layout::new_id()))),
             Ok(folder) => Ok((Store::for_spills(folder.path()).await?, Path::default())),
             Err(error) => Err(describe(error)),
         };
@@ -55,16 +60,22 @@ impl Workspace {
             runtime.register_object_store(&mounted.mount()?, mounted.volume());
         }
         // Executors cannot read what a driver keeps.
-        let kept = Arc::new(GreedyMemoryPool::new(if cluster.is_some() { 0 } else { budget.for_steps() }));
-        Ok(Self { store: store.clone(), budget, runtime, kept, cluster, scratch, spill: spill.ok() })
+        let kept = Arc::new(GreedyMemoryPool::new(if is_on_a_cluster { 0 } else { budget.for_steps() }));
+        Ok(Self { store: store.clone(), budget, runtime, kept, functions, scratch, spill: spill.ok() })
     }
 
     /// The runtime is the task's own, and knows the store.
-    pub(crate) fn of_executor(store: Store, scratch: Path, budget: Budget, runtime: &RuntimeEnv) -> Result<Self> {
+    pub(crate) fn of_executor(
+        store: Store,
+        scratch: Path,
+        budget: Budget,
+        functions: Functions,
+        runtime: &RuntimeEnv,
+    ) -> Result<Self> {
         let pool = Arc::new(Pool::new(budget.for_operators()));
         let runtime = RuntimeEnvBuilder::from_runtime_env(runtime).with_memory_pool(pool).build_arc()?;
         let (scratch, kept) = (Ok((store.clone(), scratch)), Arc::new(GreedyMemoryPool::new(0)));
-        Ok(Self { store, budget, runtime, kept, cluster: None, scratch, spill: None })
+        Ok(Self { store, budget, runtime, kept, functions, scratch, spill: None })
     }
 
     pub(super) fn scratch(&self) -> Result<&(Store, Path)> {
@@ -76,13 +87,8 @@ impl Workspace {
         self.scratch.as_ref().is_ok_and(|(store, _)| store.is_remote())
     }
 
-    /// Of the cores that do the work, wherever they are.
-    pub(super) fn working_budget(&self) -> Budget {
-        self.cluster.as_ref().map_or(self.budget, Cluster::budget)
-    }
-
-    pub(super) async fn clear(&self) {
-        if let (Some(_), Ok((store, folder))) = (&self.cluster, &self.scratch) {
+    pub(super) async fn clear(&self, is_on_a_cluster: bool) {
+        if let (true, Ok((store, folder))) = (is_on_a_cluster, &self.scratch) {
             store.discard(folder).await;
         }
         // Tasks that were cut short may still hold this workspace when the process ends.

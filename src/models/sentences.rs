@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 use tokenizers::{Tokenizer, TruncationParams};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::hub::{self, CONFIG, ModelName, WEIGHTS};
+use super::hub::{self, CONFIG, WEIGHTS};
+use crate::base::model_name::ModelName;
 
 const TOKENIZER: &str = "tokenizer.json";
 const MAX_TOKENS: usize = 160;

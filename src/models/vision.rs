@@ -10,22 +10,18 @@ use candle_nn::VarBuilder;
 use candle_transformers::models::vit::{Config, Model};
 use image::imageops::FilterType;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, Limits};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::hub::{self, CONFIG, ModelName, WEIGHTS};
-use crate::error::contain_panic;
+use super::hub::{self, CONFIG, WEIGHTS};
+use super::label::Label;
+use crate::base::error::contain_panic;
+use crate::base::model_name::ModelName;
 
 const PREPROCESSOR: &str = "preprocessor_config.json";
 const MAX_PIXELS: u64 = 40_000_000;
 const SMALLEST_SIDE: u32 = 48;
 const SIGHTS_KEPT: usize = 5;
 const LEAST_PROBABILITY: f32 = 0.03;
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Sight {
-    pub(crate) name: String,
-    pub(crate) probability: f32,
-}
 
 #[derive(Deserialize)]
 struct Colours {
@@ -66,7 +62,7 @@ impl VisionModel {
     }
 
     /// The likeliest first, or why the picture is of no use. The outer error is the model's.
-    pub(crate) fn look(&self, file: &[u8]) -> Result<Result<Vec<Sight>, &'static str>> {
+    pub(crate) fn look(&self, file: &[u8]) -> Result<Result<Vec<Label>, &'static str>> {
         let pixels = match contain_panic(|| decode(file, self.side as u32)).unwrap_or(Err(DAMAGED)) {
             Ok(pixels) => pixels,
             Err(problem) => return Ok(Err(problem)),
@@ -83,8 +79,8 @@ impl VisionModel {
         let probabilities =
             candle_nn::ops::softmax_last_dim(&self.model.forward(&input)?)?.squeeze(0)?.to_vec1::<f32>()?;
         let likely = self.names.iter().zip(probabilities).filter(|(_, probability)| *probability >= LEAST_PROBABILITY);
-        let mut sights: Vec<Sight> = likely
-            .map(|(name, own)| Sight { name: name.clone(), probability: (own * 100.0).round() / 100.0 })
+        let mut sights: Vec<Label> = likely
+            .map(|(name, own)| Label { name: name.clone(), probability: (own * 100.0).round() / 100.0 })
             .collect();
         sights.sort_by(|a, b| b.probability.total_cmp(&a.probability));
         sights.truncate(SIGHTS_KEPT);

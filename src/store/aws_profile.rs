@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use ini::{Ini, ParseOption};
 
-use crate::text::user_file;
+use crate::base::error::wrong_call;
+use crate::web;
 
 pub(super) fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
@@ -26,7 +27,9 @@ impl Profile {
         for (path, headings) in sources {
             let Some(path) = path.filter(|path| path.is_file()) else { continue };
             let literal = ParseOption { enabled_quote: false, enabled_escape: false, ..ParseOption::default() };
-            let ini = Ini::load_from_str_opt(&user_file::read(&path, "AWS file")?, literal)
+            let bytes = std::fs::read(&path)
+                .map_err(|error| wrong_call(format!("cannot read the AWS file {}: {error}", path.display())))?;
+            let ini = Ini::load_from_str_opt(&web::decode_file(&bytes), literal)
                 .map_err(|error| anyhow!("{}, line {}: not an INI file; mend that line", path.display(), error.line))?;
             if let Some(section) = headings.into_iter().find_map(|heading| ini.section(Some(heading))) {
                 let values = section.iter().map(|(key, value)| (key.to_lowercase(), value.to_owned()));

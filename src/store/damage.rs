@@ -3,7 +3,7 @@
 use object_store::ObjectStoreExt;
 
 use super::{Location, Store};
-use crate::pages::Kind;
+use crate::web::fetch::Kind;
 
 impl Store {
     /// The same error, with the file and the cure if a file does not end as Parquet does.

@@ -2,6 +2,8 @@
 
 use object_store::path::Path;
 
+use crate::web::fetch::Kind;
+
 pub(crate) const READINGS: &str = "readings";
 pub(crate) const CANDIDATES: &str = "candidates";
 pub(crate) const EXTRACTS: &str = "extracts";
@@ -94,7 +96,7 @@ pub(crate) fn graph(id: &str) -> Path {
     Path::from_iter([GRAPHS, id])
 }
 
-pub(crate) fn edition(id: &str) -> Path {
+pub(crate) fn news_build(id: &str) -> Path {
     Path::from_iter([NEWS, id])
 }
 
@@ -118,4 +120,17 @@ pub(crate) fn scratch(id: &str) -> Path {
 
 pub(crate) fn part(table: &Path, number: usize) -> Path {
     table.clone().join(format!("part-{number:04}.parquet"))
+}
+
+impl Kind {
+    pub(crate) fn folder(self) -> Path {
+        match self {
+            Self::Page => pages(),
+            Self::Robots => robots(),
+            Self::Sitemap | Self::SitemapIndex => sitemaps(),
+            Self::Feed => feeds(),
+            Self::Item => items(),
+            Self::Image => images(),
+        }
+    }
 }

@@ -17,7 +17,7 @@ use tokio::sync::Mutex;
 use tokio::task::JoinHandle;
 
 use super::{Location, Store, layout};
-use crate::settings::Shard;
+use crate::base::shard::Shard;
 
 const BEAT_EVERY: Duration = Duration::from_secs(2);
 const DEAD_AFTER: Duration = Duration::from_secs(10);

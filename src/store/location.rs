@@ -5,9 +5,9 @@ use std::path::{Component, PathBuf};
 
 use anyhow::Result;
 use object_store::path::Path;
+use serde::Deserialize;
 
-use crate::error::wrong_call;
-use crate::settings::S3Options;
+use crate::base::error::wrong_call;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Location {
@@ -87,4 +87,14 @@ impl fmt::Display for Location {
             }
         }
     }
+}
+
+/// The `[s3]` section. Keys have no place in it, since job files get shared.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct S3Options {
+    pub(crate) endpoint: Option<String>,
+    pub(crate) region: Option<String>,
+    pub(crate) profile: Option<String>,
+    pub(crate) role: bool,
 }

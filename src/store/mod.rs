@@ -1,14 +1,13 @@
 //! The store: a folder or an S3 prefix, behind one interface.
 
 mod aws_profile;
-mod classifications;
-mod coded;
 mod damage;
-mod editions;
+mod dictionary_writer;
+pub(crate) mod fetches;
 pub(crate) mod layout;
 mod lease;
 mod location;
-mod manifest;
+pub(crate) mod manifest;
 mod pruned;
 mod replace;
 mod s3;
@@ -29,18 +28,15 @@ use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt};
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncSeekExt, AsyncWriteExt};
 
-pub(crate) use classifications::{Classification, Features, StoredModel};
-pub(crate) use editions::Edition;
 pub(crate) use lease::{Lease, Life, Role};
-pub(crate) use location::Location;
-pub(crate) use manifest::{Extraction, Sizes, Snapshot};
+pub(crate) use location::{Location, S3Options};
 pub(crate) use replace::is_gone;
 pub(crate) use s3::client as s3_client;
 pub(crate) use sources::{Section, Source, SourceKind};
 pub(crate) use table_reader::Batches;
 pub(crate) use table_writer::{Access, TableWriter, parquet_properties};
 
-use crate::report;
+use crate::base::report;
 
 /// Raise this, with a migration, whenever an older binary could misread what a newer one writes.
 const FORMAT: u32 = 1;

@@ -10,8 +10,8 @@ use object_store::{ClientOptions, ObjectStore, RetryConfig};
 
 use super::aws_profile::{Profile, variable};
 use super::location::Bucket;
-use crate::error::describe;
-use crate::settings::S3Options;
+use crate::base::error::describe;
+use crate::store::S3Options;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
 const PROBE_TIMEOUT: Duration = Duration::from_secs(6);

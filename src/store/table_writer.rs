@@ -16,7 +16,7 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterPrope
 use serde::{Deserialize, Serialize};
 
 use super::Store;
-use super::coded::CodedWriter;
+use super::dictionary_writer::DictionaryWriter;
 
 const ROW_GROUP_BYTES: usize = 16 << 20;
 const LOOKUP_ROWS: usize = 16_384;
@@ -56,7 +56,7 @@ pub(crate) struct TableWriter {
 
 enum Encoder {
     General(Box<AsyncArrowWriter<BufWriter>>),
-    Coded(Box<CodedWriter>),
+    Coded(Box<DictionaryWriter>),
 }
 
 impl TableWriter {
@@ -78,7 +78,7 @@ impl TableWriter {
             Access::Scratch => {
                 general(parquet_properties().set_compression(Compression::LZ4_RAW).set_dictionary_enabled(false), file)?
             }
-            Access::Edges => Encoder::Coded(CodedWriter::new(file, &schema)?.into()),
+            Access::Edges => Encoder::Coded(DictionaryWriter::new(file, &schema)?.into()),
         };
         Ok(Self { store: store.clone(), path, access, schema, encoder, rows: 0 })
     }

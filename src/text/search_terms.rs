@@ -5,8 +5,8 @@ use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::scan::Scanner;
-use super::shorten;
 use super::word_rules::Rules;
+use crate::base::display::shorten;
 
 const TITLE_WEIGHT: u16 = 3;
 const EXCERPT_CHARS: usize = 160;

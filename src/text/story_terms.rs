@@ -5,6 +5,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::scan::{Case, Role, Scanner};
 use super::word_rules::Rules;
+use crate::base::display::shorten;
 
 /// News says what happened first, and later gives the background that other events share.
 const WORDS_READ: usize = 400;
@@ -16,7 +17,7 @@ const CHARS_READ: usize = 12 * WORDS_READ;
 pub(crate) fn story_terms(title: &str, text: &str, language: Option<&str>) -> Vec<(u32, u16)> {
     let rules = Rules::default();
     let mut scanner = Scanner::new(language, &rules);
-    let text = super::shorten(text.strip_prefix(title.trim_end_matches('…')).unwrap_or(text), CHARS_READ);
+    let text = shorten(text.strip_prefix(title.trim_end_matches('…')).unwrap_or(text), CHARS_READ);
     let (in_title, in_text) = (scanner.scan(title).1, scanner.scan(&text).1);
     let mut uses = FxHashMap::<u32, u16>::default();
     for (place, token) in in_title.iter().chain(&in_text).take(WORDS_READ).enumerate() {

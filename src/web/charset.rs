@@ -87,6 +87,11 @@ fn detect(body: &[u8]) -> &'static Encoding {
     detector.guess(None, Utf8Detection::Deny)
 }
 
+/// A file as an editor saved it, with `\n` line ends.
+pub(crate) fn decode_file(bytes: &[u8]) -> String {
+    decode(bytes, None).replace("\r\n", "\n").replace('\r', "\n")
+}
+
 #[cfg(test)]
 mod tests {
     use encoding_rs::{KOI8_R, WINDOWS_1251};

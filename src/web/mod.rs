@@ -2,7 +2,9 @@
 
 mod charset;
 pub(crate) mod decompress;
+mod demo_hosts;
 mod failure;
+pub(crate) mod fetch;
 pub(crate) mod guard;
 mod headers;
 mod hosts;
@@ -11,7 +13,8 @@ pub(crate) mod sitemap;
 pub(crate) mod tags;
 mod urls;
 
-pub(crate) use charset::{declared_charset, decode};
+pub(crate) use charset::{declared_charset, decode, decode_file};
+pub(crate) use demo_hosts::{DEMO_DOMAIN, DEMO_NEWS_NOTICE, is_demo};
 pub(crate) use failure::cause_of;
 pub(crate) use headers::{Headers, header_text};
 pub(crate) use hosts::{HostPattern, domain_of, host_name, server_name, typed_host, without_www};

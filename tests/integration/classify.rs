@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Answer, Explorer, Site, Workspace, gzip};
+use crate::support::{Explorer, Workspace, gzip};
 
 const WORDS: [(&str, [&str; 6]); 3] = [
     ("food", ["flour", "oven", "butter", "dough", "recipe", "sauce"]),
@@ -59,15 +59,36 @@ fn each_kind_of_file_trains_a_version_and_eval_shows_the_confusion() {
 }
 
 #[test]
-fn bad_examples_and_a_missing_model_are_explained() {
-    let (mut workspace, hub) = (Workspace::new(), Site::new([]));
-    workspace.set("HF_ENDPOINT", &hub.url("/"));
+fn bad_examples_are_explained() {
+    let workspace = Workspace::new();
     let train = |text: &str| {
         workspace.write("file", text);
         workspace.run(&["classify", "train", "file"])
     };
     train("label,text\nsport,a goal\nsport,a match").exits(2).says("only one class, `sport`");
     train("{\"label\": \" \", \"text\": \"a goal\"}").exits(2).says("file, line 1: the label is empty");
+    assert!(!workspace.path("store").exists());
+}
+
+#[test]
+#[cfg(not(feature = "models"))]
+fn a_build_without_the_models_says_how_to_get_them() {
+    let workspace = Workspace::new();
+    workspace.write("file", "sport\nfood");
+    workspace.run(&["classify", "train", "file"]).exits(1).says("leaves out the feature `models`").says("FEATURES=all");
+}
+
+#[test]
+#[cfg(feature = "models")]
+fn a_missing_model_is_explained() {
+    use crate::support::{Answer, Site};
+
+    let (mut workspace, hub) = (Workspace::new(), Site::new([]));
+    workspace.set("HF_ENDPOINT", &hub.url("/"));
+    let train = |text: &str| {
+        workspace.write("file", text);
+        workspace.run(&["classify", "train", "file"])
+    };
     train("sport\nfood").exits(1).says("cannot be downloaded: HTTP 404").says("--sentence-model FOLDER");
     let _hub = hub.with_rule(|_| Some(Answer::text("{}")));
     train("sport\nfood").exits(1).says("came with the wrong checksum");

@@ -1,0 +1,6 @@
+//! Algorithms over numbers, which know no word and no page.
+
+pub(crate) mod leiden;
+pub(crate) mod sparse;
+pub(crate) mod svm;
+pub(crate) mod varint;

@@ -1,0 +1,45 @@
+//! The words that flags take for the jobs' plain enums, so that those need know nothing of clap.
+
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
+use crate::base::time::Unit;
+use crate::crawler::settings::ScopeKind;
+use crate::query::selection::Measure;
+use crate::render::export::settings::ExportFormat;
+use crate::render::output::Format;
+use crate::stages::classify::settings::Method;
+use crate::store::manifest::{Ingredient, Scheme};
+
+/// Each variant is typed as its name in lower case.
+macro_rules! choices {
+    ($kind:ty: $($variant:ident),+) => {
+        impl ValueEnum for $kind {
+            fn value_variants<'a>() -> &'a [Self] {
+                &[$(Self::$variant),+]
+            }
+
+            fn to_possible_value(&self) -> Option<PossibleValue> {
+                Some(PossibleValue::new(format!("{self:?}").to_lowercase()))
+            }
+        }
+    };
+}
+
+choices!(ExportFormat: Graphml, Gexf, Csv, Json, Rules, Warc);
+choices!(Format: Table, Csv, Json);
+choices!(Measure: Score, Weight);
+choices!(Method: Linear, Sentence);
+choices!(Scheme: Uniform, Appearance, Position, Bm25);
+choices!(ScopeKind: Host, Domain, Web);
+choices!(Unit: Day, Week, Month, Quarter, Year);
+
+impl ValueEnum for Ingredient {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
+    }
+}

@@ -1,0 +1,201 @@
+//! Runs `sql/change/` over the documents of two snapshots.
+//!
+//! The edges would not do. They count passages, of which one document may bring dozens, and they lack what was pruned.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use datafusion::functions_aggregate::count::count_all;
+use datafusion::prelude::col;
+use serde::{Deserialize, Serialize};
+
+use super::{percent, themes};
+use crate::base::error::wrong_call;
+use crate::engine::{self, Engine, Tuning, sql_file};
+use crate::query::change::settings::DiffSettings;
+use crate::query::lookup::Lookup;
+use crate::store::manifest::Snapshot;
+use crate::tables::{Catalog, Table};
+
+const CHANGES_GROUPED: usize = 50_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Kind {
+    Appeared,
+    Grew,
+    Faded,
+    Vanished,
+}
+
+impl Kind {
+    pub(crate) const ALL: [Self; 4] = [Self::Appeared, Self::Grew, Self::Faded, Self::Vanished];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["appeared", "grew", "faded", "vanished"][self as usize]
+    }
+
+    pub(crate) fn is_gain(self) -> bool {
+        self <= Self::Grew
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Change {
+    pub(crate) change: Kind,
+    pub(crate) source: String,
+    pub(crate) target: String,
+    pub(crate) old_pages: u64,
+    pub(crate) new_pages: u64,
+    #[serde(default)]
+    pub(crate) old_percent: f64,
+    #[serde(default)]
+    pub(crate) new_percent: f64,
+    pub(crate) old_score: Option<f64>,
+    pub(crate) new_score: Option<f64>,
+    pub(crate) significance: f64,
+    #[serde(default)]
+    pub(crate) theme: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Comparison {
+    /// The word that was asked about, as `changes` spells it.
+    pub(crate) around: Option<String>,
+    pub(crate) threshold: f64,
+    /// Before the limit.
+    pub(crate) totals: BTreeMap<Kind, u64>,
+    /// The most significant first.
+    pub(crate) changes: Vec<Change>,
+}
+
+impl Comparison {
+    pub(crate) fn summary(&self) -> String {
+        let total = |kind: Kind| crate::base::report::number(self.totals[&kind]);
+        let totals = Kind::ALL.map(|kind| format!("{} {}", total(kind), kind.name()));
+        format!("{}, at a significance of {} or more", totals.join(", "), self.threshold)
+    }
+}
+
+/// One of the two snapshots, with a session for its tables.
+struct Side<'a> {
+    prefix: &'static str,
+    snapshot: &'a Snapshot,
+    engine: Engine,
+}
+
+pub(crate) async fn compare(job: &Engine, [old, new]: [&Snapshot; 2], settings: &DiffSettings) -> Result<Comparison> {
+    #[derive(Deserialize)]
+    struct Threshold {
+        threshold: f64,
+    }
+    #[derive(Deserialize)]
+    struct Total {
+        change: Kind,
+        relations: u64,
+    }
+    if old.id == new.id {
+        return Err(wrong_call(format!("both are the snapshot `{}`; `wordloom status` lists the others", old.label())));
+    }
+    let engine = job.fresh(Tuning::AsWritten);
+    let sides = [Side::open(&engine, "old", old).await?, Side::open(&engine, "new", new).await?];
+    let around = match &settings.around {
+        Some(typed) => Some(known_word(&sides, typed).await?),
+        None => None,
+    };
+    engine.add_step(sql_file!("change/names"), &[]).await?;
+    engine.add_step(sql_file!("change/lexicon"), &[]).await?;
+    engine.add_step(sql_file!("score/overlaps"), &[]).await?;
+    engine.add_step(sql_file!("change/relations"), &[("around", around.as_deref().unwrap_or("").into())]).await?;
+    for (side, other) in sides.iter().zip(sides.iter().rev()) {
+        side.count(&engine, other).await?;
+    }
+    engine.add_step(sql_file!("change/tests"), &[]).await?;
+    let threshold = match settings.min_significance {
+        Some(threshold) => threshold,
+        None => engine::only_row::<Threshold>(engine.query(sql_file!("change/threshold"), &[]).await?).await?.threshold,
+    };
+    engine.add_step(sql_file!("change/changes"), &[("threshold", threshold.into())]).await?;
+
+    let all = engine.context().table("changes").await?;
+    let totals: Vec<Total> =
+        engine::rows(all.clone().aggregate(vec![col("change")], vec![count_all().alias("relations")])?).await?;
+    // The pairs of one event tie, and its strongest says best what it was.
+    let order = [("significance", false), ("strength", false), ("source", true), ("target", true)];
+    let best = all.sort(order.map(|(column, is_rising)| col(column).sort(is_rising, false)).to_vec())?;
+    let mut changes: Vec<Change> = engine::rows(best.limit(0, Some(settings.limit.max(CHANGES_GROUPED)))?).await?;
+    themes::name(&mut changes)?;
+    if around.is_none() {
+        themes::keep_first(&mut changes, settings.per_theme);
+    }
+    changes.truncate(settings.limit);
+    let (old_scores, new_scores) = (sides[0].scores(&changes).await?, sides[1].scores(&changes).await?);
+    for (change, scores) in changes.iter_mut().zip(old_scores.into_iter().zip(new_scores)) {
+        (change.old_score, change.new_score) = scores;
+        change.old_percent = percent(change.old_pages, old.documents);
+        change.new_percent = percent(change.new_pages, new.documents);
+    }
+    let found = totals.into_iter().map(|total| (total.change, total.relations));
+    let totals = Kind::ALL.map(|kind| (kind, 0)).into_iter().chain(found).collect();
+    Ok(Comparison { around, threshold, totals, changes })
+}
+
+async fn known_word(sides: &[Side<'_>; 2], typed: &str) -> Result<String> {
+    for side in sides.iter().rev() {
+        if let Some(word) = side.lookup().words(&[typed]).await?.pop().flatten() {
+            return Ok(word);
+        }
+    }
+    Err(sides[1].lookup().unknown(typed).await)
+}
+
+impl<'a> Side<'a> {
+    /// Also gives the comparison its `words`, `spellings` and `related`, under the prefix.
+    async fn open(comparison: &Engine, prefix: &'static str, snapshot: &'a Snapshot) -> Result<Self> {
+        let engine = comparison.fresh(Tuning::AsWritten);
+        let mut catalog = Catalog::of_snapshot(&engine, snapshot);
+        for table in [Table::Words, Table::Spellings, Table::Related] {
+            catalog.add(table).await?;
+            comparison.copy_table(&format!("{prefix}_{}", table.name()), &engine, table.name()).await?;
+        }
+        catalog.add(Table::Documents).await?;
+        catalog.add(Table::Keywords).await?;
+        engine.add_selected_of(snapshot).await?;
+        engine.add_step(sql_file!("graph/corpus"), &[]).await?;
+        Ok(Self { prefix, snapshot, engine })
+    }
+
+    fn lookup(&self) -> Lookup<'_> {
+        Lookup::of(&self.engine, self.snapshot)
+    }
+
+    /// Gives the comparison its `sizes` and `tallies`, under the prefix.
+    async fn count(&self, comparison: &Engine, other: &Side<'_>) -> Result<()> {
+        let engine = &self.engine;
+        engine.copy_table("other_corpus", &other.engine, "corpus").await?;
+        engine.share(comparison, &["lexicon"]).await?;
+        engine.add_step(sql_file!("change/subjects"), &[]).await?;
+
+        let reader = engine.fork(Tuning::Pages, &["subjects", "documents"]).await?;
+        let rules = serde_json::to_string(&engine.store().extraction(&self.snapshot.extraction).await?.settings.words)?;
+        let settings = [("lexicon", comparison.lexicon_text().await?.into()), ("rules", rules.into())];
+        reader.add_step(sql_file!("change/texts"), &settings).await?;
+        let counter = reader.fork(Tuning::Streaming, &["texts"]).await?;
+        counter.share(comparison, &["relations"]).await?;
+        for file in [sql_file!("change/sizes"), sql_file!("change/tallies")] {
+            counter.add_step(file, &[]).await?;
+            comparison.copy_table(&format!("{}_{}", self.prefix, file.name()), &counter, file.name()).await?;
+        }
+        engine.forget(&["subjects"])?;
+        reader.delete_steps(&["texts", "subjects"]).await
+    }
+
+    /// None where the snapshot has no such edge.
+    async fn scores(&self, changes: &[Change]) -> Result<Vec<Option<f64>>> {
+        let mut lookup = self.lookup();
+        let words: Vec<&str> = changes.iter().flat_map(|change| [change.source.as_str(), &change.target]).collect();
+        let own = lookup.words(&words).await?;
+        let edges = lookup.edges_between(&own).await?;
+        Ok(edges.into_iter().map(|edge| edge.filter(|edge| edge.is_edge).map(|edge| edge.score)).collect())
+    }
+}

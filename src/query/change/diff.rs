@@ -1,0 +1,48 @@
+//! Lists the relations that appeared, grew, faded and vanished.
+
+use anyhow::Result;
+use arrow::array::RecordBatch;
+use arrow::datatypes::DataType::{Float64, Int64, Utf8};
+
+use super::{Series, compare};
+use crate::base::report::{self, count, number};
+use crate::engine::{self, Engine, fields};
+use crate::query::change::settings::DiffSettings;
+use crate::store::manifest::Snapshot;
+
+pub(crate) async fn changes(
+    engine: &Engine,
+    old: Option<&str>,
+    new: &str,
+    settings: &DiffSettings,
+) -> Result<RecordBatch> {
+    let all = engine.store().snapshots().await?;
+    let [old, new] = match old {
+        Some(old) => [Snapshot::choose(&all, Some(old))?.clone(), Snapshot::choose(&all, Some(new))?.clone()],
+        None => Series::latest_two(&all)?,
+    };
+    let comparison = compare(engine, [&old, &new], settings).await?;
+    let [from, to] = [&old, &new].map(|own| format!("`{}` ({})", own.label(), count(own.documents, "document")));
+    report::say(format!("From {from} to {to}: {}", comparison.summary()));
+    let total: u64 = comparison.totals.values().sum();
+    if total == 0 {
+        report::say("  No change is larger than chance would give. To see the largest, lower --min-significance.");
+    } else if total > comparison.changes.len() as u64 {
+        let (shown, total) = (number(comparison.changes.len() as u64), number(total));
+        report::say(format!("  These are {shown} of {total}; -n and --per-theme show more."));
+    }
+    let columns = fields([
+        ("change", Utf8),
+        ("source", Utf8),
+        ("target", Utf8),
+        ("old_pages", Int64),
+        ("new_pages", Int64),
+        ("old_percent", Float64),
+        ("new_percent", Float64),
+        ("old_score", Float64),
+        ("new_score", Float64),
+        ("significance", Float64),
+        ("theme", Utf8),
+    ]);
+    Ok(engine::from_rows(columns, &comparison.changes)?)
+}

@@ -1,0 +1,19 @@
+//! The commands that read a store and change nothing in it.
+
+pub(crate) mod change;
+pub(crate) mod communities;
+pub(crate) mod evidence;
+pub(crate) mod inspect;
+pub(crate) mod lookup;
+pub(crate) mod profile;
+pub(crate) mod relate;
+pub(crate) mod related;
+pub(crate) mod search;
+pub(crate) mod selection;
+pub(crate) mod similar;
+pub(crate) mod sources;
+pub(crate) mod sql;
+pub(crate) mod status;
+pub(crate) mod templates;
+pub(crate) mod top_stories;
+pub(crate) mod why;

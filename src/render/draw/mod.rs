@@ -1,0 +1,68 @@
+//! Pictures of a graph, as SVG and as HTML that needs no server.
+
+mod changes;
+mod file;
+mod labels;
+mod layout;
+mod picture;
+mod plot;
+mod quotes;
+mod sketch;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+pub(crate) use changes::sketch as sketch_changes;
+pub(crate) use file::File;
+pub(crate) use picture::Picture;
+pub(crate) use plot::Plot;
+pub(crate) use quotes::Quotes;
+pub(crate) use sketch::sketch;
+
+use crate::base::error::wrong_call;
+use crate::base::report::number;
+use crate::engine::Engine;
+use crate::query::selection::Focus;
+
+pub(crate) const STYLE: &str = include_str!("../../../assets/style.css");
+pub(crate) const SCRIPT: &str = include_str!("../../../assets/drawing.js");
+
+/// More could not be read, and take long to lay out.
+pub(crate) const MOST_WORDS_DRAWN: usize = 1_000;
+
+#[derive(Debug)]
+pub(crate) struct DrawSettings {
+    pub(crate) output: PathBuf,
+    pub(crate) focus: Focus,
+    pub(crate) since: Option<String>,
+    pub(crate) passages: u32,
+}
+
+pub(crate) async fn run(engine: &Engine, snapshot: Option<&str>, options: &DrawSettings) -> Result<()> {
+    if options.focus.size() > MOST_WORDS_DRAWN {
+        return Err(wrong_call(format!(
+            "a drawing holds {} words at most. Lower --top, or take more to Gephi with `wordloom export -o graph.gexf`",
+            number(MOST_WORDS_DRAWN as u64)
+        )));
+    }
+    let (file, store) = (File::create(&options.output)?, engine.store());
+    let snapshot = store.snapshot(snapshot).await?;
+    let (sketch, old) = match &options.since {
+        None => (sketch(engine, &snapshot, &options.focus).await?, None),
+        Some(old) => {
+            let old = store.snapshot(Some(old)).await?;
+            let comparison = changes::compare(engine, [&old, &snapshot], &options.focus).await?;
+            (sketch_changes(engine, [&old, &snapshot], &comparison, &options.focus).await?, Some(old))
+        }
+    };
+    if sketch.nodes.is_empty() {
+        bail!("the graph has no words. Run `wordloom graph --min-pages 1 --min-count 1`, or collect more pages");
+    }
+    let picture = Picture::new(sketch);
+    let quotes = match file.is_html() {
+        true => quotes::of_ties(engine, &picture, &snapshot, old.as_ref(), options.passages).await?,
+        false => Vec::new(),
+    };
+    file.write_picture(&picture, &quotes)
+}

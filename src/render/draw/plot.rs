@@ -1,0 +1,90 @@
+//! A timeline as a plot: bars for the share of documents, and under them dots for the score.
+
+use askama::Template;
+
+use super::labels::{self, label};
+use super::picture::tenths;
+use super::sketch::isolated;
+use crate::base::report::count;
+use crate::query::change::Point;
+use crate::query::lookup::Pair;
+
+/// The left and right ends of both panels.
+const SPAN: [f64; 2] = [64.0, 836.0];
+/// The top and bottom of each.
+const BARS: [f64; 2] = [76.0, 266.0];
+const SCORES: [f64; 2] = [320.0, 410.0];
+const FONT_SIZE: f64 = 12.0;
+
+#[derive(Template)]
+#[template(path = "drawing/plot.svg")]
+pub(crate) struct Plot {
+    pub(crate) title: String,
+    /// Each with its height and its text.
+    rules: Vec<(f64, String)>,
+    columns: Vec<Column>,
+
+    bar_width: f64,
+}
+
+struct Column {
+    x: f64,
+    top: f64,
+    height: f64,
+    score: Option<f64>,
+    label: Option<String>,
+    note: String,
+}
+
+/// Round values from 0 to at least `most`, in about this many steps.
+fn ticks(most: f64, steps: f64) -> Vec<f64> {
+    let rough = if most > 0.0 { most / steps } else { 1.0 / steps };
+    let power = 10_f64.powf(rough.log10().floor());
+    let step = [1.0, 2.0, 5.0].into_iter().find(|round| round * power >= rough).unwrap_or(10.0) * power;
+    (0..=(rough * steps / step).ceil() as u32).map(|number| (f64::from(number) * step * 1e6).round() / 1e6).collect()
+}
+
+impl Plot {
+    pub(crate) fn new(pair: &Pair, points: &[Point]) -> Self {
+        let mut rules = Vec::new();
+        let mut axis = |values: Vec<f64>, [top, bottom]: [f64; 2], steps: f64, unit: &str| {
+            let ticks = ticks(values.into_iter().fold(0.0, f64::max), steps);
+            let most = ticks[ticks.len() - 1];
+            let height_of = move |value: f64| tenths(bottom - (bottom - top) * value / most);
+            rules.extend(ticks.iter().map(|&tick| (height_of(tick), format!("{tick}{unit}"))));
+            height_of
+        };
+        let bar = axis(points.iter().map(|point| point.percent).collect(), BARS, 4.0, "%");
+        let score = axis(points.iter().filter_map(|point| point.score).collect(), SCORES, 2.0, "");
+
+        let mut slots: Vec<usize> = Vec::new();
+        points.iter().for_each(|point| slots.push(slots.last().map_or(0, |last| last + 1) + point.gap));
+        let pitch = (SPAN[1] - SPAN[0]) / slots.last().map_or(1, |last| last + 1) as f64;
+        let widest = points.iter().map(|point| labels::width(&label(&point.label))).fold(0.0, f64::max);
+        let every = ((widest * FONT_SIZE + 14.0) / pitch).ceil() as usize;
+        let column = |(number, point): (usize, &Point)| Column {
+            x: tenths(SPAN[0] + pitch * (slots[number] as f64 + 0.5)),
+            top: bar(point.percent),
+            height: tenths(BARS[1] - bar(point.percent)),
+            score: point.score.map(score),
+            label: (number % every == every / 2).then(|| label(&point.label)),
+            note: format!("{}: {} of {}", label(&point.label), point.pages, count(point.documents, "document")),
+        };
+        let columns: Vec<Column> = points.iter().enumerate().map(column).collect();
+
+        let [a, b] = pair.each_ref().map(|word| isolated(&label(word)));
+        Self { title: format!("“{a}” and “{b}”"), rules, columns, bar_width: tenths((pitch * 0.72).min(64.0)) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ticks_are_round_and_reach_the_greatest_value() {
+        assert_eq!(ticks(0.7, 4.0), [0.0, 0.2, 0.4, 0.6, 0.8]);
+        assert_eq!(ticks(100.0, 4.0), [0.0, 50.0, 100.0]);
+        assert_eq!(ticks(0.0, 2.0), [0.0, 0.5, 1.0]);
+    }
+}

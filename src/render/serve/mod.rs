@@ -1,0 +1,64 @@
+//! The explorer and its JSON API. It listens on loopback, changes nothing, and runs no SQL but its own.
+
+mod api;
+mod expand;
+mod frame;
+mod guard;
+mod neighbour_index;
+mod news;
+mod pages;
+mod queries;
+mod request;
+mod state;
+mod topics;
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use axum::Router;
+use axum::http::header::CONTENT_TYPE;
+use axum::middleware::from_fn;
+use axum::routing::get;
+use axum::serve::ListenerExt;
+
+use crate::base::{interrupt, report};
+use crate::engine::Engine;
+use crate::render::draw;
+use state::ServerState;
+
+const STYLE: &str = "text/css; charset=utf-8";
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+const ASSETS: [(&str, &str, &str); 4] = [
+    ("/assets/style.css", STYLE, draw::STYLE),
+    ("/assets/explorer.css", STYLE, include_str!("../../../assets/explorer.css")),
+    ("/assets/drawing.js", SCRIPT, draw::SCRIPT),
+    ("/assets/search.js", SCRIPT, include_str!("../../../assets/search.js")),
+];
+
+pub(crate) async fn run(job: &Engine, snapshot: Option<String>, port: u16) -> Result<()> {
+    rayon::spawn(crate::text::prepare_segmenter);
+    let state = Arc::new(ServerState::open(job, snapshot).await?);
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+        .with_context(|| format!("cannot listen on port {port} (choose another with --port, or any with --port 0)"))?;
+    listener.set_nonblocking(true)?;
+    let (address, interrupted) = (listener.local_addr()?, interrupt::on_signal_saying("Stopping.")?);
+    state.preload().await?;
+
+    let mut routes = Router::new().merge(pages::routes()).nest("/api", api::routes());
+    for (path, kind, text) in ASSETS {
+        routes = routes.route(path, get(async move || ([(CONTENT_TYPE, kind)], text)));
+    }
+    let routes = routes.layer(from_fn(guard::check)).with_state(state);
+    // Queries keep their threads busy for long, so answers from memory get threads of their own.
+    let threads = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
+    let server = threads.spawn(async move {
+        let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
+        axum::serve(listener, routes).await
+    });
+    report::say(format!("Exploring {} at http://{address}/ until Ctrl-C", job.store().location()));
+    let ended = interrupted.run_until_cancelled(server).await;
+    // Detaching threads as they exit may crash, as `cli::run` says.
+    tokio::task::spawn_blocking(|| threads.shutdown_timeout(std::time::Duration::from_millis(200))).await?;
+    Ok(ended.transpose()?.transpose().map(drop)?)
+}

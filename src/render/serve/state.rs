@@ -1,0 +1,202 @@
+//! What the server keeps between requests, and the way to the queries that it must run.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use tokio::runtime::Handle;
+use tokio::sync::{OnceCell, Semaphore};
+
+use super::neighbour_index::NeighbourIndex;
+use crate::engine::{Engine, OutOfMemory, Tuning};
+use crate::query::change::settings::DiffSettings;
+use crate::query::change::{self, Comparison};
+use crate::store::manifest::Snapshot;
+
+/// A new snapshot shows within this time.
+const LISTING_LASTS: Duration = Duration::from_secs(2);
+const SNAPSHOTS_IN_MEMORY: usize = 4;
+const COMPARISONS_IN_MEMORY: usize = 16;
+pub(super) const MOST_CHANGES: usize = 2_000;
+const QUERIES_AT_ONCE: usize = 4;
+
+pub(super) struct ServerState {
+    job: Arc<Engine>,
+    queries: Handle,
+    turns: Arc<Semaphore>,
+    /// A comparison reads whole corpora, so one at a time leaves room for the other queries.
+    comparing: Semaphore,
+    usual_snapshot: Option<String>,
+    has_news: AtomicBool,
+    has_topics: AtomicBool,
+    listing: Mutex<(Instant, Arc<[Snapshot]>)>,
+    indexes: Recent<String, NeighbourIndex>,
+    comparisons: Recent<([String; 2], Option<String>), Comparison>,
+}
+
+impl ServerState {
+    pub(super) async fn open(job: &Engine, usual_snapshot: Option<String>) -> Result<Self> {
+        Ok(Self {
+            job: Arc::new(job.fresh(Tuning::Usual)),
+            queries: Handle::current(),
+            turns: Arc::new(Semaphore::new(QUERIES_AT_ONCE)),
+            comparing: Semaphore::new(1),
+            usual_snapshot,
+            has_news: job.store().newest_news_build().await?.is_some().into(),
+            has_topics: job.store().newest_classification().await?.is_some().into(),
+            listing: Mutex::new((Instant::now(), job.store().snapshots().await?.into())),
+            indexes: Recent::new(SNAPSHOTS_IN_MEMORY),
+            comparisons: Recent::new(COMPARISONS_IN_MEMORY),
+        })
+    }
+
+    pub(super) async fn preload(self: &Arc<Self>) -> Result<()> {
+        match &*self.snapshots().await {
+            [] if self.has_news() || self.has_topics() => Ok(()),
+            snapshots => self.index(self.choose(snapshots, None)?).await.map(drop),
+        }
+    }
+
+    pub(super) fn has_news(&self) -> bool {
+        self.has_news.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn has_topics(&self) -> bool {
+        self.has_topics.load(Ordering::Relaxed)
+    }
+
+    /// Newest first. One request lists them anew, and meanwhile, or if that fails, the last list stands.
+    pub(super) async fn snapshots(&self) -> Arc<[Snapshot]> {
+        let stale = {
+            let (listed, known) = &mut *lock(&self.listing);
+            (listed.elapsed() >= LISTING_LASTS).then(|| {
+                *listed = Instant::now();
+                Arc::clone(known)
+            })
+        };
+        if let Some(known) = stale
+            && let Ok(snapshots) = self.job.store().relist_snapshots(&known).await
+        {
+            *lock(&self.listing) = (Instant::now(), snapshots.into());
+            if !self.has_news() && matches!(self.job.store().newest_news_build().await, Ok(Some(_))) {
+                self.has_news.store(true, Ordering::Relaxed);
+            }
+            if !self.has_topics() && matches!(self.job.store().newest_classification().await, Ok(Some(_))) {
+                self.has_topics.store(true, Ordering::Relaxed);
+            }
+        }
+        Arc::clone(&lock(&self.listing).1)
+    }
+
+    pub(super) fn choose<'a>(&self, all: &'a [Snapshot], wanted: Option<&str>) -> Result<&'a Snapshot> {
+        let has_main = all.iter().any(|snapshot| snapshot.name.is_none());
+        Snapshot::choose(all, wanted.or(self.usual_snapshot.as_deref()).or((!has_main).then_some("last")))
+    }
+
+    pub(super) async fn index(self: &Arc<Self>, snapshot: &Snapshot) -> Result<Arc<NeighbourIndex>> {
+        let load = || {
+            let (state, snapshot) = (Arc::clone(self), snapshot.clone());
+            async move { state.query(async move |job| NeighbourIndex::load(job, snapshot).await).await }
+        };
+        match self.indexes.get(snapshot.id.clone(), load).await {
+            Err(error) if error.is::<OutOfMemory>() => {
+                lock(&self.indexes.slots).clear();
+                self.indexes.get(snapshot.id.clone(), load).await
+            }
+            done => done,
+        }
+    }
+
+    pub(super) async fn comparison(
+        self: &Arc<Self>,
+        snapshots: [Snapshot; 2],
+        around: Option<String>,
+    ) -> Result<Arc<Comparison>> {
+        let key = (snapshots.each_ref().map(|snapshot| snapshot.id.clone()), around.clone());
+        let settings = DiffSettings::usual(around, MOST_CHANGES);
+        let state = Arc::clone(self);
+        let compare = || async move {
+            let _turn = state.comparing.acquire().await?;
+            state.query(async move |job| change::compare(job, snapshots.each_ref(), &settings).await).await
+        };
+        self.comparisons.get(key, compare).await
+    }
+
+    /// A query keeps its turn until it ends, even if its client has gone.
+    pub(super) async fn query<T: Send + 'static>(
+        &self,
+        work: impl AsyncFnOnce(&Engine) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (turn, job) = (Arc::clone(&self.turns).acquire_owned().await?, Arc::clone(&self.job));
+        let run = move || {
+            Handle::current().block_on(async {
+                let result = work(&job).await.map_err(|error| job.explain(error));
+                let turns = Arc::clone(turn.semaphore());
+                drop(turn);
+                // With every turn in hand, no query needs the steps that went to disk.
+                if let Ok(_all) = turns.try_acquire_many(QUERIES_AT_ONCE as u32) {
+                    let _ = job.delete_all_steps().await;
+                }
+                result
+            })
+        };
+        self.queries.spawn_blocking(run).await?
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+type Slot<V> = Arc<OnceCell<Arc<V>>>;
+
+/// The values that were last asked for. Each is made once, however many ask for it meanwhile.
+struct Recent<K, V> {
+    capacity: usize,
+    slots: Mutex<VecDeque<(K, Slot<V>)>>,
+}
+
+impl<K: PartialEq, V: Send + Sync + 'static> Recent<K, V> {
+    fn new(capacity: usize) -> Self {
+        Self { capacity, slots: Mutex::default() }
+    }
+
+    async fn get<F: Future<Output = Result<V>> + Send + 'static>(
+        &self,
+        key: K,
+        make: impl FnOnce() -> F,
+    ) -> Result<Arc<V>> {
+        let slot = {
+            let mut slots = lock(&self.slots);
+            let known = slots.iter().position(|(own, _)| *own == key).and_then(|place| slots.remove(place));
+            let slot = known.map(|(_, slot)| slot).unwrap_or_default();
+            slots.push_front((key, Arc::clone(&slot)));
+            slots.truncate(self.capacity);
+            slot
+        };
+        if let Some(value) = slot.get() {
+            return Ok(Arc::clone(value));
+        }
+        // In a task of its own, so that a client who gives up and asks again finds the same work under way.
+        let making = make();
+        tokio::spawn(async move { slot.get_or_try_init(|| async { making.await.map(Arc::new) }).await.cloned() })
+            .await?
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn the_least_recent_value_goes_and_a_failure_is_not_kept() {
+        let recent = Recent::new(2);
+        let get = async |key: char, value: u8| *recent.get(key, || async move { Ok(value) }).await.unwrap();
+        assert_eq!([get('a', 1).await, get('b', 2).await, get('a', 3).await, get('c', 4).await], [1, 2, 1, 4]);
+        assert!(recent.get('a', || async { anyhow::bail!("unused") }).await.is_ok());
+        assert!(recent.get('b', || async { anyhow::bail!("gone") }).await.is_err());
+        assert_eq!(get('b', 5).await, 5);
+    }
+}

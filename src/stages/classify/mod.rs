@@ -1,0 +1,15 @@
+//! Page topics from text, pictures and metadata. `docs/topics.md` explains the method.
+
+mod checkpoint;
+mod combiner;
+mod embedding;
+pub(crate) mod evaluate;
+mod examples;
+pub(crate) mod explain;
+mod model;
+mod page;
+mod pictures;
+pub(crate) mod run;
+pub(crate) mod settings;
+pub(crate) mod train;
+mod words;

@@ -1,0 +1,82 @@
+//! Shows the vision model each stored picture that a document uses, once.
+
+use anyhow::Result;
+use arrow::array::{AsArray, RecordBatch};
+use arrow::compute::cast;
+use arrow::datatypes::DataType::{self, Binary, Float32, Utf8};
+use arrow::datatypes::Field;
+use futures::TryStreamExt;
+use rayon::prelude::*;
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::checkpoint::Checkpoint;
+use crate::base::report::{Progress, Tally};
+use crate::engine::{Engine, fields, sql_file};
+use crate::models::{Label, VisionModel};
+use crate::store::layout;
+use crate::store::manifest::{Balance, Classification};
+
+/// Each may take a few hundred megabytes while it is decoded.
+const AT_ONCE: usize = 4;
+
+#[derive(Serialize)]
+struct Sighting {
+    digest: String,
+    sights: Vec<Label>,
+    problem: Option<&'static str>,
+}
+
+fn columns() -> Vec<Field> {
+    let sight = DataType::Struct(fields([("name", Utf8), ("probability", Float32)]).into());
+    fields([("digest", Utf8), ("sights", DataType::new_list(sight, true)), ("problem", Utf8)])
+}
+
+/// Adds `shown`, the documents' pictures.
+pub(super) async fn add_shown(engine: &Engine) -> Result<()> {
+    engine.add_fetch_table("images", &layout::images()).await?;
+    engine.add_step(sql_file!("topics/files"), &[]).await?;
+    engine.add_step(sql_file!("topics/shown"), &[]).await.map(drop)
+}
+
+/// Needs `shown`, and adds `all_sightings`. Returns how many were new, and those that were of no use.
+pub(super) async fn look(engine: &Engine, balance: &Balance, last: Option<&Classification>) -> Result<(u64, Tally)> {
+    let last =
+        last.filter(|last| last.balance.vision_model == balance.vision_model).map(|last| last.table("sightings"));
+    let basis = xxh3_64(&serde_json::to_vec(&balance.vision_model)?);
+    let mut checkpoint = Checkpoint::open(engine, ("all_sightings", columns()), basis, last).await?;
+    let unseen = if balance.picture_weight > 0.0 { engine.add_step(sql_file!("topics/unseen"), &[]).await? } else { 0 };
+    let mut useless = Tally::default();
+    if unseen > 0 {
+        let model = VisionModel::load(&balance.vision_model).await?;
+        let mut progress = Progress::start("look", "pictures", Some(unseen));
+        let mut batches = engine.query(sql_file!("topics/bodies"), &[]).await?.execute_stream().await?;
+        while let Some(batch) = batches.try_next().await? {
+            for start in (0..batch.num_rows()).step_by(AT_ONCE) {
+                let seen = look_at(&model, &batch.slice(start, AT_ONCE.min(batch.num_rows() - start)), &mut useless)?;
+                progress.advance(seen.len() as u64);
+                checkpoint.add(seen).await?;
+            }
+        }
+    }
+    checkpoint.close().await?;
+    Ok((unseen, useless))
+}
+
+fn look_at(model: &VisionModel, rows: &RecordBatch, useless: &mut Tally) -> Result<Vec<Sighting>> {
+    let [urls, digests, bodies] =
+        [cast(&rows["url"], &Utf8)?, cast(&rows["digest"], &Utf8)?, cast(&rows["body"], &Binary)?];
+    let look = |row: usize| {
+        let seen = match rows["truncated"].as_boolean().value(row) {
+            true => Err("a picture that was cut off, or is over --max-image-size"),
+            false => model.look(bodies.as_binary::<i32>().value(row))?,
+        };
+        let digest = digests.as_string::<i32>().value(row).to_owned();
+        Ok(Sighting { digest, problem: seen.as_ref().err().copied(), sights: seen.unwrap_or_default() })
+    };
+    let seen = (0..rows.num_rows()).into_par_iter().map(look).collect::<Result<Vec<_>>>()?;
+    for (problem, url) in seen.iter().zip(urls.as_string::<i32>()).filter_map(|(own, url)| own.problem.zip(url)) {
+        useless.add(problem, url);
+    }
+    Ok(seen)
+}

@@ -1,0 +1,42 @@
+//! What `graph` is told.
+
+use crate::base::time::{Moment, Period, Unit};
+use crate::store::manifest::{Ingredient, Pruning, TopicFilter};
+
+#[derive(Clone, Debug)]
+pub(crate) struct GraphSettings {
+    pub(crate) name: Option<String>,
+    pub(crate) filter: Option<String>,
+    pub(crate) as_of: Option<Moment>,
+    pub(crate) topics: TopicFilter,
+    pub(crate) per: Option<Unit>,
+    /// Set for each graph that `per` builds.
+    pub(crate) period: Option<Period>,
+    pub(crate) min_pages: Option<u32>,
+    pub(crate) min_count: Option<u32>,
+    pub(crate) counts_only: bool,
+    pub(crate) force: bool,
+    pub(crate) without: Vec<Ingredient>,
+}
+
+impl GraphSettings {
+    /// A handful of pages has nothing to spare; in a large corpus, what is seen once is noise.
+    pub(crate) fn pruning(&self, documents: u64) -> Pruning {
+        let (floor, or_passages) = match documents {
+            0..20 => (1, None),
+            20..1_000 => (2, Some(3)),
+            _ => {
+                // By the cube root, the vocabulary grows far more slowly than the corpus.
+                let floor =
+                    (3..).take_while(|floor: &u32| u64::from(5 * floor).pow(3) <= documents).last().unwrap_or(3);
+                (floor, Some(floor * 10 / 3))
+            }
+        };
+        Pruning {
+            min_pages: self.min_pages.unwrap_or(floor),
+            or_passages: or_passages.filter(|_| self.min_pages.is_none() && !self.counts_only),
+            min_count: self.min_count.unwrap_or(floor),
+            must_meet: documents >= 1_000 && self.min_count.is_none() && !self.counts_only,
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Finds the files to import, and gives each its URL.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use url::Url;
+use walkdir::WalkDir;
+
+use super::lists;
+use super::remote::{Remote, is_remote, shown};
+use crate::base::error::wrong_call;
+use crate::base::report::Tally;
+use crate::web;
+
+pub(super) const WHAT_IS_READ: &str = "`import` reads HTML (.html, .htm, .xhtml), text (.txt, .text, .md), archives \
+    (.warc, .wet, .arc), lists of archives (.paths) and JSON Lines (.jsonl, .ndjson) with one object like \
+    {\"url\": …, \"text\": …} on each line, gzipped or not";
+const UNKNOWN_NAME: &str = "not HTML, text, an archive or JSON Lines, by its name";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Page(&'static str),
+    JsonLines,
+    Archive,
+    List,
+}
+
+#[derive(Clone)]
+pub(super) enum Place {
+    File(PathBuf),
+    Remote(Url),
+}
+
+pub(super) struct Source {
+    pub(super) place: Place,
+    /// Of a page.
+    pub(super) url: String,
+    pub(super) kind: Kind,
+}
+
+pub(super) type Stream = Box<dyn Read + Send>;
+
+impl Place {
+    /// The bytes as they are stored, and what changes when they do.
+    pub(super) async fn open_raw(&self, remote: &mut Remote) -> Result<(Stream, Option<String>)> {
+        match self {
+            Self::Remote(url) => remote
+                .interrupted
+                .clone()
+                .run_until_cancelled(remote.open(url))
+                .await
+                .transpose()?
+                .ok_or_else(|| anyhow::anyhow!("stopped")),
+            Self::File(path) => {
+                let file = File::open(path)?;
+                let facts = file.metadata().ok().filter(|facts| facts.is_file());
+                Ok((Box::new(file), facts.map(|facts| format!("{:?} {}", facts.modified().ok(), facts.len()))))
+            }
+        }
+    }
+
+    pub(super) async fn open(&self, remote: &mut Remote) -> Result<Stream> {
+        Ok(unzipped(self.open_raw(remote).await?.0)?)
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => path.display().fmt(formatter),
+            Self::Remote(url) => formatter.write_str(&shown(url)),
+        }
+    }
+}
+
+fn unzipped(stream: Stream) -> io::Result<Stream> {
+    let mut stream = BufReader::new(stream);
+    let is_gzip = stream.fill_buf()?.starts_with(&[0x1f, 0x8b]);
+    Ok(if is_gzip { Box::new(flate2::bufread::MultiGzDecoder::new(stream)) } else { Box::new(stream) })
+}
+
+/// With the archives of each list in its place.
+pub(super) async fn find(
+    paths: &[PathBuf],
+    base: Option<&Url>,
+    remote: &mut Remote,
+    skipped: &mut Tally,
+) -> Result<Vec<Source>> {
+    let mut sources = Vec::new();
+    for given in paths {
+        let found = match given.to_str().filter(|text| text.contains("://")) {
+            Some(address) => at_address(address, remote, skipped).await?,
+            None => on_disk(given, base, skipped)?,
+        };
+        for source in found {
+            if source.kind == Kind::List {
+                let archives = lists::read(&source.place, base, remote).await?;
+                sources.extend(archives.into_iter().map(|place| Source {
+                    place,
+                    url: String::new(),
+                    kind: Kind::Archive,
+                }));
+            } else {
+                sources.push(source);
+            }
+        }
+    }
+    Ok(sources)
+}
+
+async fn at_address(address: &str, remote: &mut Remote, skipped: &mut Tally) -> Result<Vec<Source>> {
+    let url = Url::parse(address).ok().filter(is_remote);
+    let url = url.ok_or_else(|| wrong_call("`import` takes a path, or an s3://, https:// or http:// address"))?;
+    let source = |url: &Url, is_named: bool| {
+        let kind = match kind_by_name(Path::new(url.path()), is_named)? {
+            Kind::Page("text/plain") if is_named && web::is_http(url) => Kind::List,
+            Kind::Page(_) if web::is_http(url) => return None,
+            kind => kind,
+        };
+        Some(Source { place: Place::Remote(url.clone()), url: shown(url), kind })
+    };
+    let inside = if web::is_http(&url) { Vec::new() } else { remote.list(&url).await? };
+    if inside.is_empty() {
+        let wrong = || {
+            wrong_call(format!(
+                "{} is no archive, list or JSON Lines, by its name. To fetch a page, use `wordloom crawl`",
+                shown(&url)
+            ))
+        };
+        return Ok(vec![source(&url, true).ok_or_else(wrong)?]);
+    }
+    let known = |url: &Url| source(url, false).ok_or_else(|| skipped.add(UNKNOWN_NAME, &shown(url))).ok();
+    Ok(inside.iter().filter_map(known).collect())
+}
+
+fn on_disk(given: &Path, base: Option<&Url>, skipped: &mut Tally) -> Result<Vec<Source>> {
+    let root = given.canonicalize().or_else(|error| given.metadata().map(|_| given.to_owned()).map_err(|_| error));
+    let root = root.map_err(|error| wrong_call(format!("cannot import {}: {error}", given.display())))?;
+    let mut sources = Vec::new();
+    let walk = WalkDir::new(&root).follow_links(true).sort_by_file_name().into_iter();
+    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.'))
+    {
+        match entry {
+            Err(error) => skipped.add("cannot be read", &error.path().unwrap_or(&root).to_string_lossy()),
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => {
+                let (path, is_named) = (entry.path(), entry.depth() == 0);
+                let folder = if is_named { root.parent().unwrap_or(&root) } else { &root };
+                let by_content = (is_named && entry.file_type().is_file()).then(|| kind_by_content(path)).flatten();
+                // A pipe has no extension.
+                let is_pipe = is_named && path.extension().is_none();
+                let kind = by_content.or(kind_by_name(path, is_named)).or(is_pipe.then_some(Kind::JsonLines));
+                match kind.zip(url_of(path, folder, base)) {
+                    Some((kind, url)) => {
+                        sources.push(Source { place: Place::File(path.into()), url: url.into(), kind })
+                    }
+                    None => skipped.add(UNKNOWN_NAME, &path.to_string_lossy()),
+                }
+            }
+        }
+    }
+    Ok(sources)
+}
+
+/// A folder holds all sorts, so `.json` and lists count only when they are named.
+pub(super) fn kind_by_name(path: &Path, is_named: bool) -> Option<Kind> {
+    let name = path.file_name()?.to_string_lossy().to_lowercase();
+    match name.trim_end_matches(".gz").rsplit_once('.')?.1 {
+        "html" | "htm" | "xhtml" => Some(Kind::Page("text/html")),
+        "txt" | "text" => Some(Kind::Page("text/plain")),
+        "md" => Some(Kind::Page("text/markdown")),
+        "jsonl" | "ndjson" => Some(Kind::JsonLines),
+        "warc" | "wet" | "wat" | "arc" => Some(Kind::Archive),
+        "json" if is_named => Some(Kind::JsonLines),
+        "paths" if is_named => Some(Kind::List),
+        _ => None,
+    }
+}
+
+fn kind_by_content(path: &Path) -> Option<Kind> {
+    let mut head = Vec::new();
+    let _ = unzipped(Box::new(File::open(path).ok()?)).ok()?.take(4_096).read_to_end(&mut head);
+    if [&b"WARC/1."[..], b"WARC/0.", b"filedesc://"].iter().any(|start| head.starts_with(start)) {
+        return Some(Kind::Archive);
+    }
+    lists::looks_like_one(&web::decode(&head, None)).then_some(Kind::List)
+}
+
+fn url_of(path: &Path, folder: &Path, base: Option<&Url>) -> Option<Url> {
+    // Links name `page.html`, whether or not it is stored gzipped.
+    let path = if path.extension().is_some_and(|end| end == "gz") { path.with_extension("") } else { path.to_owned() };
+    let Some(mut url) = base.cloned() else { return Url::from_file_path(path).ok() };
+    url.path_segments_mut()
+        .ok()?
+        .pop_if_empty()
+        .extend(path.strip_prefix(folder).ok()?.iter().map(|part| part.to_string_lossy()));
+    Some(url)
+}

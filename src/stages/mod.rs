@@ -1,0 +1,9 @@
+//! The jobs that write tables. They meet only in tables, except that a later one may ask `extract` to catch up.
+
+pub(crate) mod classify;
+pub(crate) mod crawl;
+pub(crate) mod extract;
+pub(crate) mod graph;
+pub(crate) mod import;
+pub(crate) mod news;
+pub(crate) mod retention;

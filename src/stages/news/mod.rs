@@ -1,0 +1,11 @@
+//! News from feeds and sites, by the same crawler and into the same store.
+
+pub(crate) mod build;
+mod clusters;
+mod history;
+mod items;
+mod list;
+pub(crate) mod poll;
+mod round;
+pub(crate) mod settings;
+mod vectors;

@@ -1,0 +1,78 @@
+//! The manifest of `extract`.
+
+use anyhow::{Context, Result};
+use object_store::path::Path;
+use serde::{Deserialize, Serialize};
+
+use crate::base::time::Moment;
+use crate::store::{Store, layout};
+use crate::text::WordRules;
+
+/// One state of `documents`, `keywords` and `links`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Extraction {
+    pub(crate) id: String,
+    /// Of the code that read the pages.
+    pub(crate) version: u32,
+    pub(crate) settings: ExtractSettings,
+    /// Later fetches do not count. Such an extraction serves its snapshots alone.
+    pub(crate) as_of: Option<Moment>,
+    /// The files of `pages` that this covers.
+    pub(crate) files: Vec<String>,
+    /// Those of `items`, which give some pages their dates.
+    #[serde(default)]
+    pub(crate) items: Vec<String>,
+    /// The files of candidates that its keywords come from.
+    pub(crate) candidates: Vec<String>,
+    #[serde(flatten)]
+    pub(crate) sizes: Sizes,
+}
+
+/// Everything besides the pages that decides their keywords.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct ExtractSettings {
+    pub(crate) keywords: u32,
+    pub(crate) words: WordRules,
+    #[serde(default)]
+    pub(crate) no_templates: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Sizes {
+    pub(crate) documents: u64,
+    pub(crate) duplicates: u64,
+    pub(crate) keywords: u64,
+    pub(crate) links: u64,
+    pub(crate) repeated_blocks: u64,
+    /// The documents that a template changes.
+    #[serde(default)]
+    pub(crate) edited: u64,
+    pub(crate) without_keywords: u64,
+}
+
+impl Extraction {
+    pub(crate) fn readings(&self) -> Vec<Path> {
+        self.files.iter().map(|file| layout::readings(self.version).join(file.as_str())).collect()
+    }
+
+    pub(crate) fn candidates(&self) -> Vec<Path> {
+        self.candidates.iter().filter_map(|path| Path::parse(path).ok()).collect()
+    }
+
+    pub(crate) fn table(&self, name: &str) -> Path {
+        layout::extract(&self.id).join(name)
+    }
+}
+
+impl Store {
+    pub(crate) async fn newest_extraction(&self) -> Result<Option<Extraction>> {
+        self.newest(layout::EXTRACTS, |extraction: &Extraction| extraction.as_of.is_none()).await
+    }
+
+    pub(crate) async fn extraction(&self, id: &str) -> Result<Extraction> {
+        let folder = layout::extract(id);
+        self.manifest(&folder)
+            .await?
+            .with_context(|| format!("{} is gone; run `wordloom graph` again", self.address(&folder)))
+    }
+}

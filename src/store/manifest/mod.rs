@@ -1,0 +1,62 @@
+//! Manifests. Each is written last, so its presence is what makes a result exist.
+
+mod classification;
+mod extraction;
+mod news_build;
+mod snapshot;
+
+use anyhow::{Context, Result};
+use object_store::path::Path;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub(crate) use classification::{Balance, Classification, Features, PartKind, Scheme, StoredModel, Weighting};
+pub(crate) use extraction::{ExtractSettings, Extraction, Sizes};
+pub(crate) use news_build::NewsBuild;
+pub(crate) use snapshot::{Ingredient, Pruning, Snapshot, TopicFilter};
+
+use super::{Store, layout};
+
+impl Store {
+    pub(crate) async fn publish(&self, folder: Path, manifest: &impl Serialize) -> Result<()> {
+        self.put(&folder.join(layout::MANIFEST), serde_json::to_vec_pretty(manifest)?.into()).await
+    }
+
+    pub(super) async fn newest<M: DeserializeOwned>(
+        &self,
+        kind: &str,
+        accept: impl Fn(&M) -> bool,
+    ) -> Result<Option<M>> {
+        for folder in self.runs(kind).await? {
+            if let Some(manifest) = self.manifest(&folder).await?.filter(&accept) {
+                return Ok(Some(manifest));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Those that are older than the one with this id, finished or not.
+    pub(crate) async fn discard_runs_before(&self, kind: &str, kept: Option<&str>) -> Result<()> {
+        for folder in self.runs(kind).await? {
+            if kept.is_some() && folder.filename() < kept {
+                self.discard(&folder).await;
+            }
+        }
+        Ok(())
+    }
+
+    /// The folders of a job's runs, finished or not, newest first.
+    pub(super) async fn runs(&self, kind: &str) -> Result<Vec<Path>> {
+        let parent = Path::from(kind);
+        let listing = self.objects.list_with_delimiter(Some(&parent)).await;
+        let mut folders = listing.with_context(|| format!("cannot list {}", self.address(&parent)))?.common_prefixes;
+        folders.sort_by(|a, b| b.cmp(a));
+        Ok(folders)
+    }
+
+    async fn manifest<M: DeserializeOwned>(&self, folder: &Path) -> Result<Option<M>> {
+        let path = folder.clone().join(layout::MANIFEST);
+        let parsed = self.get(&path).await?.map(|bytes| serde_json::from_slice(&bytes)).transpose();
+        parsed.with_context(|| format!("{} is damaged; delete it and run `wordloom graph`", self.address(&path)))
+    }
+}

@@ -1,0 +1,47 @@
+//! The results of `news build`. Only the newest is read.
+
+use anyhow::{Context, Result};
+use object_store::path::Path;
+use serde::{Deserialize, Serialize};
+
+use crate::store::{Store, layout};
+
+/// One state of `articles` and `stories`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct NewsBuild {
+    pub(crate) id: String,
+    /// The id of the build from which its stories are numbered. With it, a story's id is the only one in the world.
+    pub(crate) first_id: String,
+    pub(crate) articles: u64,
+    pub(crate) stories: u64,
+    pub(crate) next_story_id: i64,
+    /// Of the code that worked out its `wordings`.
+    pub(crate) version: u32,
+    pub(crate) languages: Vec<String>,
+}
+
+impl NewsBuild {
+    /// An empty one, whose stories are numbered on from the last.
+    pub(crate) fn after(last: Option<&Self>, version: u32) -> Self {
+        let next_story_id = last.map_or(1, |last| last.next_story_id);
+        let id = layout::new_id();
+        let first_id = last.map_or(&id, |last| &last.first_id).clone();
+        Self { id, first_id, articles: 0, stories: 0, next_story_id, version, languages: Vec::new() }
+    }
+
+    pub(crate) fn table(&self, name: &str) -> Path {
+        layout::news_build(&self.id).join(name)
+    }
+}
+
+impl Store {
+    pub(crate) async fn newest_news_build(&self) -> Result<Option<NewsBuild>> {
+        self.newest(layout::NEWS, |_| true).await
+    }
+
+    /// The same, or an error that says how to get one.
+    pub(crate) async fn news_build(&self) -> Result<NewsBuild> {
+        let none = || format!("the store at {} has no stories yet. Run `wordloom news build`.", self.location());
+        self.newest_news_build().await?.with_context(none)
+    }
+}

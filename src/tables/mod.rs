@@ -1,0 +1,10 @@
+//! The tables that users and stages read, as they are put together from a store's files.
+
+mod catalog;
+pub(crate) mod document;
+pub(crate) mod selection;
+mod table;
+pub(crate) mod topics;
+
+pub(crate) use catalog::Catalog;
+pub(crate) use table::{RELATED_PER_WORD, Table};

@@ -1,0 +1,75 @@
+//! What an article says: its text without trimmings, its terms, and whether it has what a search asks for.
+
+use std::sync::Arc;
+
+use arrow::array::{Array, ArrayRef, BooleanArray, Int64Array, ListArray, StringArray};
+use arrow::datatypes::DataType::{Boolean, Int64, Utf8};
+use arrow::datatypes::Int64Type;
+use datafusion::common::Result;
+
+use super::blocks::{blocks_at, blocks_type};
+use super::{Function, each_row, ids_at, ids_type, text_at};
+use crate::base::error::contain_panic;
+use crate::text;
+
+pub(super) fn all() -> Vec<Function> {
+    vec![
+        Function::new("body_text", vec![blocks_type()], Utf8, body_text),
+        Function::new("story_terms", vec![Utf8; 3], ids_type(), story_terms).called_once(),
+        Function::new("search_terms", vec![Utf8; 3], ids_type(), search_terms).called_once(),
+        Function::new("total_uses", vec![ids_type()], Int64, total_uses),
+        Function::new("has_phrases", vec![Utf8; 3], Boolean, has_phrases),
+        Function::new("excerpt", vec![Utf8; 3], Utf8, excerpt),
+    ]
+}
+
+/// The blocks but for the title, the captions and the labels.
+fn body_text(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let join = |row: usize| {
+        let body = blocks_at(&arguments[0], row).filter(|block| !matches!(block.kind, "title" | "caption" | "label"));
+        arguments[0].is_valid(row).then(|| body.map(|block| block.text).collect::<Vec<_>>().join("\n\n"))
+    };
+    Ok(Arc::new((0..arguments[0].len()).map(join).collect::<StringArray>()))
+}
+
+fn story_terms(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    packed_terms(arguments, text::story_terms)
+}
+
+fn search_terms(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    packed_terms(arguments, text::search_terms::counted)
+}
+
+fn total_uses(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let total = |row| ids_at(&arguments[0], row).iter().map(|packed| i64::from(*packed as u16)).sum();
+    Ok(Arc::new(Int64Array::from_iter_values((0..arguments[0].len()).map(total))))
+}
+
+/// The arguments are a text, its language, and some words.
+fn ask_each<T: Send>(arguments: &[ArrayRef], ask: fn(&str, Option<&str>, &str) -> T) -> Vec<Option<T>> {
+    each_row(&arguments[0], |row| {
+        let [text, language, words] = [0, 1, 2].map(|place| text_at(&arguments[place], row));
+        contain_panic(|| Some(ask(text?, language, words?)))?
+    })
+}
+
+fn has_phrases(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    Ok(Arc::new(BooleanArray::from(ask_each(arguments, text::search_terms::has_phrases))))
+}
+
+fn excerpt(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    Ok(Arc::new(StringArray::from(ask_each(arguments, text::search_terms::excerpt))))
+}
+
+/// Each number is a term's hash, times 65,536, plus its uses.
+fn packed_terms<T: Into<i64> + Send>(
+    arguments: &[ArrayRef],
+    terms_of: impl Fn(&str, &str, Option<&str>) -> Vec<(T, u16)> + Sync,
+) -> Result<ArrayRef> {
+    let of_row = |row: usize| {
+        let [title, text] = [0, 1].map(|place| text_at(&arguments[place], row).unwrap_or(""));
+        let terms = contain_panic(|| terms_of(title, text, text_at(&arguments[2], row))).unwrap_or_default();
+        Some(terms.into_iter().map(|(term, uses)| Some(term.into() << 16 | i64::from(uses))))
+    };
+    Ok(Arc::new(ListArray::from_iter_primitive::<Int64Type, _, _>(each_row(&arguments[0], of_row))))
+}

@@ -1,0 +1,186 @@
+//! Functions that find a page's words: its keywords, and the graph's words in its sentences.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use arrow::array::{Array, ArrayRef, AsArray, ListBuilder, StringBuilder};
+use arrow::datatypes::DataType::{self, Boolean, Float64, Int64, Utf8};
+use arrow::datatypes::{Field, Int64Type};
+use datafusion::common::{Result, exec_datafusion_err};
+use serde::Serialize;
+
+use super::blocks::{blocks_at, blocks_type};
+use super::{Function, each_row, fields, list_of, lists_from_rows, text_at};
+use crate::base::error::contain_panic;
+use crate::text::{self, Lexicon, PassageReader, Rules, WordRules};
+
+pub(super) fn all() -> Vec<Function> {
+    let (candidates, words) = (list_of(candidate_fields()), DataType::new_list(Utf8, true));
+    let page = vec![blocks_type(), Utf8, Utf8, Utf8];
+    vec![
+        Function::new("yake", vec![Utf8, Utf8, Int64, Utf8], candidates.clone(), yake).with_settings(1).called_once(),
+        Function::new("as_keywords", vec![words, Utf8, Utf8], candidates, as_keywords).with_settings(1),
+        Function::new("phrase_parts", vec![Utf8], DataType::new_list(Utf8, true), phrase_parts),
+        Function::new("sentences", page.clone(), list_of(sentence_fields()), sentences).with_settings(2).called_once(),
+        Function::new("passages", page, list_of(passage_fields()), passages).with_settings(2).called_once(),
+    ]
+}
+
+fn candidate_fields() -> Vec<Field> {
+    fields([
+        ("form", Utf8),
+        ("key", Utf8),
+        ("chosen", Utf8),
+        ("place", Int64),
+        ("score", Float64),
+        ("uses", Int64),
+        ("capitals", Int64),
+        ("first_key", Utf8),
+        ("last_key", Utf8),
+        ("lacks_stop_list", Boolean),
+    ])
+}
+
+pub(super) fn sentences_type() -> DataType {
+    list_of(sentence_fields())
+}
+
+fn sentence_fields() -> Vec<Field> {
+    let ids = super::ids_type();
+    fields([
+        ("sentence", Int64),
+        ("passage", Int64),
+        ("weight", Float64),
+        ("digest", Int64),
+        ("words", ids.clone()),
+        ("headings", ids),
+    ])
+}
+
+fn passage_fields() -> Vec<Field> {
+    fields([("passage", Int64), ("text", Utf8), ("words", DataType::new_list(Int64, true))])
+}
+
+/// The user's word rules, given as JSON, for each language of a batch.
+fn rules_by_language<'a>(languages: &'a ArrayRef, json: &ArrayRef) -> Result<HashMap<Option<&'a str>, Rules>> {
+    let rules: WordRules = serde_json::from_str(text_at(json, 0).unwrap_or("{}"))
+        .map_err(|error| exec_datafusion_err!("the word rules are not like {{\"stop\": [\"word\"]}}: {error}"))?;
+    let mut compiled = HashMap::new();
+    for language in languages.as_string::<i32>() {
+        compiled.entry(language).or_insert_with(|| rules.for_language(language));
+    }
+    Ok(compiled)
+}
+
+/// Null for a null text, and for one on which yake-rust fails.
+fn yake(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let (rules, limits) = (rules_by_language(&arguments[1], &arguments[3])?, arguments[2].as_primitive::<Int64Type>());
+    let found = each_row(&arguments[0], |row| {
+        let (text, language) = (text_at(&arguments[0], row)?, text_at(&arguments[1], row));
+        let limit = usize::try_from(limits.value(row)).unwrap_or(0);
+        contain_panic(|| text::candidates(text, language, limit, &rules[&language]))
+    });
+    lists_from_rows(candidate_fields(), found)
+}
+
+fn as_keywords(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let rules = rules_by_language(&arguments[1], &arguments[2])?;
+    let given = arguments[0].as_list::<i32>().iter().zip(arguments[1].as_string::<i32>()).map(|(words, language)| {
+        Some(text::given_candidates(words?.as_string::<i32>().iter().flatten(), language, &rules[&language]))
+    });
+    lists_from_rows(candidate_fields(), given)
+}
+
+fn phrase_parts(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let mut lists = ListBuilder::new(StringBuilder::new());
+    for phrase in arguments[0].as_string::<i32>() {
+        lists.append_option(phrase.map(|phrase| text::parts_of(phrase).into_iter().map(Some)));
+    }
+    Ok(Arc::new(lists.finish()))
+}
+
+/// Every batch of a query brings the same lexicon, and a large one is slow to index.
+fn lexicon(argument: &ArrayRef) -> Arc<Lexicon> {
+    static LAST: Mutex<Option<(u128, Arc<Lexicon>)>> = Mutex::new(None);
+    let lines = text_at(argument, 0).unwrap_or("");
+    let digest = xxhash_rust::xxh3::xxh3_128(lines.as_bytes());
+    let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+    last.take_if(|(own, _)| *own != digest);
+    Arc::clone(&last.get_or_insert_with(|| (digest, Arc::new(Lexicon::parse(lines)))).1)
+}
+
+/// Reads each page with `read`, which gets the page's row.
+fn each_page<T: Serialize + Send>(
+    arguments: &[ArrayRef],
+    item: Vec<Field>,
+    read: impl Fn(PassageReader, usize) -> Vec<T> + Sync,
+) -> Result<ArrayRef> {
+    let (lexicon, rules) = (lexicon(&arguments[2]), rules_by_language(&arguments[1], &arguments[3])?);
+    let pages = each_row(&arguments[0], |row| {
+        let language = text_at(&arguments[1], row);
+        let read = || read(PassageReader::new(language, &rules[&language], &lexicon), row);
+        arguments[0].is_valid(row).then(|| contain_panic(read).unwrap_or_default())
+    });
+    lists_from_rows(item, pages)
+}
+
+/// A passage's first sentence also has the words of the title and of the heading above it.
+fn sentences(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    #[derive(Serialize)]
+    struct Row {
+        sentence: usize,
+        passage: i64,
+        weight: f64,
+        digest: i64,
+        words: Vec<i64>,
+        headings: Vec<i64>,
+    }
+    each_page(arguments, sentence_fields(), |mut reader, row| {
+        let (mut rows, mut title, mut heading) = (Vec::<Row>::new(), Vec::new(), Vec::new());
+        for block in blocks_at(&arguments[0], row).filter(|block| block.weight > 0.0) {
+            if block.kind == "heading" {
+                heading.clear();
+            }
+            let first = rows.len();
+            reader.read(block.text, |text::Sentence { passage, digest, words, .. }| {
+                let opens_passage = rows.last().is_none_or(|last| last.passage != passage);
+                let headings = if opens_passage { [title.as_slice(), &heading].concat() } else { Vec::new() };
+                if !words.is_empty() {
+                    rows.push(Row { sentence: rows.len(), passage, weight: block.weight, digest, words, headings });
+                }
+            });
+            let words = rows[first..].iter().flat_map(|row| row.words.iter().copied());
+            match block.kind {
+                "title" => title.extend(words.take(MAX_HEADING_WORDS)),
+                "heading" => heading.extend(words.take(MAX_HEADING_WORDS)),
+                _ => {}
+            }
+        }
+        rows
+    })
+}
+
+/// A longer heading is a paragraph in disguise.
+const MAX_HEADING_WORDS: usize = 12;
+
+fn passages(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    #[derive(Serialize)]
+    struct Row {
+        passage: i64,
+        text: String,
+        words: Vec<i64>,
+    }
+    each_page(arguments, passage_fields(), |mut reader, row| {
+        let mut rows: Vec<Row> = Vec::new();
+        for block in blocks_at(&arguments[0], row).filter(|block| block.weight > 0.0) {
+            reader.read(block.text, |text::Sentence { passage, text, words, .. }| match rows.last_mut() {
+                Some(last) if last.passage == passage => {
+                    last.text.push_str(text);
+                    last.words.extend(words);
+                }
+                _ => rows.push(Row { passage, text: text.to_owned(), words }),
+            });
+        }
+        rows
+    })
+}
