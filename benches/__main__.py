@@ -2,12 +2,15 @@
 
 import argparse
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benches import crawl, dataflow, explorer, news, servers, topics
+from benches import crawl, dataflow, explorer, news, servers, static_site, topics
 from benches.corpus import Corpus
+from benches.process import measure
+from eval import bbc, wikispeedia
 
 BENCHMARKS = [
     "counts",
@@ -25,17 +28,29 @@ BENCHMARKS = [
 ENGINES = ["duckdb", "spark", "scipy"]
 
 
+def render(data: Path, site: Path, copies: int, articles: int | None) -> Path:
+    """In another process, since a child's peak memory starts at its parent's."""
+    sample = ["--articles", str(articles)] if articles else []
+    measure(sys.executable, "-m", static_site.__name__, data, site, "--copies", str(copies), *sample)
+    return site
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
     parser.add_argument("data", type=Path, help="a site with an index.html, or the data that docs/performance.md names")
     parser.add_argument("--bin", type=Path, default=Path("target/release/wordloom"))
     parser.add_argument("--only", choices=BENCHMARKS, nargs="+", default=BENCHMARKS)
     parser.add_argument("--engines", choices=ENGINES, nargs="+", default=ENGINES, help="the count graph's peers")
+    parser.add_argument("--articles", type=static_site.positive, metavar="N", help="use N of Wikispeedia's articles")
     arguments = parser.parse_args()
-    tools, is_site = arguments.data.resolve().parent / "tools", (arguments.data / "index.html").is_file()
-    maker, script = tools / "make_site.py", tools / "count_graph.sql"
-    if not is_site and not maker.is_file():
-        parser.error(f"{arguments.data} has no index.html; name a static site, such as /usr/share/doc/python3/html")
+    is_site = (arguments.data / "index.html").is_file()
+    if not is_site and not wikispeedia.is_in(arguments.data):
+        parser.error(
+            f"{arguments.data} has neither an index.html nor Wikispeedia's articles. "
+            f"{wikispeedia.WHERE_FROM} into {arguments.data / wikispeedia.FOLDER}, or name a static site."
+        )
+    if is_site and arguments.articles:
+        parser.error(f"--articles is for Wikispeedia, and {arguments.data} is a site")
     if "counts" in arguments.only and "spark" in arguments.engines and not shutil.which("java"):
         parser.error("Spark needs Java 17. Install it, or pass --engines duckdb scipy")
 
@@ -49,11 +64,11 @@ def main() -> None:
             if is_site:
                 print("\nOnly Wikispeedia can be rendered in ten copies, so `scale` is left out.")
             else:
-                dataflow.ten_copies(corpus, dataflow.render(maker, scratch / "ten", 10))
+                dataflow.ten_copies(corpus, render(arguments.data, scratch / "ten", 10, arguments.articles))
 
-        site = arguments.data if is_site else dataflow.render(maker, scratch / "site", 1)
+        site = arguments.data if is_site else render(arguments.data, scratch / "site", 1, arguments.articles)
         with servers.nginx(site, scratch) as url:
-            corpus = Corpus(arguments.bin, url, scratch, script if script.is_file() else None)
+            corpus = Corpus(arguments.bin, url, scratch)
             benchmarks: dict[str, Callable[[], None]] = {
                 "counts": lambda: dataflow.count_graph(corpus, arguments.engines),
                 "stack": lambda: dataflow.python_stack(corpus),
@@ -68,8 +83,8 @@ def main() -> None:
                 "news": lambda: news.report(arguments.bin, own_folder()),
             }
             for benchmark in arguments.only:
-                if benchmark == "topics" and is_site:
-                    print("\nA site has no labelled texts, so `topics` is left out.")
+                if benchmark == "topics" and not bbc.is_in(arguments.data):
+                    print(f"\nThere is no {arguments.data / bbc.ARCHIVE}, so `topics` is left out.")
                 else:
                     benchmarks[benchmark]()
 

@@ -46,7 +46,6 @@ class Corpus:
     binary: Path
     url: str
     scratch: Path
-    duckdb_script: Path | None
 
     def store(self, name: str) -> Store:
         return Store(self.binary, self.scratch / name)
@@ -64,9 +63,8 @@ class Corpus:
         store.drop_graphs()
         return store.run("graph"), digests(store)
 
-    def peer(self, module: str, *arguments: str | Path, has_duckdb: bool = False) -> Run:
-        script = [self.duckdb_script] if has_duckdb and self.duckdb_script else []
-        return measure(sys.executable, "-m", f"benches.peers.{module}", *arguments, *script)
+    def peer(self, module: str, *arguments: str | Path) -> Run:
+        return measure(sys.executable, "-m", f"benches.peers.{module}", *arguments)
 
 
 def ask(query: str) -> str:

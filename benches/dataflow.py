@@ -2,7 +2,6 @@
 
 import dataclasses
 import shutil
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -37,7 +36,7 @@ def count_graph(corpus: Corpus, engines: list[str]) -> None:
     runs = {"wordloom": median_of_three(ours)}
     expected, theirs = digest(store.table("edges"), EDGE), folder / "edges.parquet"
     if "duckdb" in engines:
-        runs["DuckDB"] = median_of_three(lambda: corpus.peer("count_graph", "duckdb", folder, has_duckdb=True))
+        runs["DuckDB"] = median_of_three(lambda: corpus.peer("count_graph", "duckdb", folder))
         require(digest(str(theirs), EDGE) == expected, "DuckDB's edges")
         theirs.unlink()
     if "spark" in engines:
@@ -56,11 +55,12 @@ def python_stack(corpus: Corpus) -> None:
     whole = crawl.then(extract).then(store.run(*COUNTS))
     write_inputs(store, ours)
     theirs.mkdir()
-    stack = corpus.peer("stack", corpus.url, theirs, has_duckdb=True)
+    stack = corpus.peer("stack", corpus.url, theirs)
 
     def shared(table: str, columns: str) -> float:
         rows = [f"SELECT DISTINCT {columns} FROM '{folder}/{table}.parquet'" for folder in (ours, theirs)]
-        return float(ask(f"SELECT count(*) / (SELECT count(*) FROM ({rows[0]})) FROM ({' INTERSECT '.join(rows)})"))
+        total, both = (int(ask(f"SELECT count(*) FROM ({own})")) for own in (rows[0], " INTERSECT ".join(rows)))
+        return both / total if total else 1.0
 
     # Two extractors never keep quite the same text, and only we fold plurals and join phrases.
     documents, links, keywords = shared("kw", "url"), shared("ln", "*"), shared("kw", "*")
@@ -118,8 +118,3 @@ def ten_copies(corpus: Corpus, site: Path) -> None:
         ten = stages(dataclasses.replace(corpus, url=url), "ten copies")
     for stage, run in one.items():
         show(f"{stage}, with --memory 3GB", {"one copy": run, "ten copies": ten[stage]})
-
-
-def render(maker: Path, folder: Path, copies: int) -> Path:
-    measure(sys.executable, maker, folder, "--copies", str(copies))
-    return folder

@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from eval import topics
+from eval import bbc, topics
 from eval.wordloom import Wordloom
 
 COPIES = 20
@@ -11,7 +11,7 @@ COPIES = 20
 
 def report(binary: Path, data: Path, scratch: Path) -> None:
     """Our time is the whole command's, with reading the model and the file. The peer's is its `predict` alone."""
-    (train, test), wordloom = topics.bbc(data), Wordloom(binary, scratch)
+    (train, test), wordloom = bbc.read(data), Wordloom(binary, scratch)
     wordloom.run("classify", "train", "-", stdin=topics.lines(train))
     svm = topics.peer(train)
     print(f"\n{'Texts per CPU-second':34}{'wordloom':>10}{'scikit-learn':>14}{'ratio':>8}")

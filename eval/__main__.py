@@ -5,7 +5,19 @@ import sys
 import tempfile
 from pathlib import Path
 
-from eval import articles, change, duplicates, formats, pictures, relatedness, stories, templates, topics
+from eval import (
+    articles,
+    bbc,
+    change,
+    duplicates,
+    formats,
+    pictures,
+    relatedness,
+    stories,
+    templates,
+    topics,
+    wikispeedia,
+)
 from eval.wordloom import Wordloom
 
 MEASURES = {
@@ -21,6 +33,12 @@ MEASURES = {
 }
 
 
+def has(data: Path, name: str) -> bool:
+    """Two of the sets may come in either of two forms."""
+    either_form = {wikispeedia.FOLDER: wikispeedia.is_in, bbc.ARCHIVE: bbc.is_in}
+    return either_form[name](data) if name in either_form else (data / name).exists()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make eval", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of data sets that docs/evaluation.md describes")
@@ -29,7 +47,7 @@ def main() -> None:
     parser.add_argument("--ingredients", action="store_true", help="also leave out each ingredient of the score")
     arguments = parser.parse_args()
     wanted = [arguments.only] if arguments.only else list(MEASURES)
-    missing = [name for measure in wanted for name in MEASURES[measure] if not (arguments.data / name).exists()]
+    missing = sorted({name for measure in wanted for name in MEASURES[measure] if not has(arguments.data, name)})
     if missing:
         parser.error(f"{arguments.data} lacks {', '.join(missing)}; docs/evaluation.md says what these hold")
     wrong = 0

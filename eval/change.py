@@ -1,16 +1,16 @@
 """Whether `diff` finds planted relations and nothing else, beside the same test on the edges' passage counts."""
 
 import json
-import lzma
 import math
 import random
 import time
 from pathlib import Path
 
-from eval.relatedness import ARTICLES, FREQUENT
+from eval import wikispeedia
+from eval.relatedness import frequent_words
 from eval.wordloom import Wordloom
 
-FILES = (ARTICLES, FREQUENT)
+FILES = (wikispeedia.FOLDER,)
 MONTHS = ("2026-01", "2026-02")
 PLANTED_DOCUMENTS = (10, 15, 20, 30, 60)
 HALVINGS = 3
@@ -20,22 +20,21 @@ Pair = tuple[str, str]
 def import_with_plants(wordloom: Wordloom, data: Path) -> dict[Pair, int]:
     """Deals the articles out to two months, and puts two random words into one paragraph of some of the second's."""
     dice = random.Random(1)
-    with lzma.open(data / ARTICLES, "rt", encoding="utf-8") as lines:
-        articles = [article for article in map(json.loads, lines) if article["paragraphs"]]
+    articles = [article for article in wikispeedia.read(data) if article.paragraphs]
     months = [dice.choice(MONTHS) for _ in articles]
     later = [article for article, month in zip(articles, months, strict=True) if month == MONTHS[1]]
-    names = {article["name"].lower() for article in articles}
-    nouns = sorted(names.intersection((data / FREQUENT).read_text().split()))
+    names = {article.name.lower() for article in articles}
+    nouns = sorted(names & frequent_words(data))
     planted = {}
     for documents in PLANTED_DOCUMENTS:
         first, second = sorted(dice.sample(nouns, 2))
         planted[first, second] = documents
         for article in dice.sample(later, documents):
-            place = dice.randrange(len(article["paragraphs"]))
-            article["paragraphs"][place] = f"The {first} and {second} of {article['paragraphs'][place]}"
+            place = dice.randrange(len(article.paragraphs))
+            article.paragraphs[place] = f"The {first} and {second} of {article.paragraphs[place]}"
     with (wordloom.scratch / "articles.jsonl").open("w") as output:
         for article, month in zip(articles, months, strict=True):
-            record = {"id": article["name"], "text": "\n\n".join(article["paragraphs"]), "published": f"{month}-15"}
+            record = {"id": article.name, "text": article.text, "published": f"{month}-15"}
             print(json.dumps(record), file=output)
     wordloom.run("import", output.name)
     return planted

@@ -1,15 +1,15 @@
 """Whether copies of real articles are found, with edits and in other sites' pages, beside exact comparison."""
 
-import gzip
 import html
 import json
 import random
 from pathlib import Path
 
+from eval import bbc
 from eval.articles import windows
 from eval.wordloom import Wordloom
 
-FILES = (ARTICLES,) = ("topics/test.jsonl.gz",)
+FILES = (bbc.ARCHIVE,)
 COPIED, SITES = 150, 20
 
 
@@ -41,8 +41,7 @@ def page(site: int, paragraphs: list[str], others: list[str]) -> str:
 
 def report(wordloom: Wordloom, data: Path) -> None:
     dice = random.Random(1)
-    texts = [json.loads(line)["text"] for line in gzip.decompress((data / ARTICLES).read_bytes()).splitlines()]
-    texts = unlike_each_other(texts)
+    texts = unlike_each_other([own["text"] for own in bbc.read(data)[1]])
     versions = [(number, 0, [line for line in text.split("\n") if line.strip()]) for number, text in enumerate(texts)]
     for number in dice.sample(range(len(texts)), COPIED):
         versions += [(number, copy, edited(texts[number], dice)) for copy in range(1, dice.randint(2, 4))]

@@ -1,31 +1,45 @@
 """How well related words agree with people, beside word2vec trained on the same text."""
 
 import json
-import lzma
 import os
 import re
 import statistics
 import time
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from gensim.models import Word2Vec
 
+from eval import wikispeedia
 from eval.wordloom import Wordloom
 
-FILES = ARTICLES, MEN, USF, FREQUENT = (
-    "wikispeedia/articles.jsonl.xz",
-    "relatedness/men.tsv",
-    "relatedness/usf.tsv",
-    "relatedness/frequent-words.txt",
-)
+MEN, USF, FREQUENT = "relatedness/men.tsv", "relatedness/usf.tsv", "relatedness/frequent-words.txt"
+FILES = (wikispeedia.FOLDER, MEN, USF)
+WORD = re.compile(r"[^\W\d_]+")
+FEWEST_USES, FEWEST_USES_WITH_PLURAL = 20, 100
 INGREDIENTS = ["passages", "similarity", "pages", "links", "headings", "hub-damping", "repeat-damping"]
 
 
 def stem(word: str) -> str:
     """Answers are compared without a regular plural's ending."""
     return re.sub(r"(?<=..[^s])s$", "", re.sub(r"ies$", "y", word.lower()))
+
+
+def frequent_words(data: Path) -> set[str]:
+    """The words that the articles use often enough to be asked about. A list in the data takes their place."""
+    if (data / FREQUENT).is_file():
+        return set((data / FREQUENT).read_text().split())
+    uses = Counter(word for article in wikispeedia.read(data) for word in WORD.findall(article.text.lower()))
+    with_plural: Counter[str] = Counter()
+    for word, count in uses.items():
+        with_plural[stem(word)] += count
+    return {
+        word
+        for word, count in uses.items()
+        if word.isascii() and count >= FEWEST_USES and with_plural[stem(word)] >= FEWEST_USES_WITH_PLURAL
+    }
 
 
 def midranks(values: Sequence[float]) -> list[float]:
@@ -45,7 +59,7 @@ class Judgements:
 
     @classmethod
     def load(cls, data: Path) -> "Judgements":
-        frequent = set((data / FREQUENT).read_text().split())
+        frequent = frequent_words(data)
         men, usf = ([row.split("\t") for row in (data / name).read_text().splitlines()[1:]] for name in (MEN, USF))
         judged = cls([], [], {})
         for first, second, rating in ([cell.lower() for cell in row] for row in men):
@@ -65,13 +79,10 @@ class Judgements:
 
 def import_articles(wordloom: Wordloom, data: Path) -> None:
     records = wordloom.scratch / "articles.jsonl"
-    with lzma.open(data / ARTICLES, "rt", encoding="utf-8") as lines, records.open("w") as output:
-        for article in map(json.loads, lines):
-            title, text = article["name"].replace("_", " "), "\n\n".join(article["paragraphs"])
-            print(
-                json.dumps({"id": article["name"], "title": title, "text": text, "links": article["links"]}),
-                file=output,
-            )
+    with records.open("w") as output:
+        for article in wikispeedia.read(data):
+            record = {"id": article.name, "title": article.title, "text": article.text, "links": article.links}
+            print(json.dumps(record), file=output)
     wordloom.run("import", str(records))
     wordloom.run("extract")
 
@@ -89,7 +100,7 @@ def measure_graph(wordloom: Wordloom, judged: Judgements, method: str, *flags: s
 def measure_word2vec(wordloom: Wordloom, judged: Judgements) -> float:
     documents = wordloom.rows("sql", "SELECT text FROM documents WHERE duplicate_of IS NULL ORDER BY url")
     paragraphs = (paragraph for row in documents for paragraph in row["text"].split("\n\n"))
-    sentences = [[stem(word) for word in re.findall(r"[^\W\d_]+", paragraph)] for paragraph in paragraphs]
+    sentences = [[stem(word) for word in WORD.findall(paragraph)] for paragraph in paragraphs]
     started = time.process_time()
     vectors = Word2Vec(sentences, sg=1, vector_size=100, window=10, epochs=5, workers=os.cpu_count(), seed=1).wv
     cpu = time.process_time() - started

@@ -1,8 +1,6 @@
 """Accuracy with many labels, a few and none, beside scikit-learn's linear SVM."""
 
-import gzip
 import json
-import lzma
 import random
 import statistics
 from pathlib import Path
@@ -11,9 +9,11 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.svm import LinearSVC
 
+from eval import bbc, wikispeedia
+from eval.bbc import Texts
 from eval.wordloom import Wordloom
 
-FILES = TRAIN, TEST, ARTICLES = ("topics/train.jsonl.gz", "topics/test.jsonl.gz", "wikispeedia/articles.jsonl.xz")
+FILES = (bbc.ARCHIVE, wikispeedia.FOLDER)
 DRAWS, FEW = 20, 5
 WEIGHTINGS = ("uniform", "appearance", "position", "bm25", "appearance,position", "appearance,position,bm25")
 DESCRIPTIONS = """
@@ -24,26 +24,14 @@ sport: matches, athletes, teams and tournaments
 tech: computers, the internet, gadgets and software
 """
 
-Texts = list[dict[str, str]]
 
-
-def bbc(data: Path) -> tuple[Texts, Texts]:
-    train, test = (
-        [json.loads(line) for line in gzip.decompress((data / name).read_bytes()).splitlines()]
-        for name in (TRAIN, TEST)
-    )
-    return train, test
-
-
-def wikispeedia(data: Path) -> tuple[Texts, Texts]:
-    """The articles with one top-level subject, split 80 to 20."""
+def by_subject(data: Path) -> tuple[Texts, Texts]:
+    """Wikispeedia's articles with one top-level subject, to train on and to test on."""
     texts = []
-    for article in map(json.loads, lzma.decompress((data / ARTICLES).read_bytes()).splitlines()):
-        if len(subjects := {subject.split(".")[0] for subject in article["subjects"]}) == 1:
-            title, text = article["name"].replace("_", " "), "\n\n".join(article["paragraphs"])
-            texts.append({"title": title, "text": text, "label": subjects.pop()})
-    random.Random(1).shuffle(texts)
-    return texts[: len(texts) * 4 // 5], texts[len(texts) * 4 // 5 :]
+    for article in wikispeedia.read(data):
+        if len(subjects := {subject.split(".")[0] for subject in article.subjects}) == 1:
+            texts.append({"title": article.title, "text": article.text, "label": subjects.pop()})
+    return bbc.split(texts)
 
 
 def whole(texts: Texts) -> list[str]:
@@ -74,7 +62,7 @@ def accuracies(wordloom: Wordloom, name: str, trainings: list[tuple[str, list[st
 
 
 def report(wordloom: Wordloom, data: Path) -> None:
-    sets = {"BBC": bbc(data), "Wikispeedia": wikispeedia(data)}
+    sets = {"BBC": bbc.read(data), "Wikispeedia": by_subject(data)}
     flags = [[], *(["--weighting", weighting] for weighting in WEIGHTINGS)]
     columns = [
         [*accuracies(wordloom, name, [(lines(train), own) for own in flags], test), peer_accuracy(train, test)]

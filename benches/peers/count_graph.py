@@ -1,4 +1,4 @@
-"""The count graph from FOLDER/kw.parquet and FOLDER/ln.parquet: `count_graph ENGINE FOLDER [SCRIPT]`.
+"""The count graph from FOLDER/kw.parquet and FOLDER/ln.parquet: `count_graph ENGINE FOLDER`.
 
 DuckDB and Spark write FOLDER/edges.parquet. scipy writes nothing, and prints its totals.
 """
@@ -13,15 +13,10 @@ TABLES = ("kw", "ln")
 FASTEST_ZSTD = "COMPRESSION zstd, COMPRESSION_LEVEL 1"
 
 
-def with_duckdb(folder: Path, script: Path | None = None) -> None:
-    """A script has `{folder}` in its paths, and replaces our query."""
+def with_duckdb(folder: Path) -> None:
     import duckdb
 
     database = duckdb.connect(config={"preserve_insertion_order": False, "temp_directory": str(folder / "spill")})
-    if script:
-        text = script.read_text().replace("COMPRESSION zstd", FASTEST_ZSTD)
-        database.execute(text.replace("{folder}", str(folder)))
-        return
     for table in TABLES:
         database.read_parquet(str(folder / f"{table}.parquet")).create_view(table)
     database.execute(f"COPY ({QUERY}) TO '{folder}/edges.parquet' ({FASTEST_ZSTD})")
@@ -76,8 +71,5 @@ def with_scipy(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    engine, place, *script = sys.argv[1:]
-    if engine == "duckdb":
-        with_duckdb(Path(place), *map(Path, script))
-    else:
-        {"spark": with_spark, "scipy": with_scipy}[engine](Path(place))
+    engine, place = sys.argv[1:]
+    {"duckdb": with_duckdb, "spark": with_spark, "scipy": with_scipy}[engine](Path(place))

@@ -1,4 +1,4 @@
-"""From a site to its count graph with Scrapy, trafilatura, yake and DuckDB: `stack URL FOLDER [SCRIPT]`.
+"""From a site to its count graph with Scrapy, trafilatura, yake and DuckDB: `stack URL FOLDER`.
 
 A pool of processes reads the pages while the crawl goes on, so that every core works.
 """
@@ -32,7 +32,7 @@ def read(url: str, html: bytes) -> tuple[str, set[str], set[str]]:
     return url, {word.lower() for word, _ in KEYWORDS.extract_keywords(text)}, links - {url}
 
 
-def main(root: str, folder: Path, *script: Path) -> None:
+def main(root: str, folder: Path) -> None:
     with multiprocessing.Pool() as pool:
         waiting = []
 
@@ -45,9 +45,11 @@ def main(root: str, folder: Path, *script: Path) -> None:
     keywords = [{"url": url, "keyword": word} for url, words, _ in pages for word in words]
     links = [{"source_url": url, "target_url": link} for url, _, targets in pages for link in targets]
     parquet.write_table(pyarrow.Table.from_pylist(keywords), folder / "kw.parquet")
-    parquet.write_table(pyarrow.Table.from_pylist(links), folder / "ln.parquet")
-    count_graph.with_duckdb(folder, *script)
+    # A small site may have no links to take the columns from.
+    columns = pyarrow.schema({"source_url": pyarrow.string(), "target_url": pyarrow.string()})
+    parquet.write_table(pyarrow.Table.from_pylist(links, columns), folder / "ln.parquet")
+    count_graph.with_duckdb(folder)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], *map(Path, sys.argv[2:]))
+    main(sys.argv[1], Path(sys.argv[2]))
