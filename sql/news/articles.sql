@@ -1,3 +1,5 @@
 -- One row is a news article.
-SELECT reports.url, reports.source, title, text, published, story_id, duplicate_of, author, picture, language
-FROM (story_ids JOIN placed ON placed.group_id = story_ids.group_id) JOIN reports ON reports.url = placed.url
+-- @materialize table
+-- @plan pages
+SELECT article_texts.url, article_texts.source, title, text, published, story_id, duplicate_of, author, picture, language
+FROM (story_ids JOIN cluster_members ON cluster_members.group_id = story_ids.group_id) JOIN article_texts ON article_texts.url = cluster_members.url

@@ -1,2 +1,3 @@
 -- One row is a language of the articles.
-SELECT DISTINCT language FROM reports WHERE language IS NOT NULL ORDER BY language
+-- @materialize result
+SELECT DISTINCT language FROM article_texts WHERE language IS NOT NULL ORDER BY language

@@ -2,7 +2,7 @@
 -- One source's reports may follow a form, as results and forecasts do, so they have to share more.
 WITH signed AS (
     SELECT id, source, signature
-    FROM numbered JOIN wordings ON wordings.url = numbered.url
+    FROM article_ids JOIN article_features ON article_features.url = article_ids.url
     WHERE id = first_id AND signature IS NOT NULL
 ),
 

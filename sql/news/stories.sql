@@ -5,14 +5,16 @@
 -- Reach adds up the weights of its sources. One that has only copies or pages that may be old counts a quarter, and so does
 -- each but the heaviest of one registered domain. Growth is the share of that which joined the first source in the last six
 -- hours. Age is the days since its sources' mean time. All are as of the newest article whose time is known.
+-- @materialize table
+-- @access lookup
 WITH voices AS (
     SELECT
-        group_id, placed.source, count(*) AS articles, min(time) AS first_seen, max(time) AS last_seen,
+        group_id, cluster_members.source, count(*) AS articles, min(time) AS first_seen, max(time) AS last_seen,
         max(CASE WHEN doubts.url IS NULL THEN time END) AS last_known,
         coalesce(max(weight), 1) * CASE WHEN bool_or(duplicate_of IS NULL AND doubts.url IS NULL) THEN 1.0 ELSE 0.25 END AS weight
-    FROM (SELECT url FROM reports WHERE may_be_old) doubts
-    RIGHT JOIN (weights RIGHT JOIN placed ON weights.source = placed.source) ON doubts.url = placed.url
-    GROUP BY group_id, placed.source
+    FROM (SELECT url FROM article_texts WHERE may_be_old) doubts
+    RIGHT JOIN (weights RIGHT JOIN cluster_members ON weights.source = cluster_members.source) ON doubts.url = cluster_members.url
+    GROUP BY group_id, cluster_members.source
 ),
 
 independent AS (
@@ -47,7 +49,7 @@ totals AS (
 ),
 
 leads AS (
-    SELECT group_id, first_value(url ORDER BY centrality DESC, id) AS url FROM placed WHERE duplicate_of IS NULL GROUP BY group_id
+    SELECT group_id, first_value(url ORDER BY centrality DESC, id) AS url FROM cluster_members WHERE duplicate_of IS NULL GROUP BY group_id
 )
 
 SELECT
@@ -57,5 +59,5 @@ SELECT
 FROM story_ids
 JOIN totals ON totals.group_id = story_ids.group_id
 JOIN leads ON leads.group_id = story_ids.group_id
-JOIN reports ON reports.url = leads.url
+JOIN article_texts ON article_texts.url = leads.url
 ORDER BY story_id

@@ -1,6 +1,7 @@
 -- One row is one of a document's $top best topics; with $only_new, of those that its metadata does not name.
+-- @materialize table
 WITH items AS (
-    SELECT url, unnest(CASE WHEN $only_new THEN votes ELSE array_slice(votes, 1, $top) END) AS vote FROM verdicts
+    SELECT url, unnest(CASE WHEN $only_new THEN votes ELSE array_slice(votes, 1, $top) END) AS vote FROM predictions
 ),
 
 ranked AS (

@@ -8,14 +8,14 @@ use leiden_rs::{GraphDataBuilder, Leiden, LeidenConfig};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
-pub(crate) struct Tie {
+pub(crate) struct WeightedEdge {
     pub(crate) word: i64,
     pub(crate) related: i64,
     pub(crate) score: f64,
 }
 
 /// The largest community first.
-pub(crate) fn group(ties: &[Tie]) -> Result<Vec<Vec<i64>>> {
+pub(crate) fn group(ties: &[WeightedEdge]) -> Result<Vec<Vec<i64>>> {
     // A tie that both words name counts twice. Sorted, the result does not depend on the order of the rows.
     let mut edges = BTreeMap::<(i64, i64), f64>::new();
     for tie in ties {
@@ -48,10 +48,12 @@ mod tests {
     #[test]
     fn two_cliques_with_a_weak_tie_are_two_communities() {
         let clique = |words: &'static [i64]| {
-            words.iter().flat_map(move |&word| words.iter().map(move |&related| Tie { word, related, score: 1.0 }))
+            words
+                .iter()
+                .flat_map(move |&word| words.iter().map(move |&related| WeightedEdge { word, related, score: 1.0 }))
         };
         let ties = clique(&[2, 4, 6]).chain(clique(&[1, 3, 5, 7])).filter(|tie| tie.word != tie.related);
-        let ties: Vec<Tie> = ties.chain([Tie { word: 6, related: 7, score: 0.5 }]).collect();
+        let ties: Vec<WeightedEdge> = ties.chain([WeightedEdge { word: 6, related: 7, score: 0.5 }]).collect();
         assert_eq!(group(&ties).unwrap(), [vec![1, 3, 5, 7], vec![2, 4, 6]]);
     }
 }

@@ -73,6 +73,49 @@ pub(crate) fn missing_feature(feature: &str) -> anyhow::Error {
     )
 }
 
+/// The kinds of failure that have a cure of their own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Fault {
+    OutOfMemory,
+    DiskFull,
+    /// A file of the store was replaced while it was read.
+    FileGone,
+    DamagedParquet,
+}
+
+/// What went wrong on an executor. Its types were lost on the way, so its fault is decoded when it arrives.
+#[derive(Clone, Debug)]
+pub(crate) struct RemoteError {
+    pub(crate) fault: Option<Fault>,
+    pub(crate) cause: String,
+}
+
+impl fmt::Display for RemoteError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "on the cluster: {}", self.cause)
+    }
+}
+
+impl std::error::Error for RemoteError {}
+
+impl RemoteError {
+    pub(crate) fn within(error: &anyhow::Error) -> Option<&Self> {
+        causes(error).find_map(|cause| cause.downcast_ref())
+    }
+
+    pub(crate) fn has(error: &anyhow::Error, fault: Fault) -> bool {
+        Self::within(error).is_some_and(|remote| remote.fault == Some(fault))
+    }
+}
+
+/// Like `chain`, but with the error inside an `io::Error` too, which that one's `source` skips.
+pub(crate) fn causes(error: &anyhow::Error) -> impl Iterator<Item = &(dyn std::error::Error + 'static)> {
+    std::iter::successors(error.chain().next(), |cause| match cause.downcast_ref::<std::io::Error>() {
+        Some(wrapper) => wrapper.get_ref().map(|inner| inner as _),
+        None => cause.source(),
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

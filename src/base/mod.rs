@@ -3,6 +3,7 @@
 pub(crate) mod display;
 pub(crate) mod error;
 pub(crate) mod interrupt;
+pub(crate) mod logging;
 pub(crate) mod model_name;
 pub(crate) mod report;
 pub(crate) mod shard;

@@ -34,6 +34,9 @@ pub(super) struct Cli {
     /// Get S3 credentials from this machine's or container's role
     #[arg(long, global = true, help_heading = "Global options")]
     pub(super) s3_role: bool,
+    /// Log each step's rows, time and spill; twice, each fetch too. RUST_LOG chooses more finely
+    #[arg(short, long, global = true, action = clap::ArgAction::Count, help_heading = "Global options")]
+    pub(super) verbose: u8,
     #[command(subcommand)]
     pub(super) command: Command,
 }
@@ -93,6 +96,17 @@ pub(super) enum Command {
         view: View,
         #[command(flatten)]
         place: Place,
+    },
+    /// List a job's steps in order, with their inputs and their files in sql/
+    Explain {
+        #[arg(value_name = "JOB", ignore_case = true)]
+        name: JobName,
+        /// The steps of `graph --counts-only`
+        #[arg(long)]
+        counts_only: bool,
+        /// How to print the rows [default: table]
+        #[arg(long)]
+        format: Option<Format>,
     },
     /// List the words most related to a word
     Related {
@@ -354,4 +368,13 @@ pub(super) struct Which {
     /// A snapshot's name or id, `previous`, `last`, or a time like "7d ago" [default: the newest without a name]
     #[arg(long, value_name = "NAME")]
     pub(super) snapshot: Option<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(super) enum JobName {
+    Extract,
+    Graph,
+    News,
+    #[value(alias = "topics")]
+    Classify,
 }

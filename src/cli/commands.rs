@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::args::{Classify, Command, News, Place};
+use super::args::{Classify, Command, JobName, News, Place};
 use super::options::JobFile;
 use super::setup::Setup;
 use super::{demo, print, scheduled_run, sql};
+use crate::base::error::wrong_call;
 use crate::crawler::settings::CrawlSettings;
 use crate::engine::Tuning;
 use crate::parse::{pair_file, user_file};
@@ -16,6 +17,7 @@ use crate::query::change::{diff, timeline};
 use crate::render::output::Output;
 use crate::render::{draw, export, serve};
 use crate::stages::{classify, crawl, extract, graph, import, news, retention};
+use crate::tables::jobs;
 
 pub(super) async fn execute(command: Command, mut job: JobFile, setup: &Setup) -> Result<()> {
     let (location, resources) = (setup.location.clone(), &setup.resources);
@@ -53,6 +55,17 @@ pub(super) async fn execute(command: Command, mut job: JobFile, setup: &Setup) -
             let (script, output) = (sql::script(query, file)?, Output::new(view.format, output)?);
             let run = async |engine: &_| sql::run(engine, view.snapshot(), script.as_deref(), &output).await;
             setup.work_on(cluster(place).as_ref(), run).await
+        }
+        Command::Explain { name, counts_only, format } => {
+            let job = match (name, counts_only) {
+                (JobName::Graph, true) => &jobs::COUNT_GRAPH,
+                (_, true) => return Err(wrong_call("only `graph` has --counts-only")),
+                (JobName::Extract, _) => &jobs::EXTRACT,
+                (JobName::Graph, _) => &jobs::GRAPH,
+                (JobName::News, _) => &jobs::NEWS,
+                (JobName::Classify, _) => &jobs::CLASSIFY,
+            };
+            Output::standard(format).print(&query::explain::steps(job)?)
         }
         Command::Related { words, words_file, limit, view } => {
             let words = word_list(words, words_file)?;

@@ -20,7 +20,7 @@ use clap::Parser;
 use tokio::runtime::Builder;
 
 use crate::base::error::{WrongCall, describe};
-use crate::base::report;
+use crate::base::{logging, report};
 use crate::engine::{OutOfMemory, Resources};
 use crate::store::{Location, Store};
 use args::{Cli, Command};
@@ -47,12 +47,14 @@ fn run_listed(arguments: Vec<OsString>) -> ExitCode {
             return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
         }
     };
+    logging::start(cli.verbose);
     // Handing a usual page from thread to thread costs a quarter as much as fetching and storing it.
     let mut builder = if matches!(cli.command, Command::Crawl { .. }) {
         Builder::new_current_thread()
     } else {
         Builder::new_multi_thread()
     };
+    let is_verbose = cli.verbose > 0;
     let runtime = builder.enable_all().thread_stack_size(STACK_BYTES).build();
     let result = runtime.map_err(Into::into).and_then(|runtime| {
         let result = runtime.block_on(dispatch(cli));
@@ -65,7 +67,7 @@ fn run_listed(arguments: Vec<OsString>) -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            let is_cause_shown = !error.is::<OutOfMemory>() || std::env::var_os("WORDLOOM_TRACE").is_some();
+            let is_cause_shown = !error.is::<OutOfMemory>() || logging::is_trace_set() || is_verbose;
             report::say(format!("error: {}", if is_cause_shown { describe(&error) } else { error.to_string() }));
             ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
         }

@@ -50,10 +50,7 @@ async fn run_script(session: &mut Session<'_>, script: &str, output: &Output) ->
 }
 
 async fn prompt(session: &mut Session<'_>, output: &Output) -> Result<()> {
-    report::say(format!(
-        "Tables: {}. End a statement with `;`. Ctrl-D leaves.",
-        Table::ALL.map(Table::name).join(", ")
-    ));
+    report::say(format!("Tables: {}. End a statement with `;`. Ctrl-D leaves.", Table::names().join(", ")));
     let mut editor = rustyline::DefaultEditor::new()?;
     let mut script = String::new();
     loop {

@@ -16,7 +16,7 @@ use super::resume;
 use super::shards::Peers;
 use super::summary::{Ending, ShowRows, Summary};
 use crate::base::interrupt;
-use crate::base::report::{self, Progress};
+use crate::base::report::Progress;
 use crate::crawler::settings::CrawlSettings;
 use crate::store::{Lease, Store};
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use hyper_util::client::proxy::matcher::Matcher;
-use reqwest::header::{ACCEPT, ACCEPT_ENCODING, IF_MODIFIED_SINCE, IF_NONE_MATCH};
+use reqwest::header::{ACCEPT, ACCEPT_ENCODING};
 use reqwest::{Client, ClientBuilder, Response, redirect};
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::task::JoinSet;
@@ -138,10 +138,8 @@ impl Fetcher {
         let accepted = if kind == Kind::Image { READABLE_IMAGES } else { PAGES_FIRST };
         let mut builder =
             client.get(url.clone()).header(ACCEPT, accepted).header(ACCEPT_ENCODING, decompress::ACCEPTED);
-        for (name, value) in [IF_NONE_MATCH, IF_MODIFIED_SINCE].into_iter().zip(&request.validators) {
-            if let Some(value) = value {
-                builder = builder.header(name, value.as_bytes());
-            }
+        for (name, value) in request.validators.conditions() {
+            builder = builder.header(name, value.as_bytes());
         }
         builder.headers(self.secrets.headers_for(url)).send().await.map_err(|error| web::cause_of(&error))
     }

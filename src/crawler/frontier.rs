@@ -13,10 +13,8 @@ use super::scope::{Scope, Verdict};
 use super::traps::Traps;
 use crate::base::report::Tally;
 use crate::web::fetch::{Fetch, Kind};
-use crate::web::url_hash;
+use crate::web::{MAX_REDIRECTS, Validators, url_hash};
 
-/// `sql/extract/targets.sql` resolves as many.
-const MAX_REDIRECTS: u8 = 8;
 /// The protocol allows no index of indexes, and sites have them all the same.
 const MAX_SITEMAP_NESTING: u32 = 4;
 const RECENT_LINKS: usize = 1 << 18;
@@ -48,8 +46,7 @@ pub(super) enum Source {
 #[derive(Default)]
 pub(super) struct Earlier {
     pub(super) last_time: i64,
-    /// `If-None-Match` and `If-Modified-Since`.
-    pub(super) validators: [Option<Box<str>>; 2],
+    pub(super) validators: Validators,
     pub(super) has_answer: bool,
 }
 

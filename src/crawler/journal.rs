@@ -51,6 +51,7 @@ impl Journal {
     }
 
     pub(super) fn add(&mut self, row: Fetch) -> Result<()> {
+        tracing::debug!(target: "wordloom::fetch", status = row.status, error = row.error.as_deref(), "{}", row.url);
         self.due.get_or_insert_with(|| Instant::now() + self.interval);
         match row.kind {
             Kind::Page => self.writers[0].add(row),

@@ -16,7 +16,7 @@ use crate::crawler::settings::CrawlSettings;
 use crate::web::fetch::Fetch;
 use crate::web::guard::PRIVATE_ADDRESS;
 use crate::web::robots::Rules;
-use crate::web::{PRODUCT_TOKEN, domain_of, server_name, url_hash};
+use crate::web::{PRODUCT_TOKEN, Validators, domain_of, server_name, url_hash};
 
 /// RFC 9309's limits for robots.txt.
 const MAX_ROBOTS_REDIRECTS: u8 = 5;
@@ -30,7 +30,7 @@ pub(super) struct Request {
     pub(super) url: Url,
     pub(super) task: Task,
     /// The headers that make it conditional.
-    pub(super) validators: [Option<Box<str>>; 2],
+    pub(super) validators: Validators,
 }
 
 pub(super) enum Task {

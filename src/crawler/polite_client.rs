@@ -19,7 +19,7 @@ use crate::crawler::settings::CrawlSettings;
 use crate::store::fetches::{Detail, Reader};
 use crate::store::{Lease, Store, is_gone};
 use crate::web::fetch::{Fetch, Kind};
-use crate::web::url_hash;
+use crate::web::{Validators, url_hash};
 
 pub(crate) struct PoliteClient<'a> {
     settings: &'a CrawlSettings,
@@ -87,7 +87,7 @@ impl<'a> PoliteClient<'a> {
     }
 
     /// Makes any request for this URL conditional.
-    pub(crate) fn remember(&mut self, url: &str, validators: [Option<Box<str>>; 2]) {
+    pub(crate) fn remember(&mut self, url: &str, validators: Validators) {
         self.planner.frontier.earlier.insert(url_hash(url), Earlier { validators, ..Earlier::default() });
     }
 

@@ -112,8 +112,8 @@ impl Past {
             let (earlier, answered_at) = self.earlier.entry(hash).or_default();
             earlier.last_time = earlier.last_time.max(row.time);
             if is_answer && row.time >= *answered_at {
-                let validator = |name| row.headers.get(name).filter(|_| row.succeeded()).map(Box::from);
-                (earlier.validators, earlier.has_answer) = (["etag", "last-modified"].map(validator), true);
+                earlier.validators = if row.succeeded() { row.headers.validators() } else { Default::default() };
+                earlier.has_answer = true;
                 *answered_at = row.time;
             }
         }

@@ -33,6 +33,6 @@ pub(crate) fn explain(error: DataFusionError) -> anyhow::Error {
             problem.to_string().trim_start_matches("sql parser error: ")
         )),
         DataFusionError::Plan(problem) | DataFusionError::NotImplemented(problem) => wrong_call(problem.clone()),
-        other => anyhow::anyhow!(other.strip_backtrace()),
+        _ => error.into(),
     }
 }

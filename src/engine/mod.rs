@@ -4,6 +4,7 @@ mod address;
 #[cfg(feature = "cluster")]
 pub(crate) mod cluster;
 mod compact_sorts;
+mod dataflow;
 mod hints;
 mod named_files;
 mod pool;
@@ -28,6 +29,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
 use arrow::record_batch::RecordBatch;
+use datafusion::catalog::{
+    CatalogProvider, CatalogProviderList, MemoryCatalogProvider, MemoryCatalogProviderList, MemorySchemaProvider,
+};
 use datafusion::common::ScalarValue;
 use datafusion::datasource::TableProvider;
 use datafusion::execution::SessionStateBuilder;
@@ -36,18 +40,20 @@ use datafusion::prelude::{DataFrame, SessionContext, col, lit};
 use object_store::path::Path;
 
 pub(crate) use address::Address;
+pub(crate) use dataflow::{Job, Run, Step};
 pub(crate) use hints::explain;
 pub(crate) use remote::{Executors, JobPaths};
 pub(crate) use resources::{Budget, LEAST_PER_CORE, Resources};
-pub(crate) use rows::{fields, for_each_row, from_rows, no_rows, only_row, rows, rows_of, strings};
+pub(crate) use rows::{fields, for_each_row, from_rows, no_rows, null_as_default, only_row, rows, rows_of, strings};
 pub(crate) use shortage::OutOfMemory;
 pub(crate) use sink::Target;
 pub(crate) use small_batches::{BATCH_BYTES, Lazy};
 pub(crate) use source::{Piece, Source};
 pub(crate) use spill::SpillFolder;
-pub(crate) use sql_files::{SqlFile, sql_file};
+#[cfg(test)]
+pub(crate) use sql_files::expand_macros;
+pub(crate) use sql_files::{Materialize, SqlFile, sql_file};
 pub(crate) use tasks::{Action, Common, Inputs, Outcome, Task, Watcher};
-pub(crate) use trace::Timer;
 pub(crate) use tuning::Tuning;
 pub(crate) use workspace::{Workspace, runtime_builder};
 
@@ -62,8 +68,22 @@ pub(crate) struct Engine {
     workspace: Arc<Workspace>,
     cluster: Option<Arc<dyn Executors>>,
     tuning: Tuning,
-    /// Of the tables that are no views.
+    tables: Arc<Tables>,
+}
+
+struct Tables {
+    catalogs: Arc<dyn CatalogProviderList>,
+    /// Of those that are no views.
     sources: Mutex<HashMap<String, Source>>,
+}
+
+impl Tables {
+    fn none() -> Arc<Self> {
+        let (catalogs, catalog) = (MemoryCatalogProviderList::new(), MemoryCatalogProvider::new());
+        let _ = catalog.register_schema("public", Arc::new(MemorySchemaProvider::new()));
+        catalogs.register_catalog("datafusion".to_owned(), Arc::new(catalog));
+        Arc::new(Self { catalogs: Arc::new(catalogs), sources: Mutex::default() })
+    }
 }
 
 /// Registers the functions that DataFusion lacks.
@@ -85,7 +105,7 @@ impl Engine {
     ) -> Result<Self> {
         resources.budget.limit_parsing();
         let workspace = Workspace::of_driver(store, resources, functions, cluster.is_some()).await?;
-        Ok(Self::session(Arc::new(workspace), cluster, Tuning::Usual, None))
+        Ok(Self::session(Arc::new(workspace), cluster, Tuning::Usual, None, Tables::none()))
     }
 
     /// Clears up after the job, and explains its error.
@@ -100,29 +120,40 @@ impl Engine {
         cluster: Option<Arc<dyn Executors>>,
         tuning: Tuning,
         partitions: Option<usize>,
+        tables: Arc<Tables>,
     ) -> Self {
-        let builder = SessionStateBuilder::new().with_runtime_env(Arc::clone(&workspace.runtime));
-        let builder = match (&cluster, partitions) {
-            (Some(cluster), None) => cluster.prepare(builder, tuning),
-            _ => builder
-                .with_config(tuning.config(partitions.unwrap_or(workspace.budget.cores)))
-                .with_physical_optimizer_rule(Arc::new(compact_sorts::CompactSorts)),
+        let builder = || SessionStateBuilder::new().with_runtime_env(Arc::clone(&workspace.runtime));
+        let build = |builder| context_from(builder, workspace.functions).state();
+        let mut state = match (&cluster, partitions) {
+            (Some(cluster), None) => build(cluster.prepare(builder(), tuning)),
+            _ => {
+                let local = || build(builder().with_physical_optimizer_rule(Arc::new(compact_sorts::CompactSorts)));
+                let mut state = workspace.local_state.get_or_init(local).clone();
+                *state.config_mut() = tuning.config(partitions.unwrap_or(workspace.budget.cores));
+                state
+            }
         };
-        let context = context_from(builder, workspace.functions);
+        state.register_catalog_list(Arc::clone(&tables.catalogs));
+        let context = SessionContext::new_with_state(state);
         if tuning != Tuning::Usual {
             // It takes nested joins apart, and may put the largest table on the side that is held.
             context.remove_optimizer_rule("eliminate_cross_join");
         }
-        Self { context, workspace, cluster, tuning, sources: Mutex::default() }
+        Self { context, workspace, cluster, tuning, tables }
     }
 
     /// Another session of the same job, with no tables.
     pub(crate) fn fresh(&self, tuning: Tuning) -> Self {
-        Self::session(Arc::clone(&self.workspace), self.cluster.clone(), tuning, None)
+        Self::session(Arc::clone(&self.workspace), self.cluster.clone(), tuning, None, Tables::none())
     }
 
-    fn on_one_core(&self, tuning: Tuning) -> Self {
-        Self::session(Arc::clone(&self.workspace), None, tuning, Some(1))
+    /// The same tables, planned in another way. What either session adds, both have.
+    pub(crate) fn tuned(&self, tuning: Tuning) -> Self {
+        Self::session(Arc::clone(&self.workspace), self.cluster.clone(), tuning, None, Arc::clone(&self.tables))
+    }
+
+    fn on_one_core(workspace: Arc<Workspace>, tuning: Tuning) -> Self {
+        Self::session(workspace, None, tuning, Some(1), Tables::none())
     }
 
     /// Another session of the same job, with these tables of this one.
@@ -147,7 +178,7 @@ impl Engine {
 
     /// The same error, or its cure if it is a lack of memory or of room.
     pub(crate) fn explain(&self, error: anyhow::Error) -> anyhow::Error {
-        self.workspace.explain(error, self.is_on_a_cluster())
+        self.workspace.explain(error)
     }
 
     pub(crate) fn is_on_a_cluster(&self) -> bool {
@@ -166,7 +197,11 @@ impl Engine {
     }
 
     fn sources(&self) -> MutexGuard<'_, HashMap<String, Source>> {
-        self.sources.lock().unwrap_or_else(PoisonError::into_inner)
+        self.tables.sources.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn has(&self, table: &str) -> bool {
+        self.context.table_exist(table).unwrap_or(false)
     }
 
     pub(crate) fn source(&self, table: &str) -> Result<Source> {
@@ -182,6 +217,11 @@ impl Engine {
     /// Makes Parquet files of the store, or folders of them, a table.
     pub(crate) async fn add_files(&self, name: &str, paths: &[Path]) -> Result<()> {
         self.add_source(name, Source::files(paths)).await
+    }
+
+    /// Makes the rows that a step stored in a run's folder a table again.
+    pub(crate) async fn add_stored_step(&self, file: SqlFile, run: &Path) -> Result<()> {
+        self.add_files(file.name(), &[run.clone().join(file.stored_name())]).await
     }
 
     /// For a few rows, which travel with each query that reads them.
@@ -213,7 +253,7 @@ impl Engine {
     }
 
     pub(crate) async fn query(&self, file: SqlFile, parameters: Parameters<'_>) -> Result<DataFrame> {
-        Ok(self.context.sql(file.text()).await?.with_param_values(parameters.to_vec())?)
+        Ok(self.context.sql(&file.sql()?).await?.with_param_values(parameters.to_vec())?)
     }
 
     pub(crate) async fn alias(&self, name: &str, table: &str) -> Result<()> {

@@ -17,9 +17,6 @@ use super::tasks::{Common, Outcome, Task};
 use super::tuning::Tuning;
 use crate::store::Store;
 
-/// How an error from there begins.
-pub(crate) const REMOTE_FAILURE: &str = "on the cluster";
-
 #[async_trait]
 pub(crate) trait Executors: Send + Sync {
     /// All cores, each with the memory of the poorest.

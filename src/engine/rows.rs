@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use arrow::array::{ArrayRef, RecordBatch, StringArray};
-use arrow::datatypes::{DataType, Field, Schema};
+use arrow::compute::cast;
+use arrow::datatypes::{DataType, Field, FieldRef, Schema};
 use arrow::error::ArrowError;
-use arrow::json::{LineDelimitedWriter, ReaderBuilder};
+use arrow::json::ReaderBuilder;
 use datafusion::prelude::DataFrame;
 use futures::TryStreamExt;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize};
 
 pub(crate) async fn for_each_row<T: DeserializeOwned>(query: DataFrame, mut visit: impl FnMut(T)) -> Result<()> {
     let mut stream = query.execute_stream().await?;
@@ -21,9 +22,24 @@ pub(crate) async fn for_each_row<T: DeserializeOwned>(query: DataFrame, mut visi
 }
 
 pub(crate) fn rows_of<T: DeserializeOwned>(batch: &RecordBatch) -> Result<Vec<T>> {
-    let mut writer = LineDelimitedWriter::new(Vec::new());
-    writer.write(batch)?;
-    Ok(serde_json::Deserializer::from_slice(&writer.into_inner()).into_iter().collect::<Result<_, _>>()?)
+    // SQL makes some sums decimals, which serde_arrow gives only as text.
+    let plain = |(field, column): (&FieldRef, &ArrayRef)| match column.data_type() {
+        DataType::Decimal128(_, 0) => Ok((field.name().clone(), cast(column, &DataType::Int64)?)),
+        DataType::Decimal128(..) => Ok((field.name().clone(), cast(column, &DataType::Float64)?)),
+        _ => anyhow::Ok((field.name().clone(), Arc::clone(column))),
+    };
+    let columns = batch.schema_ref().fields().iter().zip(batch.columns()).map(plain);
+    let batch = RecordBatch::try_from_iter(columns.collect::<Result<Vec<_>>>()?)?;
+    // With its type erased, the code for each kind of column is compiled once, and not for each struct.
+    let mut rows = <dyn erased_serde::Deserializer>::erase(serde_arrow::Deserializer::from_record_batch(&batch)?);
+    Ok(erased_serde::deserialize(&mut rows)?)
+}
+
+/// For `#[serde(deserialize_with)]`, on a field whose column may be null.
+pub(crate) fn null_as_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    value: D,
+) -> Result<T, D::Error> {
+    Ok(Option::deserialize(value)?.unwrap_or_default())
 }
 
 pub(crate) async fn rows<T: DeserializeOwned>(query: DataFrame) -> Result<Vec<T>> {

@@ -1,13 +1,14 @@
 //! Tells a lack of memory or of room to spill from other errors, and says the cure.
-//!
-//! It goes by an error's text, since an executor's arrives as that.
+
+use std::io;
 
 use anyhow::anyhow;
+use datafusion::common::DataFusionError;
 
-use super::remote::REMOTE_FAILURE;
 use super::workspace::Workspace;
-use crate::base::error::describe;
+use crate::base::error::{Fault, RemoteError, causes};
 use crate::base::report;
+use crate::store::CannotWrite;
 
 /// Stands in front of DataFusion's own account, which is for developers.
 #[derive(Debug)]
@@ -25,40 +26,44 @@ impl std::fmt::Display for OutOfMemory {
 }
 
 pub(super) fn is_out_of_memory(error: &anyhow::Error) -> bool {
-    let text = describe(error);
-    text.contains("Resources exhausted") || text.contains("ResourcesExhausted")
+    RemoteError::has(error, Fault::OutOfMemory)
+        || causes(error).any(|cause| matches!(cause.downcast_ref(), Some(DataFusionError::ResourcesExhausted(_))))
 }
 
-/// An error about the store or an output file names it with "cannot write".
-fn is_spill_full(text: &str) -> bool {
-    let is_disk_full = ["No space left", "quota exceeded", "File too large"].iter().any(|sign| text.contains(sign));
-    is_disk_full && (!text.contains("cannot write ") || text.contains("--spill"))
+/// DataFusion writes nothing but its spills.
+fn is_spill_full(error: &anyhow::Error) -> bool {
+    use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    let is_full = |cause: &io::Error| matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge);
+    let is_spill = match error.downcast_ref::<CannotWrite>() {
+        Some(failure) => matches!(failure, CannotWrite::Spill(_)),
+        None => causes(error).any(|cause| cause.is::<DataFusionError>()),
+    };
+    is_spill && causes(error).any(|cause| cause.downcast_ref().is_some_and(is_full))
 }
 
 impl Workspace {
     /// The same error, or its cure if it is a shortage.
-    pub(super) fn explain(&self, error: anyhow::Error, is_on_a_cluster: bool) -> anyhow::Error {
-        let text = describe(&error);
-        match (is_spill_full(&text), is_out_of_memory(&error), text.contains(REMOTE_FAILURE)) {
-            (true, _, true) => {
+    pub(super) fn explain(&self, error: anyhow::Error) -> anyhow::Error {
+        match RemoteError::within(&error).map(|remote| (remote, remote.fault)) {
+            Some((_, Some(Fault::DiskFull))) => {
                 anyhow!("an executor's spill folder is full. Give it a larger --spill, or more --memory")
             }
-            (true, _, false) => anyhow!(
+            Some((_, Some(Fault::OutOfMemory))) => {
+                anyhow!("this job needs more memory for each core than the executors have. Raise their --memory")
+            }
+            // It has passed through a plan, which has nothing to add to it.
+            Some((remote, _)) if error.chain().next().is_some_and(|first| first.is::<DataFusionError>()) => {
+                remote.clone().into()
+            }
+            None if is_spill_full(&error) => anyhow!(
                 "the spill folder {} is full. Free space there, choose another with --spill, or raise --memory",
                 self.spill_parent().display()
             ),
-            (_, true, true) => {
-                anyhow!("this job needs more memory for each core than the executors have. Raise their --memory")
-            }
-            (_, true, false) => match self.scratch() {
+            None if is_out_of_memory(&error) => match self.scratch() {
                 Ok(_) => error.context(OutOfMemory(self.budget.memory)),
                 Err(problem) => problem.context("this job does not fit in memory"),
             },
-            // The cluster's errors pass through a plan, which has nothing to add to them.
-            _ => match text.strip_prefix("Execution error: ").filter(|_| is_on_a_cluster) {
-                Some(bare) => anyhow!(bare.to_owned()),
-                None => error,
-            },
+            _ => error,
         }
     }
 }

@@ -152,6 +152,7 @@ impl<'a> OpenPiece<'a> {
         for batch in self.batches.drain(..) {
             writer.write(&batch).await?;
             self.bytes_in_group += bytes_of(&batch);
+            self.piece.spilled = self.piece.bytes;
             if 2 * self.bytes_in_group >= SCRATCH_GROUP_BYTES {
                 writer.end_group().await?;
                 self.bytes_in_group = 0;

@@ -42,6 +42,8 @@ pub(crate) struct Piece {
     pub(crate) rows: u64,
     /// As they are in memory.
     pub(crate) bytes: usize,
+    /// The bytes that went to disk for lack of memory: its own, and those of the sorts and sums that made it.
+    pub(super) spilled: usize,
     /// The least and the greatest of the first column, if that holds whole numbers.
     pub(crate) span: Option<(i64, i64)>,
     pub(super) file: Option<String>,

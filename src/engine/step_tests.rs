@@ -23,7 +23,7 @@ async fn within(memory: usize, pages: usize, test: impl AsyncFnOnce(&Engine) -> 
 #[tokio::test]
 async fn a_join_that_does_not_fit_is_run_again_as_one_that_sorts() {
     within(200_000_000, 90_000, async |engine| {
-        let join = sql_file!("graph/page_keywords");
+        let join = sql_file!("2_graph/page_keywords");
         let hashed = engine.query(join, &[]).await?.collect().await;
         assert!(shortage::is_out_of_memory(&hashed.unwrap_err().into()));
         assert_eq!(engine.add_step(join, &[]).await?, 90_000);

@@ -19,7 +19,7 @@ use tokio::task::JoinSet;
 use super::shortage::is_out_of_memory;
 use super::sink::Target;
 use super::source::{Piece, Source};
-use super::trace::Timer;
+use super::trace::{Timer, note_spills};
 use super::{Engine, Parameters, SqlFile, Tuning};
 use crate::store::{Access, layout};
 
@@ -29,12 +29,16 @@ const LARGEST_PIECE: usize = 64 << 20;
 impl Engine {
     /// Runs a SQL file, whose rows are then a table under its name. Returns how many there are.
     pub(crate) async fn add_step(&self, file: SqlFile, parameters: Parameters<'_>) -> Result<u64> {
-        let (timer, target) = (Timer::start(file.name()), self.step_target());
-        let pieces = self.run(self.query(file, parameters).await?, async |plan, state| match &self.cluster {
+        self.add_temporary(file.name(), self.query(file, parameters).await?).await
+    }
+
+    pub(super) async fn add_temporary(&self, name: &str, query: DataFrame) -> Result<u64> {
+        let (timer, target) = (Timer::start(name), self.step_target());
+        let pieces = self.run(query, async |plan, state| match &self.cluster {
             Some(cluster) => cluster.drain(self.job()?, plan, state.config(), target.clone()).await,
             None => self.drain_here(plan, state, |_| target.clone()).await,
         });
-        self.add_pieces(file.name(), timer.stop(pieces.await?)).await
+        self.add_pieces(name, timer.stop(pieces.await?)).await
     }
 
     /// Runs a SQL file into a folder of the store, which is then a table under `name`. Returns its rows.
@@ -87,9 +91,18 @@ impl Engine {
 
     /// Makes rows that the driver worked out a step.
     pub(crate) async fn add_rows(&self, name: &str, rows: RecordBatch) -> Result<()> {
+        self.add_pieces(name, self.pieces_of(rows).await?).await.map(drop)
+    }
+
+    /// The same for the rows of an algorithm, which is timed as a step.
+    pub(crate) async fn add_computed(&self, name: &str, rows: impl Future<Output = Result<RecordBatch>>) -> Result<()> {
+        let timer = Timer::start(name);
+        self.add_pieces(name, timer.stop(self.pieces_of(rows.await?).await?)).await.map(drop)
+    }
+
+    async fn pieces_of(&self, rows: RecordBatch) -> Result<Vec<Piece>> {
         let stream = RecordBatchStreamAdapter::new(rows.schema(), futures::stream::iter([Ok(rows)]));
-        let pieces = self.workspace.drain(Box::pin(stream), &self.step_target()).await?;
-        self.add_pieces(name, pieces).await.map(drop)
+        self.workspace.drain(Box::pin(stream), &self.step_target()).await
     }
 
     /// Returns the number of rows.
@@ -112,7 +125,7 @@ impl Engine {
 
     /// Shows this process a step's rows, in the order in which they were made.
     pub(crate) async fn scan_step(&self, step: &str, mut visit: impl FnMut(&RecordBatch)) -> Result<()> {
-        let reader = self.on_one_core(Tuning::Streaming);
+        let reader = Self::on_one_core(Arc::clone(&self.workspace), Tuning::Streaming);
         for piece in self.pieces(step)? {
             let table = reader.provider(&Source::Step(vec![piece])).await?;
             let mut batches = reader.context.read_table(table)?.execute_stream().await?;
@@ -171,6 +184,7 @@ impl Engine {
                 }
             }
         }
+        note_spills(&plan, &mut pieces);
         Ok(pieces)
     }
 }

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context, Result, bail};
 use datafusion::common::ScalarValue;
+use datafusion::physical_plan::execute_stream;
 use datafusion::physical_plan::stream::RecordBatchStreamAdapter;
 use futures::{StreamExt, TryStreamExt};
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,7 @@ use tokio::task::JoinSet;
 
 use super::sink::Target;
 use super::source::{Piece, Source};
-use super::trace::Timer;
+use super::trace::{Timer, note_spills};
 use super::workspace::Workspace;
 use super::{Engine, Parameters, SqlFile, Tuning};
 
@@ -148,7 +149,7 @@ impl Task {
         common: &Common,
         watcher: Option<Watcher>,
     ) -> Result<Outcome> {
-        let outcome = self.perform(Engine::session(workspace, None, common.tuning, Some(1)), common, watcher).await;
+        let outcome = self.perform(Engine::on_one_core(workspace, common.tuning), common, watcher).await;
         match self.failure {
             Some(failure) => outcome.context(failure),
             None => outcome,
@@ -167,7 +168,7 @@ impl Task {
                 Parameter::Text(text) => (name.as_str(), ScalarValue::Utf8(text)),
             }));
         }
-        let (pairs, mut sent) = (Arc::new(AtomicU64::new(0)), Vec::new());
+        let (pairs, mut plans) = (Arc::new(AtomicU64::new(0)), Vec::new());
         for action in &self.actions {
             match action {
                 Action::View(name, file) => engine.add(name, engine.query(*file, &parameters).await?.into_view())?,
@@ -178,14 +179,17 @@ impl Task {
                     };
                     engine.add_paced(name, engine.query(*file, &parameters).await?, count).await?;
                 }
-                Action::Send(file) => sent.push(engine.query(*file, &parameters).await?.execute_stream().await?),
+                Action::Send(file) => plans.push(engine.query(*file, &parameters).await?.create_physical_plan().await?),
             }
         }
+        let streams = plans.iter().map(|plan| execute_stream(Arc::clone(plan), engine.context.task_ctx()));
+        let mut sent = streams.collect::<Result<Vec<_>, _>>()?;
         let schema = sent.first().context("a task sends nothing")?.schema();
         // Only the first rows are new work. Those that follow are taken over from an earlier run.
         let watched = sent.remove(0).inspect_ok(move |rows| watcher.iter().for_each(|watch| watch(rows)));
         let rows = RecordBatchStreamAdapter::new(schema, watched.chain(futures::stream::iter(sent).flatten()));
-        let pieces = engine.workspace.drain(Box::pin(rows), &self.target).await?;
+        let mut pieces = engine.workspace.drain(Box::pin(rows), &self.target).await?;
+        plans.iter().for_each(|plan| note_spills(plan, &mut pieces));
         Ok(Outcome { pieces, pairs: pairs.load(Ordering::Relaxed) })
     }
 }

@@ -1,8 +1,9 @@
 //! What all sessions of one job share: its memory, its scratch files and its functions.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow};
+use datafusion::execution::SessionState;
 use datafusion::execution::disk_manager::{DiskManagerBuilder, DiskManagerMode};
 use datafusion::execution::memory_pool::{GreedyMemoryPool, MemoryPool};
 use datafusion::execution::runtime_env::{RuntimeEnv, RuntimeEnvBuilder};
@@ -22,6 +23,8 @@ pub(crate) struct Workspace {
     /// For the rows of steps.
     pub(super) kept: Arc<dyn MemoryPool>,
     pub(super) functions: Functions,
+    /// What sessions in this process start from. Registering all functions takes longer than many a step.
+    pub(super) local_state: OnceLock<SessionState>,
     /// A folder for the files of steps. A job that needs none works without it.
     scratch: Result<(Store, Path), String>,
     spill: Option<SpillFolder>,
@@ -61,7 +64,16 @@ impl Workspace {
         }
         // Executors cannot read what a driver keeps.
         let kept = Arc::new(GreedyMemoryPool::new(if is_on_a_cluster { 0 } else { budget.for_steps() }));
-        Ok(Self { store: store.clone(), budget, runtime, kept, functions, scratch, spill: spill.ok() })
+        Ok(Self {
+            store: store.clone(),
+            budget,
+            runtime,
+            kept,
+            functions,
+            local_state: OnceLock::new(),
+            scratch,
+            spill: spill.ok(),
+        })
     }
 
     /// The runtime is the task's own, and knows the store.
@@ -75,7 +87,7 @@ impl Workspace {
         let pool = Arc::new(Pool::new(budget.for_operators()));
         let runtime = RuntimeEnvBuilder::from_runtime_env(runtime).with_memory_pool(pool).build_arc()?;
         let (scratch, kept) = (Ok((store.clone(), scratch)), Arc::new(GreedyMemoryPool::new(0)));
-        Ok(Self { store, budget, runtime, kept, functions, scratch, spill: None })
+        Ok(Self { store, budget, runtime, kept, functions, local_state: OnceLock::new(), scratch, spill: None })
     }
 
     pub(super) fn scratch(&self) -> Result<&(Store, Path)> {

@@ -18,7 +18,7 @@ pub(crate) struct Community {
 
 pub(crate) async fn listing(engine: &Engine, snapshot: Option<&str>) -> Result<DataFrame> {
     Catalog::new(engine, snapshot).add(Table::Communities).await?;
-    engine.query(sql_file!("ask/communities"), &[]).await
+    engine.query(sql_file!("queries/communities"), &[]).await
 }
 
 /// A graph of counts alone has none.

@@ -92,17 +92,17 @@ async fn add_meetings(
     engine.add_selected_of(snapshot).await?;
     engine.add_matching("their_keywords", Table::Keywords.name(), "keyword", words.iter().copied()).await?;
     if snapshot.has_index {
-        for table in ["word_index", "page_index"] {
-            engine.add_files(table, &[snapshot.table(table)]).await?;
+        for step in [sql_file!("3_score/word_index"), sql_file!("3_score/page_index")] {
+            engine.add_stored_step(step, &snapshot.folder()).await?;
         }
         engine.add_matching("their_index", "word_index", "word", words.iter().copied()).await?;
-        engine.add_view(sql_file!("ask/shared_passages"), &[]).await?;
+        engine.add_view(sql_file!("queries/shared_passages"), &[]).await?;
     } else {
         let (text, number) = (strings([""; 0]), Arc::new(Int64Array::from(vec![0; 0])) as ArrayRef);
         let none = [("source", text.clone()), ("target", text), ("url_hash", number.clone()), ("passages", number)];
         engine.add_batch("shared_passages", RecordBatch::try_from_iter(none)?)?;
     }
-    engine.add_step(sql_file!("ask/meetings"), &[]).await.map(drop)
+    engine.add_step(sql_file!("queries/meetings"), &[]).await.map(drop)
 }
 
 /// Reads the best documents of `meetings`.
@@ -122,11 +122,9 @@ async fn quote(
         text: String,
     }
     #[derive(Deserialize)]
-    struct Row {
+    struct Ends {
         source: String,
         target: String,
-        #[serde(flatten)]
-        quote: Quote,
     }
     let spare = if snapshot.has_index { SPARE_DOCUMENTS.min(limit - 1) } else { DOCUMENTS_WITHOUT_INDEX };
     let chosen =
@@ -137,19 +135,22 @@ async fn quote(
     let ids: ArrayRef = Arc::new(Int64Array::from_iter_values(1..=words.len() as i64));
     engine.add_batch("asked_words", RecordBatch::try_from_iter([("word", strings(words)), ("id", ids)])?)?;
     Lookup::of(engine, snapshot).catalog.add(Table::Spellings).await?;
-    let Text { text } = engine::only_row(engine.query(sql_file!("ask/lexicon_text"), &[]).await?).await?;
+    let Text { text } = engine::only_row(engine.query(sql_file!("queries/lexicon_text"), &[]).await?).await?;
     let own_lines = text.lines().filter(|line| !line.starts_with("0 "));
     let lexicon = Lexicon::parse(&own_lines.collect::<Vec<_>>().join("\n"));
 
     let reader = engine.fork(Tuning::Pages, &[Table::Documents.name()]).await?;
     reader.add_matching("their_documents", Table::Documents.name(), "url", urls.iter().map(|row| &row.url)).await?;
     let settings = [("lexicon", text.into()), ("rules", serde_json::to_string(&extraction.settings.words)?.into())];
-    reader.add_step(sql_file!("ask/quoted"), &settings).await?;
+    reader.add_step(sql_file!("queries/quoted"), &settings).await?;
     engine.share(&reader, &["quoted"]).await?;
-    let rows: Vec<Row> =
-        engine::rows(engine.query(sql_file!("ask/passages"), &[("limit", i64::from(limit).into())]).await?).await?;
+    let passages = engine.query(sql_file!("queries/passages"), &[("limit", i64::from(limit).into())]).await?;
+    let mut rows = Vec::new();
+    for batch in passages.collect().await? {
+        rows.extend(engine::rows_of::<Ends>(&batch)?.into_iter().zip(engine::rows_of::<Quote>(&batch)?));
+    }
 
-    let marked = |Row { source, target, mut quote }| {
+    let marked = |(Ends { source, target }, mut quote): (Ends, Quote)| {
         let (pair, language) = ([source, target], quote.language.clone());
         let rules = extraction.settings.words.for_language(language.as_deref());
         let word_of = |id: i64| words.get(id as usize - 1).copied().filter(|word| pair.contains(word));

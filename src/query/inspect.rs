@@ -8,7 +8,7 @@ use serde::Deserialize;
 use url::Url;
 
 use crate::base::suggest::did_you_mean;
-use crate::engine::{self, Engine, SqlFile, sql_file, strings};
+use crate::engine::{self, Engine, SqlFile, null_as_default, sql_file, strings};
 use crate::tables::{Catalog, Table};
 use crate::web::robots::Rules;
 use crate::web::{PRODUCT_TOKEN, url_key};
@@ -33,11 +33,11 @@ struct Read {
     language: Option<String>,
     published: Option<String>,
     genre: Option<String>,
-    #[serde(default)]
+    #[serde(deserialize_with = "null_as_default")]
     blocks: Vec<Block>,
-    #[serde(default)]
+    #[serde(deserialize_with = "null_as_default")]
     kept_blocks: Vec<Block>,
-    #[serde(default)]
+    #[serde(deserialize_with = "null_as_default")]
     links: Vec<Link>,
 }
 
@@ -77,8 +77,8 @@ pub(crate) async fn facts(engine: &Engine, snapshot: Option<&str>, asked: &str) 
     let mut facts: Facts = fetches.iter().map(|fetch| ("fetch", fetch.fetch_time.clone(), outcome(fetch))).collect();
     let mut readings: Vec<Read> = Vec::new();
     if snapshot.is_some() || engine.store().newest_extraction().await?.is_some() {
-        catalog.add_readings().await?;
-        readings = by_key(engine, sql_file!("ask/reading"), &key).await?;
+        catalog.add_parsed_pages().await?;
+        readings = by_key(engine, sql_file!("queries/parsed_page"), &key).await?;
     }
     let is_answer =
         |fetch: &&Fetched| matches!(fetch.status, Some(200..300 | 404 | 410)) || fetch.redirect_to.is_some();
@@ -88,7 +88,7 @@ pub(crate) async fn facts(engine: &Engine, snapshot: Option<&str>, asked: &str) 
         Some(reading) => {
             catalog.add(Table::Keywords).await?;
             let keywords =
-                engine.query(sql_file!("ask/page_keywords"), &[("url", reading.url.as_str().into())]).await?;
+                engine.query(sql_file!("queries/page_keywords"), &[("url", reading.url.as_str().into())]).await?;
             add_reading(&mut facts, reading, engine::rows(keywords).await?);
         }
         None if is_answered => {
@@ -113,7 +113,7 @@ async fn by_key<T: serde::de::DeserializeOwned>(engine: &Engine, file: SqlFile, 
 async fn find(engine: &Engine, asked: &str) -> Result<Option<(String, Vec<Fetched>)>> {
     let schemes: &[&str] = if asked.contains("://") { &[""] } else { &["", "https://", "http://"] };
     for key in schemes.iter().map(|scheme| url_key(&format!("{scheme}{asked}"))) {
-        let fetches = by_key(engine, sql_file!("ask/fetches"), &key).await?;
+        let fetches = by_key(engine, sql_file!("queries/fetches"), &key).await?;
         if !fetches.is_empty() {
             return Ok(Some((key, fetches)));
         }
@@ -161,7 +161,7 @@ async fn why_unfetched(engine: &Engine, asked: &str) -> Result<String> {
     if let Some((url, robots_url)) =
         Url::parse(asked).ok().and_then(|url| Some((url.clone(), url.join("/robots.txt").ok()?)))
     {
-        let query = engine.query(sql_file!("ask/robots_file"), &[("url", robots_url.as_str().into())]).await?;
+        let query = engine.query(sql_file!("queries/robots_file"), &[("url", robots_url.as_str().into())]).await?;
         let file = engine::rows::<RobotsFile>(query).await?.pop();
         if file
             .and_then(|file| Some(Rules::parse(&hex::decode(file.body).ok()?, PRODUCT_TOKEN)))
@@ -170,13 +170,13 @@ async fn why_unfetched(engine: &Engine, asked: &str) -> Result<String> {
             return Ok(format!("{robots_url} disallows it."));
         }
     }
-    if let Some(referrer) = by_key::<Stored>(engine, sql_file!("ask/referrers"), &url_key(asked)).await?.first() {
+    if let Some(referrer) = by_key::<Stored>(engine, sql_file!("queries/referrers"), &url_key(asked)).await?.first() {
         return Ok(format!(
             "{} points to it, so it was out of scope, past a limit, in a trap or not a page. Crawl it as a seed to fetch it.",
             referrer.url
         ));
     }
-    let stored: Vec<Stored> = engine::rows(engine.query(sql_file!("ask/urls"), &[]).await?).await?;
+    let stored: Vec<Stored> = engine::rows(engine.query(sql_file!("queries/urls"), &[]).await?).await?;
     Ok(format!(
         "No stored page has a link to it that may be followed.{}",
         did_you_mean(asked, stored.iter().map(|row| &row.url))

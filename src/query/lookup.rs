@@ -125,7 +125,7 @@ impl<'a> Lookup<'a> {
         self.add_rows(Table::Edges, "source", end(0), "their_edges").await?;
         self.add_rows(Table::Vectors, "word", end(0).chain(end(1)), "their_vectors").await?;
         let no_edge = (self.snapshot.pruning.min_count == 1).then_some(0_i64);
-        self.engine.query(sql_file!("ask/pairs"), &[("no_edge", no_edge.into())]).await
+        self.engine.query(sql_file!("queries/pairs"), &[("no_edge", no_edge.into())]).await
     }
 
     /// Warns of words that the graph lacks.
@@ -159,7 +159,7 @@ impl<'a> Lookup<'a> {
             return Ok(Vec::new());
         }
         self.catalog.add(Table::Words).await?;
-        let known: Vec<Known> = engine::rows(self.engine.query(sql_file!("ask/commonest"), &[]).await?).await?;
+        let known: Vec<Known> = engine::rows(self.engine.query(sql_file!("queries/commonest"), &[]).await?).await?;
         Ok(unknown.iter().map(|word| complaint(word, known.iter().map(|row| &row.word))).collect())
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod change;
 pub(crate) mod communities;
 pub(crate) mod evidence;
+pub(crate) mod explain;
 pub(crate) mod inspect;
 pub(crate) mod lookup;
 pub(crate) mod profile;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::similar;
 use crate::base::display::shorten;
-use crate::engine::{self, Engine, Tuning, sql_file};
+use crate::engine::{self, Engine, Tuning, null_as_default, sql_file};
 use crate::tables::document;
 
 #[derive(Deserialize, Serialize)]
@@ -31,9 +31,9 @@ pub(crate) struct Profile {
     pub(crate) title: Option<String>,
     pub(crate) language: Option<String>,
     pub(crate) opening: String,
-    #[serde(default)]
+    #[serde(deserialize_with = "null_as_default")]
     pub(crate) topics: Vec<Vote>,
-    #[serde(default)]
+    #[serde(deserialize_with = "null_as_default")]
     pub(crate) keywords: Vec<String>,
     #[serde(default)]
     pub(crate) similar: Vec<Listed>,
@@ -43,7 +43,7 @@ pub(crate) async fn of(job: &Engine, asked: &str, limit: u32) -> Result<Profile>
     let (url, engine) = (document::find(job, asked).await?, job.fresh(Tuning::Usual));
     let similar = engine::rows(similar::query(&engine, &url, limit).await?).await?;
     let profile: Profile =
-        engine::only_row(engine.query(sql_file!("ask/profile"), &[("url", url.into())]).await?).await?;
+        engine::only_row(engine.query(sql_file!("queries/profile"), &[("url", url.into())]).await?).await?;
     let body = profile.title.as_ref().and_then(|title| profile.opening.strip_prefix(title)?.strip_prefix('\n'));
     let opening = shorten(body.unwrap_or(&profile.opening).trim_start(), OPENING_CHARS);
     Ok(Profile { similar, opening, ..profile })

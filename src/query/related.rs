@@ -45,9 +45,9 @@ pub(crate) async fn neighbours(
         lookup.add_rows(Table::Related, "word", words.iter(), "nearest").await?;
     } else {
         lookup.catalog.add(Table::Edges).await?;
-        engine.add_view(sql_file!("ask/nearest"), &parameters).await?;
+        engine.add_view(sql_file!("queries/nearest"), &parameters).await?;
     }
-    engine.query(sql_file!("ask/related"), &parameters).await
+    engine.query(sql_file!("queries/related"), &parameters).await
 }
 
 async fn sample(lookup: &mut Lookup<'_>) -> Result<Vec<String>> {
@@ -56,14 +56,14 @@ async fn sample(lookup: &mut Lookup<'_>) -> Result<Vec<String>> {
         word: String,
     }
     let (table, file) = match lookup.snapshot.counts_only {
-        true => (Table::Words, sql_file!("ask/commonest")),
-        false => (Table::Communities, sql_file!("ask/most_central")),
+        true => (Table::Words, sql_file!("queries/commonest")),
+        false => (Table::Communities, sql_file!("queries/most_central")),
     };
     lookup.catalog.add(table).await?;
     let words: Vec<Sample> = engine::rows(lookup.engine.query(file, &[]).await?.limit(0, Some(6))?).await?;
     if words.is_empty() {
         lookup.catalog.add(Table::Words).await?;
-        let any = lookup.engine.query(sql_file!("ask/commonest"), &[]).await?.limit(0, Some(1))?;
+        let any = lookup.engine.query(sql_file!("queries/commonest"), &[]).await?.limit(0, Some(1))?;
         let Some(Sample { word }) = engine::rows(any).await?.pop() else {
             bail!("the graph has no words. Run `wordloom graph --min-pages 1 --min-count 1`, or collect more pages")
         };

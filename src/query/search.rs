@@ -77,13 +77,13 @@ pub(crate) async fn query(engine: &Engine, settings: &SearchSettings) -> Result<
         ("words", parts.iter().map(|part| part.0.as_str()).collect::<Vec<_>>().join(" ").into()),
         ("limit", i64::from(settings.limit.get()).into()),
     ];
-    finder.add_step(sql_file!("ask/matches"), &parameters).await?;
+    finder.add_step(sql_file!("queries/matches"), &parameters).await?;
     engine.share(&finder, &["matches"]).await?;
     engine.add_files(Table::Articles.name(), &[build.table(Table::Articles.name())]).await?;
-    engine.query(sql_file!("ask/hits"), &parameters).await
+    engine.query(sql_file!("queries/hits"), &parameters).await
 }
 
-/// As `indexed` spells them. Each may be typed as a URL.
+/// As `search_documents` spells them. Each may be typed as a URL.
 async fn known_sources(engine: &Engine, typed: &[String]) -> Result<Vec<String>> {
     #[derive(Deserialize)]
     struct Row {
@@ -93,7 +93,8 @@ async fn known_sources(engine: &Engine, typed: &[String]) -> Result<Vec<String>>
         return Ok(Vec::new());
     }
     let known: Vec<Row> =
-        engine::rows(engine.context().table("indexed").await?.select_columns(&["source"])?.distinct()?).await?;
+        engine::rows(engine.context().table("search_documents").await?.select_columns(&["source"])?.distinct()?)
+            .await?;
     let known: BTreeSet<String> = known.into_iter().map(|row| row.source).collect();
     let source = |typed: &String| {
         let host = typed_host(typed);
@@ -105,7 +106,7 @@ async fn known_sources(engine: &Engine, typed: &[String]) -> Result<Vec<String>>
     Ok(typed.iter().map(source).collect())
 }
 
-/// Adds `asked`, `found` with its rows of the index, and `indexed`.
+/// Adds `asked`, `found` with its rows of the index, and `search_documents`.
 async fn add_asked(engine: &Engine, build: &NewsBuild, parts: &[(String, f64, bool)]) -> Result<()> {
     let (mut asked, mut first) = (Vec::new(), 0);
     for (text, boost, is_required) in parts {
@@ -120,8 +121,8 @@ async fn add_asked(engine: &Engine, build: &NewsBuild, parts: &[(String, f64, bo
     }
     let columns = fields([("word", Int64), ("term", Int64), ("boost", Float64), ("is_required", Boolean)]);
     engine.add_batch("asked", engine::from_rows(columns, &asked)?)?;
-    for name in ["postings", "indexed"] {
-        engine.add_files(name, &[build.table(name)]).await?;
+    for step in [sql_file!("news/postings"), sql_file!("news/search_documents")] {
+        engine.add_stored_step(step, &build.folder()).await?;
     }
     // As literals, they let row groups be skipped.
     let is_asked = col("term").in_list(asked.iter().map(|own| lit(own.term)).collect(), false);

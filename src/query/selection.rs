@@ -77,7 +77,7 @@ pub(crate) async fn select(lookup: &mut Lookup<'_>, focus: &Focus, size: usize) 
     let (subject, file) = if let Some(typed) = &focus.around {
         parameters.extend([("word", lookup.require(typed).await?.into()), ("by_weight", by_weight.into())]);
         lookup.catalog.add(Table::Edges).await?;
-        (Subject::Word, sql_file!("ask/words_around"))
+        (Subject::Word, sql_file!("queries/words_around"))
     } else {
         let community = match &focus.community {
             Some(typed) => Some(community(lookup, typed).await?),
@@ -87,10 +87,10 @@ pub(crate) async fn select(lookup: &mut Lookup<'_>, focus: &Focus, size: usize) 
         parameters.push(("communities", ((size / WORDS_PER_COMMUNITY).max(LEAST_COMMUNITIES) as i64).into()));
         let subject = community.map_or(Subject::Graph, Subject::Community);
         if by_weight || lookup.snapshot.counts_only {
-            (subject, sql_file!("ask/common_words"))
+            (subject, sql_file!("queries/common_words"))
         } else {
             lookup.catalog.add(Table::Related).await?;
-            (subject, sql_file!("ask/central_words"))
+            (subject, sql_file!("queries/central_words"))
         }
     };
     Ok(Selection { subject, words: engine::rows(lookup.engine.query(file, &parameters).await?).await? })

@@ -17,8 +17,8 @@ pub(super) async fn query(engine: &Engine, url: &str, limit: u32) -> Result<Data
         catalog.add(table).await?;
     }
     match engine.store().newest_classification().await? {
-        Some(run) => engine.add_files("verdicts", &[run.verdicts()]).await?,
-        None => engine.add_batch("verdicts", engine::no_rows(crate::tables::topics::prediction_columns()))?,
+        Some(run) => engine.add_stored_step(sql_file!("topics/predictions"), &run.folder()).await?,
+        None => engine.add_batch("predictions", engine::no_rows(crate::tables::topics::prediction_columns()))?,
     }
-    engine.query(sql_file!("ask/similar"), &[("url", url.into()), ("limit", i64::from(limit).into())]).await
+    engine.query(sql_file!("queries/similar"), &[("url", url.into()), ("limit", i64::from(limit).into())]).await
 }

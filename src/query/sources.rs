@@ -8,5 +8,5 @@ use crate::tables::{Catalog, Table};
 
 pub(crate) async fn health(engine: &Engine) -> Result<DataFrame> {
     Catalog::new(engine, None).add(Table::Sources).await?;
-    engine.query(sql_file!("ask/health"), &[]).await
+    engine.query(sql_file!("queries/source_health"), &[]).await
 }

@@ -48,7 +48,7 @@ impl<'a> Session<'a> {
         let context = self.engine.context();
         let plan = context.state().statement_to_plan(statement).await.map_err(engine::explain)?;
         let drops_ours = matches!(&plan, LogicalPlan::Ddl(DdlStatement::DropTable(drop))
-            if Table::ALL.map(Table::name).contains(&drop.name.table()));
+            if Table::named(drop.name.table()).is_some());
         if drops_ours || SQLOptions::new().with_allow_dml(false).verify_plan(&plan).is_err() {
             return Err(wrong_call(
                 "`sql` only reads, since a store's files never change. To save a result, pass -o FILE",
@@ -69,20 +69,20 @@ impl<'a> Session<'a> {
         for reference in references {
             let name = reference.table();
             if reference.schema() == Some("information_schema") {
-                for table in Table::ALL {
+                for &table in Table::all() {
                     // A table that is not built yet is simply not listed.
                     let _ = self.catalog.add(table).await;
                 }
-            } else if let Some(table) = Table::ALL.into_iter().find(|table| table.name() == name) {
+            } else if let Some(table) = Table::named(name) {
                 self.catalog.add(table).await?;
             } else if is_query
                 && !context.table_exist(reference.clone()).unwrap_or(false)
                 && context.table_function(name).is_err()
             {
-                let names = Table::ALL.map(Table::name);
+                let names = Table::names();
                 return Err(wrong_call(format!(
                     "there is no table `{name}`.{} The tables are: {}.",
-                    did_you_mean(name, names),
+                    did_you_mean(name, &names),
                     names.join(", ")
                 )));
             }

@@ -94,7 +94,7 @@ pub(crate) async fn of(engine: &Engine) -> Result<Status> {
         let words = store.extraction(&snapshot.extraction).await.map(|own| word_settings(&own.settings));
         let settings = format!("{} {}", words.unwrap_or_default(), settings_of(snapshot));
         for (table, count) in
-            Table::ALL.into_iter().filter_map(|table| Some((table, *snapshot.rows.get(table.name())?)))
+            Table::all().iter().copied().filter_map(|table| Some((table, *snapshot.rows.get(table.name())?)))
         {
             let row = describe(store, table, &snapshot.table(table.name()), count).await?;
             rows.push(Row { snapshot: Some(snapshot.label().to_owned()), settings: Some(settings.clone()), ..row });

@@ -42,14 +42,16 @@ pub(crate) enum Which {
 
 pub(crate) async fn ranked(engine: &Engine, limit: u32) -> Result<DataFrame> {
     Catalog::new(engine, None).add(Table::Stories).await?;
-    engine.query(sql_file!("ask/top_stories"), &[("limit", i64::from(limit).into())]).await
+    engine.query(sql_file!("queries/top_stories"), &[("limit", i64::from(limit).into())]).await
 }
 
 pub(crate) async fn with_articles(job: &Engine, which: Which) -> Result<Vec<Story>> {
     let engine = job.fresh(Tuning::AsWritten);
     Catalog::new(&engine, None).add(Table::Stories).await?;
     let asked = match which {
-        Which::Top(limit) => engine.query(sql_file!("ask/top_stories"), &[("limit", i64::from(limit).into())]).await?,
+        Which::Top(limit) => {
+            engine.query(sql_file!("queries/top_stories"), &[("limit", i64::from(limit).into())]).await?
+        }
         Which::Id(id) => engine.context().table(Table::Stories.name()).await?.filter(col("story_id").eq(lit(id)))?,
     };
     let mut stories: Vec<Story> = engine::rows(asked.clone()).await?;
@@ -59,6 +61,6 @@ pub(crate) async fn with_articles(job: &Engine, which: Which) -> Result<Vec<Stor
             story.articles.push(article);
         }
     };
-    engine::for_each_row(engine.query(sql_file!("ask/story_articles"), &[]).await?, add).await?;
+    engine::for_each_row(engine.query(sql_file!("queries/story_articles"), &[]).await?, add).await?;
     Ok(stories)
 }

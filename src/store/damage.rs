@@ -1,8 +1,11 @@
 //! Finds the file behind a Parquet error, which DataFusion does not name.
 
+use arrow::error::ArrowError;
 use object_store::ObjectStoreExt;
+use parquet::errors::ParquetError;
 
 use super::{Location, Store};
+use crate::base::error::{Fault, RemoteError, causes};
 use crate::web::fetch::Kind;
 
 impl Store {
@@ -11,7 +14,10 @@ impl Store {
         if super::is_gone(&error) {
             return error.context("another job replaced a file while this one read it; run the command again");
         }
-        if !error.chain().any(|cause| cause.to_string().contains("Parquet error")) {
+        let is_of_parquet = |cause: &(dyn std::error::Error + 'static)| {
+            cause.is::<ParquetError>() || matches!(cause.downcast_ref(), Some(ArrowError::ParquetError(_)))
+        };
+        if !causes(&error).any(is_of_parquet) && !RemoteError::has(&error, Fault::DamagedParquet) {
             return error;
         }
         let Ok(store) = Self::open(location).await else { return error };

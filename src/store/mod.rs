@@ -203,10 +203,10 @@ impl Store {
         Ok(())
     }
 
-    fn cannot_write(&self, path: &Path) -> String {
+    fn cannot_write(&self, path: &Path) -> CannotWrite {
         match self.is_for_spills {
-            true => format!("cannot write in {} (choose another folder with --spill)", self.location),
-            false => format!("cannot write {} (check the store's free space and permissions)", self.address(path)),
+            true => CannotWrite::Spill(self.location.to_string()),
+            false => CannotWrite::Store(self.address(path)),
         }
     }
 
@@ -248,6 +248,24 @@ impl Store {
     pub(crate) async fn discard(&self, folder: &Path) {
         for file in self.list(folder).await.unwrap_or_default() {
             let _ = self.objects.delete(&file.location).await;
+        }
+    }
+}
+
+/// The context of a failed write, with where it was to.
+#[derive(Debug)]
+pub(crate) enum CannotWrite {
+    Spill(String),
+    Store(String),
+}
+
+impl std::fmt::Display for CannotWrite {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Spill(folder) => write!(formatter, "cannot write in {folder} (choose another folder with --spill)"),
+            Self::Store(file) => {
+                write!(formatter, "cannot write {file} (check the store's free space and permissions)")
+            }
         }
     }
 }

@@ -10,6 +10,7 @@ use object_store::ObjectMeta;
 use object_store::path::Path;
 
 use super::Store;
+use crate::base::error::{Fault, RemoteError, causes};
 
 const INTENT: &str = "replaces";
 
@@ -81,9 +82,6 @@ impl Store {
 
 /// Whether a job failed because a file was replaced while it read.
 pub(crate) fn is_gone(error: &anyhow::Error) -> bool {
-    // An executor's error arrives as text.
-    let says_so = |text: String| text.contains("Object at location") && text.contains("not found");
-    error.chain().any(|cause| {
-        matches!(cause.downcast_ref(), Some(object_store::Error::NotFound { .. })) || says_so(cause.to_string())
-    })
+    RemoteError::has(error, Fault::FileGone)
+        || causes(error).any(|cause| matches!(cause.downcast_ref(), Some(object_store::Error::NotFound { .. })))
 }

@@ -5,6 +5,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::{Store, layout};
+use crate::web::Validators;
 use crate::web::fetch::Fetch;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,10 +20,10 @@ pub(crate) enum SourceKind {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Section {
     pub(crate) link: String,
-    /// Where that leads, which the two validators are for.
+    /// Where that leads, which the validators are for.
     pub(crate) url: String,
-    pub(crate) etag: Option<String>,
-    pub(crate) last_modified: Option<String>,
+    #[serde(flatten)]
+    pub(crate) validators: Validators,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -38,10 +39,10 @@ pub(crate) struct Source {
     pub(crate) is_listed: bool,
     pub(crate) kind: Option<SourceKind>,
     pub(crate) feed: Option<String>,
-    /// The URL that the two validators are for.
+    /// The URL that the validators are for.
     pub(crate) fetched_at: Option<String>,
-    pub(crate) etag: Option<String>,
-    pub(crate) last_modified: Option<String>,
+    #[serde(flatten)]
+    pub(crate) validators: Validators,
     pub(crate) sections: Vec<Section>,
     pub(crate) items: u64,
     pub(crate) last_item: Option<DateTime<Utc>>,
@@ -57,15 +58,14 @@ pub(crate) struct Source {
 impl Source {
     /// The next request is conditional on this answer, or with none, not at all.
     pub(crate) fn remember(&mut self, row: Option<&Fetch>) {
-        let header = |name| row.and_then(|row| row.headers.get(name)).map(str::to_owned);
-        (self.fetched_at, self.etag, self.last_modified) =
-            (row.map(|row| row.url.clone()), header("etag"), header("last-modified"));
+        self.fetched_at = row.map(|row| row.url.clone());
+        self.validators = row.map(|row| row.headers.validators()).unwrap_or_default();
     }
 
     /// Some of its links are still to be fetched, and an answer of "unchanged" would hide them.
     pub(crate) fn ask_in_full_next_time(&mut self) {
         self.remember(None);
-        self.sections.iter_mut().for_each(|own| (own.etag, own.last_modified) = (None, None));
+        self.sections.iter_mut().for_each(|own| own.validators = Validators::default());
     }
 }
 

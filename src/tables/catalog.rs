@@ -9,7 +9,7 @@ use object_store::path::Path;
 
 use super::Table;
 use crate::base::report;
-use crate::engine::{self, Engine, Source, sql_file};
+use crate::engine::{self, Engine, Source, SqlFile, sql_file};
 use crate::store::layout;
 use crate::store::manifest::{Extraction, Snapshot};
 use crate::tables::RELATED_PER_WORD;
@@ -46,12 +46,18 @@ impl<'a> Catalog<'a> {
             Table::Images => return engine.add_fetch_table(table.name(), &layout::images()).await,
             Table::Items => {
                 engine.add_fetch_table("stored_items", &layout::items()).await?;
-                engine.add_view(sql_file!("tables/items"), &[]).await?;
+                engine.add_view(sql_file!("views/items"), &[]).await?;
                 return engine.forget(&["stored_items"]);
             }
             Table::Sources => return self.add_sources().await,
             _ if engine.context().table_exist(table.name())? => return Ok(()),
-            Table::Words | Table::Edges | Table::Related | Table::Communities | Table::Spellings | Table::Vectors => {
+            Table::Words
+            | Table::Edges
+            | Table::Related
+            | Table::Communities
+            | Table::Spellings
+            | Table::Vectors
+            | Table::OfGraph(_) => {
                 return self.add_from_snapshot(table).await;
             }
             Table::Articles | Table::Stories => {
@@ -67,20 +73,20 @@ impl<'a> Catalog<'a> {
                     .add_files(table.name(), &[engine.store().classification().await?.table(table.name())])
                     .await;
             }
-            Table::Documents => sql_file!("tables/documents"),
+            Table::Documents => sql_file!("1_extract/documents"),
             Table::Keywords | Table::Templates => {
                 let folder = self.extraction().await?.table(table.name());
                 return engine.add_files(table.name(), &[folder]).await;
             }
-            Table::Links => sql_file!("tables/links"),
-            Table::Records => sql_file!("tables/records"),
+            Table::Links => sql_file!("1_extract/links"),
+            Table::Records => sql_file!("views/records"),
             Table::Sites => {
                 engine.add_fetch_table("stored_items", &layout::items()).await?;
-                sql_file!("tables/sites")
+                sql_file!("views/sites")
             }
         };
         // Views keep their own sources, which are then out of the user's sight.
-        let sources = self.add_readings().await?;
+        let sources = self.add_parsed_pages().await?;
         engine.add_view(view, &[]).await?;
         engine.forget(&[&sources[..], &["stored_items"]].concat())
     }
@@ -109,7 +115,7 @@ impl<'a> Catalog<'a> {
         ];
         let columns = [engine::fields(texts), engine::fields(times), engine::fields(others)].concat();
         self.engine.add_batch("stored_sources", engine::from_rows(columns, &rows)?)?;
-        self.engine.add_view(sql_file!("tables/sources"), &[]).await?;
+        self.engine.add_view(sql_file!("views/sources"), &[]).await?;
         self.engine.forget(&["stored_sources"])
     }
 
@@ -120,26 +126,36 @@ impl<'a> Catalog<'a> {
             _ if snapshot.rows.contains_key(table.name()) => add(table).await,
             Table::Related => {
                 add(Table::Edges).await?;
-                engine.add_view(sql_file!("score/related"), &[("limit", i64::from(RELATED_PER_WORD).into())]).await
+                engine
+                    .add_view(sql_file!("3_score/related"), &[("neighbours", i64::from(RELATED_PER_WORD).into())])
+                    .await
             }
             Table::Vectors => {
                 let columns = [("word", DataType::Utf8), ("vector", DataType::new_list(DataType::Float32, true))];
                 let schema = Schema::new(columns.map(|(name, kind)| Field::new(name, kind, true)).to_vec());
                 engine.add_batch(table.name(), RecordBatch::new_empty(Arc::new(schema)))
             }
+            _ if !snapshot.counts_only => {
+                bail!("this graph is older than the table `{}`. Run `wordloom graph`", table.name())
+            }
             _ => bail!("this graph has no `{}`, since it is --counts-only. Run `wordloom graph`", table.name()),
         }
     }
 
     /// Adds the tables behind `documents` and `links`, and returns their names.
-    pub(crate) async fn add_readings(&mut self) -> Result<[&'static str; 5]> {
-        let extraction = self.extraction().await?;
-        self.engine.add_files("readings", &extraction.readings()).await?;
-        let names = ["readings", "standing", "targets", "revisions", "feed_dates"];
-        for name in &names[1..] {
-            self.engine.add_files(name, &[extraction.table(name)]).await?;
+    pub(crate) async fn add_parsed_pages(&mut self) -> Result<Vec<&'static str>> {
+        let (extraction, parsed) = (self.extraction().await?, sql_file!("1_extract/parsed_pages").name());
+        self.engine.add_files(parsed, &extraction.parsed_pages()).await?;
+        let steps = [
+            sql_file!("1_extract/page_status"),
+            sql_file!("1_extract/link_targets"),
+            sql_file!("1_extract/page_edits"),
+            sql_file!("1_extract/feed_dates"),
+        ];
+        for step in steps {
+            self.engine.add_stored_step(step, &extraction.folder()).await?;
         }
-        Ok(names)
+        Ok(steps.map(SqlFile::name).into_iter().chain([parsed]).collect())
     }
 
     pub(crate) async fn snapshot(&mut self) -> Result<Snapshot> {
@@ -178,15 +194,6 @@ impl<'a> Catalog<'a> {
 }
 
 impl Engine {
-    /// The step `lexicon`, as the function `sentences` takes it.
-    pub(crate) async fn lexicon_text(&self) -> Result<String> {
-        #[derive(serde::Deserialize)]
-        struct Text {
-            text: String,
-        }
-        Ok(engine::only_row::<Text>(self.query(sql_file!("score/lexicon_text"), &[]).await?).await?.text)
-    }
-
     /// Adds the files that a folder of fetches has now.
     pub(crate) async fn add_fetch_table(&self, name: &str, folder: &Path) -> Result<()> {
         let files: Vec<Path> = self.store().fetch_files(folder).await?.into_iter().map(|file| file.location).collect();

@@ -15,11 +15,11 @@ pub(crate) async fn find(job: &Engine, asked: &str) -> Result<String> {
         url: String,
     }
     let engine = job.fresh(Tuning::AsWritten);
-    Catalog::new(&engine, None).add_readings().await?;
+    Catalog::new(&engine, None).add_parsed_pages().await?;
     for scheme in if asked.contains("://") { &[""][..] } else { &["", "https://", "http://"] } {
         let key = url_key(&format!("{scheme}{}", asked.trim()));
         if let Some(Found { url }) =
-            engine::rows(engine.query(sql_file!("ask/document"), &[("key", key.into())]).await?).await?.pop()
+            engine::rows(engine.query(sql_file!("queries/document"), &[("key", key.into())]).await?).await?.pop()
         {
             return Ok(url);
         }

@@ -2,6 +2,7 @@
 
 mod catalog;
 pub(crate) mod document;
+pub(crate) mod jobs;
 pub(crate) mod selection;
 mod table;
 pub(crate) mod topics;

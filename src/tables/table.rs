@@ -1,5 +1,10 @@
 //! The names of the tables that users see.
 
+use std::sync::LazyLock;
+
+use super::jobs;
+use crate::engine::{Materialize, SqlFile};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Table {
     Pages,
@@ -24,10 +29,12 @@ pub(crate) enum Table {
     Stories,
     Images,
     Topics,
+    /// Any other step of the graph job that has `@materialize table`.
+    OfGraph(&'static str),
 }
 
 impl Table {
-    pub(crate) const ALL: [Self; 22] = {
+    const FIXED: [Self; 22] = {
         use Table::*;
         [
             Pages,
@@ -55,6 +62,24 @@ impl Table {
         ]
     };
 
+    pub(crate) fn all() -> &'static [Self] {
+        static ALL: LazyLock<Vec<Table>> = LazyLock::new(|| {
+            let is_table = |file: &SqlFile| file.header().is_ok_and(|header| header.materialize == Materialize::Table);
+            let names = jobs::GRAPH.files().filter(is_table).map(SqlFile::name);
+            let added = names.filter(|name| Table::FIXED.iter().all(|table| table.name() != *name));
+            Table::FIXED.into_iter().chain(added.map(Table::OfGraph)).collect()
+        });
+        &ALL
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::all().iter().copied().find(|table| table.name() == name)
+    }
+
+    pub(crate) fn names() -> Vec<&'static str> {
+        Self::all().iter().map(|table| table.name()).collect()
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Pages => "pages",
@@ -79,6 +104,7 @@ impl Table {
             Self::Stories => "stories",
             Self::Images => "images",
             Self::Topics => "topics",
+            Self::OfGraph(name) => name,
         }
     }
 }

@@ -8,11 +8,13 @@ use serde::{Deserialize, Serialize};
 use crate::base::error::wrong_call;
 use crate::base::report::{self, count};
 use crate::base::suggest::did_you_mean;
-use crate::engine::{self, Engine, fields, sql_file};
+use crate::engine::{self, Engine, SqlFile, fields, sql_file};
 use crate::store::manifest::TopicFilter;
 
-/// Needs `documents`, and adds `topical` with the URLs that pass.
-pub(crate) async fn add_topical(engine: &Engine, filter: &TopicFilter) -> Result<()> {
+pub(crate) const TOPIC_FILTER: SqlFile = sql_file!("queries/topic_filter");
+
+/// Needs `documents`, and adds `topic_filter` with the URLs that pass.
+pub(crate) async fn add_topic_filter(engine: &Engine, filter: &TopicFilter) -> Result<()> {
     let run = engine.store().classification().await?;
     let known = |asked: &String| {
         let found = run.topics.iter().find(|own| own.to_lowercase() == asked.trim().to_lowercase());
@@ -23,17 +25,17 @@ pub(crate) async fn add_topical(engine: &Engine, filter: &TopicFilter) -> Result
     };
     let lines = |asked: &[String]| anyhow::Ok(asked.iter().map(known).collect::<Result<Vec<_>>>()?.join("\n"));
     let parameters = [("only", lines(&filter.only)?.into()), ("except", lines(&filter.except)?.into())];
-    engine.add_files("verdicts", &[run.verdicts()]).await?;
-    engine.add_step(sql_file!("topics/topical"), &parameters).await.map(drop)
+    engine.add_stored_step(sql_file!("topics/predictions"), &run.folder()).await?;
+    engine.add_step(TOPIC_FILTER, &parameters).await.map(drop)
 }
 
-/// After `add_topical`.
+/// After `add_topic_filter`.
 pub(crate) async fn warn_of_unclassified(engine: &Engine) -> Result<()> {
     #[derive(Deserialize)]
     struct Lacking {
         documents: u64,
     }
-    let Lacking { documents } = engine::only_row(engine.query(sql_file!("topics/unclassified"), &[]).await?).await?;
+    let Lacking { documents } = engine::only_row(engine.query(sql_file!("queries/unclassified"), &[]).await?).await?;
     if documents > 0 {
         report::warn(format!("{} had no topic yet. Run `wordloom classify run` first", count(documents, "document")));
     }
@@ -46,7 +48,7 @@ pub(crate) fn prediction_columns() -> Vec<Field> {
     fields([("url", Utf8), ("digest", Int64), ("votes", DataType::new_list(DataType::Struct(vote.into()), true))])
 }
 
-/// A row of `sql/topics/sizes.sql`.
+/// A row of `sql/queries/topic_sizes.sql`.
 #[derive(Deserialize, Serialize)]
 pub(crate) struct Size {
     pub(crate) topic: String,

@@ -1,4 +1,4 @@
-//! A page's candidates for keywords, from that page alone. `sql/extract/` chooses among them over the corpus.
+//! A page's candidates for keywords, from that page alone. `sql/1_extract/` chooses among them over the corpus.
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;

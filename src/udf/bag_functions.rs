@@ -9,19 +9,71 @@ use arrow::datatypes::{Field, Float64Type, Int64Type};
 use datafusion::common::{Result, exec_datafusion_err};
 
 use super::bag::{self, Amounts, CHANNELS, Channel, FULL_EVIDENCE, Slot};
+use super::doc::Doc;
 use super::{Function, bags, ids_at, ids_type, list_of, text_at};
 
 pub(super) fn all() -> Vec<Function> {
     let items = |channels| list_of(item_fields(channels));
     vec![
-        Function::new("make_bag", vec![ids_type(), Float64, Utf8], BinaryView, make_bag).with_settings(1),
-        Function::new("bag_size", vec![BinaryView], Int64, bag_size),
-        Function::new("bag_words", vec![BinaryView], Int64, bag_words),
-        Function::new("bag_squares", vec![BinaryView], BinaryView, bag_squares),
-        Function::new("bag_margins", vec![BinaryView], BinaryView, bag_margins),
-        Function::new("bag_items", vec![BinaryView, Int64, Int64], items(CHANNELS), bag_items::<CHANNELS>)
-            .with_settings(2),
-        Function::new("bag_counts", vec![BinaryView, Int64], items(2), bag_items::<2>).with_settings(1),
+        Function::new(
+            Doc::internal(
+                "make_bag(words, amount[, channel])",
+                "A bag in which each of these ids has the amount, in one channel. A bag is a sparse vector over \
+             words, with the channels `pages`, `links`, `passages`, `page_evidence`, `link_evidence` and \
+             `passage_evidence`.",
+            ),
+            vec![ids_type(), Float64, Utf8],
+            BinaryView,
+            make_bag,
+        )
+        .with_settings(1),
+        Function::new(
+            Doc::internal("bag_size(bag)", "The number of a bag's amounts, in all channels."),
+            vec![BinaryView],
+            Int64,
+            bag_size,
+        ),
+        Function::new(
+            Doc::internal("bag_words(bag)", "The number of a bag's words."),
+            vec![BinaryView],
+            Int64,
+            bag_words,
+        ),
+        Function::new(
+            Doc::internal("bag_squares(bag)", "A bag with each amount multiplied by itself."),
+            vec![BinaryView],
+            BinaryView,
+            bag_squares,
+        ),
+        Function::new(
+            Doc::internal(
+                "bag_margins(bag)",
+                "A bag with, for each word, the total of what `bag_products` would give it with all other words of \
+             this bag.",
+            ),
+            vec![BinaryView],
+            BinaryView,
+            bag_margins,
+        ),
+        Function::new(
+            Doc::internal(
+                "bag_items(bag[, min_count[, min_together]])",
+                "Opens a sum of products into a list with each `word` and its six channels. A word is left out if \
+             `pages`, `links` and `passages` add up to less than min_count, or `pages` and `passages` to less \
+             than min_together.",
+            ),
+            vec![BinaryView, Int64, Int64],
+            items(CHANNELS),
+            bag_items::<CHANNELS>,
+        )
+        .with_settings(2),
+        Function::new(
+            Doc::internal("bag_counts(bag[, min_count])", "As `bag_items`, with `pages` and `links` alone."),
+            vec![BinaryView, Int64],
+            items(2),
+            bag_items::<2>,
+        )
+        .with_settings(1),
     ]
 }
 

@@ -1,6 +1,6 @@
 //! `sum_bags(bag)`: the sum of a group's bags.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use arrow::array::{Array, ArrayRef, AsArray, BinaryViewBuilder, BooleanArray};
 use arrow::datatypes::DataType::{self, BinaryView};
@@ -8,11 +8,17 @@ use arrow::datatypes::{Field, FieldRef};
 use datafusion::common::{Result, ScalarValue};
 use datafusion::logical_expr::function::{AccumulatorArgs, StateFieldsArgs};
 use datafusion::logical_expr::{
-    Accumulator, AggregateUDF, AggregateUDFImpl, EmitTo, GroupsAccumulator, Signature, Volatility,
+    Accumulator, AggregateUDF, AggregateUDFImpl, Documentation, EmitTo, GroupsAccumulator, Signature, Volatility,
 };
 
 use super::bag::{self, Scratch};
+use super::doc::Doc;
 use super::{bags, passes};
+
+static DOC: LazyLock<Documentation> = LazyLock::new(|| {
+    Doc::internal("sum_bags(bag)", "An aggregate: the sum of the bags, word by word and channel by channel.")
+        .documentation()
+});
 
 pub(super) fn sum_bags() -> AggregateUDF {
     SumBags(Signature::exact(vec![BinaryView], Volatility::Immutable)).into()
@@ -28,6 +34,10 @@ impl AggregateUDFImpl for SumBags {
 
     fn signature(&self) -> &Signature {
         &self.0
+    }
+
+    fn documentation(&self) -> Option<&Documentation> {
+        Some(&DOC)
     }
 
     fn return_type(&self, _: &[DataType]) -> Result<DataType> {

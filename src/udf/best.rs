@@ -4,7 +4,7 @@
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use arrow::array::{
     Array, ArrayRef, AsArray, BooleanArray, Float64Array, Int64Array, ListArray, StringViewArray, StructArray,
@@ -15,11 +15,21 @@ use arrow::datatypes::{Field, FieldRef, Float64Type};
 use datafusion::common::{Result, ScalarValue, plan_err};
 use datafusion::logical_expr::function::{AccumulatorArgs, StateFieldsArgs};
 use datafusion::logical_expr::{
-    Accumulator, AggregateUDF, AggregateUDFImpl, EmitTo, GroupsAccumulator, Signature, Volatility,
+    Accumulator, AggregateUDF, AggregateUDFImpl, Documentation, EmitTo, GroupsAccumulator, Signature, Volatility,
 };
 use datafusion::physical_expr::expressions::Literal;
 
+use super::doc::Doc;
 use super::{fields, list_of};
+
+static DOC: LazyLock<Documentation> = LazyLock::new(|| {
+    Doc::internal(
+        "best(name, score, n)",
+        "An aggregate: a list of the n rows with the highest scores, each with `name`, `score` and `rank`. \
+             Ties go by name.",
+    )
+    .documentation()
+});
 
 pub(super) fn best() -> AggregateUDF {
     Best(Signature::exact(vec![Utf8View, Float64, Int64], Volatility::Immutable)).into()
@@ -39,6 +49,10 @@ impl AggregateUDFImpl for Best {
 
     fn signature(&self) -> &Signature {
         &self.0
+    }
+
+    fn documentation(&self) -> Option<&Documentation> {
+        Some(&DOC)
     }
 
     fn return_type(&self, _: &[DataType]) -> Result<DataType> {

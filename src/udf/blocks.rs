@@ -10,6 +10,7 @@ use arrow::datatypes::{Field, Float64Type};
 use datafusion::common::Result;
 use serde::Serialize;
 
+use super::doc::Doc;
 use super::{Function, fields, list_of, lists_from_rows, text_at};
 use crate::parse::page::block_key;
 
@@ -19,10 +20,33 @@ const LONG_BLOCK_BYTES: usize = 50;
 pub(super) fn all() -> Vec<Function> {
     let keys = DataType::new_list(Int64, true);
     vec![
-        Function::new("prose", vec![blocks_type()], Utf8, prose),
-        Function::new("block_keys", vec![blocks_type()], list_of(key_fields()), block_keys),
-        Function::new("without_blocks", vec![blocks_type(), keys.clone()], blocks_type(), without_blocks),
-        Function::new("without_paragraphs", vec![Utf8, keys], Utf8, without_paragraphs),
+        Function::new(
+            Doc::public("prose(blocks)", "The text of the blocks whose weight is above 0."),
+            vec![blocks_type()],
+            Utf8,
+            prose,
+        ),
+        Function::new(
+            Doc::internal(
+                "block_keys(blocks)",
+                "A list with the `key` of each distinct text among the blocks, and whether it `is_long`.",
+            ),
+            vec![blocks_type()],
+            list_of(key_fields()),
+            block_keys,
+        ),
+        Function::new(
+            Doc::internal("without_blocks(blocks, keys)", "The blocks, but for those with one of these keys."),
+            vec![blocks_type(), keys.clone()],
+            blocks_type(),
+            without_blocks,
+        ),
+        Function::new(
+            Doc::internal("without_paragraphs(text, keys)", "The text, but for the paragraphs with one of these keys."),
+            vec![Utf8, keys],
+            Utf8,
+            without_paragraphs,
+        ),
     ]
 }
 

@@ -1,10 +1,11 @@
-//! What SQL cannot say by itself. `docs/sql.md` describes each function for users.
+//! What SQL cannot say by itself. Each function carries its own doc.
 
 mod bag;
 mod bag_functions;
 mod bag_sums;
 mod best;
 mod blocks;
+mod doc;
 mod news_functions;
 mod packed_bags;
 mod page_functions;
@@ -23,13 +24,14 @@ use arrow::compute::cast;
 use arrow::datatypes::{DataType, Field, Int64Type};
 use datafusion::common::{Result, exec_err};
 use datafusion::logical_expr::{
-    ColumnarValue, ScalarFunctionArgs, ScalarUDF, ScalarUDFImpl, Signature, TypeSignature, Volatility,
+    ColumnarValue, Documentation, ScalarFunctionArgs, ScalarUDF, ScalarUDFImpl, Signature, TypeSignature, Volatility,
 };
 use datafusion::prelude::SessionContext;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::engine::{fields, from_rows};
+use doc::Doc;
 
 pub(crate) fn register(context: &SessionContext) {
     let families = [
@@ -47,13 +49,14 @@ pub(crate) fn register(context: &SessionContext) {
     ];
     families.iter().flat_map(|all| all()).for_each(|function| context.register_udf(ScalarUDF::from(function)));
     [bag_sums::sum_bags(), best::best()].into_iter().for_each(|function| context.register_udaf(function));
-    context.register_udtf("bag_products", Arc::new(products::BagProducts));
+    context.register_udtf(products::DOC.name(), Arc::new(products::BagProducts));
 }
 
 /// A scalar function over whole columns, which arrive with the types that it names.
 #[derive(Debug)]
 struct Function {
     name: &'static str,
+    documentation: Documentation,
     arguments: Vec<DataType>,
     /// How many of the last arguments are settings.
     settings: usize,
@@ -63,14 +66,9 @@ struct Function {
 }
 
 impl Function {
-    fn new(
-        name: &'static str,
-        arguments: Vec<DataType>,
-        result: DataType,
-        body: fn(&[ArrayRef]) -> Result<ArrayRef>,
-    ) -> Self {
+    fn new(doc: Doc, arguments: Vec<DataType>, result: DataType, body: fn(&[ArrayRef]) -> Result<ArrayRef>) -> Self {
         let signature = Signature::any(arguments.len(), Volatility::Immutable);
-        Self { name, arguments, settings: 0, result, signature, body }
+        Self { name: doc.name(), documentation: doc.documentation(), arguments, settings: 0, result, signature, body }
     }
 
     /// A setting is the same for every row, and arrives as a column of one. One that is left out is null.
@@ -108,6 +106,10 @@ impl ScalarUDFImpl for Function {
 
     fn signature(&self) -> &Signature {
         &self.signature
+    }
+
+    fn documentation(&self) -> Option<&Documentation> {
+        Some(&self.documentation)
     }
 
     fn return_type(&self, _: &[DataType]) -> Result<DataType> {
@@ -176,5 +178,7 @@ fn list_of(item: Vec<Field>) -> DataType {
     DataType::List(Arc::new(Field::new_list_field(DataType::Struct(item.into()), true)))
 }
 
+#[cfg(test)]
+mod manual;
 #[cfg(test)]
 mod sql_tests;

@@ -8,18 +8,66 @@ use arrow::datatypes::Int64Type;
 use datafusion::common::Result;
 
 use super::blocks::{blocks_at, blocks_type};
+use super::doc::Doc;
 use super::{Function, each_row, ids_at, ids_type, text_at};
 use crate::base::error::contain_panic;
 use crate::text;
 
 pub(super) fn all() -> Vec<Function> {
     vec![
-        Function::new("body_text", vec![blocks_type()], Utf8, body_text),
-        Function::new("story_terms", vec![Utf8; 3], ids_type(), story_terms).called_once(),
-        Function::new("search_terms", vec![Utf8; 3], ids_type(), search_terms).called_once(),
-        Function::new("total_uses", vec![ids_type()], Int64, total_uses),
-        Function::new("has_phrases", vec![Utf8; 3], Boolean, has_phrases),
-        Function::new("excerpt", vec![Utf8; 3], Utf8, excerpt),
+        Function::new(
+            Doc::internal(
+                "body_text(blocks)",
+                "The text of the blocks, but for the title, the captions and the labels.",
+            ),
+            vec![blocks_type()],
+            Utf8,
+            body_text,
+        ),
+        Function::new(
+            Doc::internal(
+                "story_terms(title, text, language)",
+                "The terms by which articles are grouped. Each is a hash times 65,536, plus its uses.",
+            ),
+            vec![Utf8; 3],
+            ids_type(),
+            story_terms,
+        )
+        .called_once(),
+        Function::new(
+            Doc::internal(
+                "search_terms(title, text, language)",
+                "The terms by which an article is found, packed as those of `story_terms` are.",
+            ),
+            vec![Utf8; 3],
+            ids_type(),
+            search_terms,
+        )
+        .called_once(),
+        Function::new(
+            Doc::internal("total_uses(terms)", "The sum of the uses in a list of packed terms."),
+            vec![ids_type()],
+            Int64,
+            total_uses,
+        ),
+        Function::new(
+            Doc::internal(
+                "has_phrases(text, language, phrases)",
+                "Whether the text has all of the phrases, which are one on a line.",
+            ),
+            vec![Utf8; 3],
+            Boolean,
+            has_phrases,
+        ),
+        Function::new(
+            Doc::internal(
+                "excerpt(text, language, words)",
+                "The sentence of the text that has the most of these words.",
+            ),
+            vec![Utf8; 3],
+            Utf8,
+            excerpt,
+        ),
     ]
 }
 

@@ -10,13 +10,25 @@ use datafusion::common::Result;
 
 use super::bag::{self, Scratch, Slot};
 use super::bag_functions::build;
+use super::doc::Doc;
 use super::{Function, bags};
 use crate::algo::varint;
 
 pub(super) fn all() -> Vec<Function> {
     vec![
-        Function::new("pack_bag", vec![BinaryView], BinaryView, pack_bag),
-        Function::new("sum_packed", vec![DataType::new_list(BinaryView, true)], BinaryView, sum_packed).called_once(),
+        Function::new(
+            Doc::internal("pack_bag(bag)", "A bag in fewer bytes, for the disk."),
+            vec![BinaryView],
+            BinaryView,
+            pack_bag,
+        ),
+        Function::new(
+            Doc::internal("sum_packed(bags)", "The sum of a list of packed bags, as a bag."),
+            vec![DataType::new_list(BinaryView, true)],
+            BinaryView,
+            sum_packed,
+        )
+        .called_once(),
     ]
 }
 

@@ -8,6 +8,7 @@ use arrow::datatypes::{Field, Int64Type};
 use datafusion::common::Result;
 
 use super::blocks::blocks_type;
+use super::doc::Doc;
 use super::{Function, each_row, fields, list_of, text_at};
 use crate::engine::from_rows;
 use crate::parse::{feed, page};
@@ -18,18 +19,56 @@ use crate::web::Headers;
 pub(super) fn all() -> Vec<Function> {
     let reading = DataType::Struct(reading_fields().into());
     vec![
-        Function::new("read_page", vec![Utf8, fetches::headers_type(), Binary], reading, read_page).called_once(),
         Function::new(
-            "read_feed",
+            Doc::public(
+                "read_page(url, headers, body)",
+                "Parses a page into a struct with `problem`, `title`, `language`, `published`, `author`, `picture`, \
+             `text`, `blocks` and `links`.",
+            ),
+            vec![Utf8, fetches::headers_type(), Binary],
+            reading,
+            read_page,
+        )
+        .called_once(),
+        Function::new(
+            Doc::public(
+                "read_feed(url, headers, body)",
+                "Parses a feed into a struct with `title`, `language`, `is_damaged` and `items`. It is null for what \
+             is no feed.",
+            ),
             vec![Utf8, fetches::headers_type(), Binary],
             DataType::Struct(feed_fields().into()),
             read_feed,
         )
         .called_once(),
-        Function::new("header", vec![fetches::headers_type(), Utf8], Utf8, header),
-        Function::new("minhash", vec![Utf8], Binary, signature),
-        Function::new("minhash_bands", vec![Binary, Int64], DataType::new_list(Int64, true), bands).with_settings(1),
-        Function::new("resemblance", vec![Binary, Binary], Float64, resemblance),
+        Function::new(
+            Doc::public("header(headers, name)", "The first value of that header."),
+            vec![fetches::headers_type(), Utf8],
+            Utf8,
+            header,
+        ),
+        Function::new(
+            Doc::public("minhash(text)", "A MinHash signature of the text's shingles, for `resemblance`."),
+            vec![Utf8],
+            Binary,
+            signature,
+        ),
+        Function::new(
+            Doc::internal(
+                "minhash_bands(signature[, hashes])",
+                "A hash of each band of a signature. Texts that are alike probably share one.",
+            ),
+            vec![Binary, Int64],
+            DataType::new_list(Int64, true),
+            bands,
+        )
+        .with_settings(1),
+        Function::new(
+            Doc::public("resemblance(a, b)", "The share of shingles that the texts of two signatures have in common."),
+            vec![Binary, Binary],
+            Float64,
+            resemblance,
+        ),
     ]
 }
 

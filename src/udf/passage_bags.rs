@@ -11,15 +11,41 @@ use datafusion::common::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bag::{self, Channel, FULL_EVIDENCE, Slot};
+use super::doc::Doc;
 use super::word_functions::sentences_type;
 use super::{Function, each_row, ids_at, ids_type};
 
 pub(super) fn all() -> Vec<Function> {
     let weighted = vec![sentences_type(), ids_type(), Float64, Float64, Float64, Float64];
     vec![
-        Function::new("passage_bags", weighted, DataType::new_list(BinaryView, true), passage_bags),
-        Function::new("stale_words", vec![sentences_type(), ids_type()], ids_type(), stale_words),
-        Function::new("page_pairs", vec![sentences_type(), ids_type()], ids_type(), page_pairs),
+        Function::new(
+            Doc::internal(
+                "passage_bags(sentences, repeated, page_weight, heading_share, block_power, repeat_power)",
+                "A list with a bag for each passage of a page. `sql/3_score/passage_bags.sql` gives the formula.",
+            ),
+            weighted,
+            DataType::new_list(BinaryView, true),
+            passage_bags,
+        ),
+        Function::new(
+            Doc::internal(
+                "stale_words(sentences, repeated)",
+                "The words that a page has only in the sentences with these numbers.",
+            ),
+            vec![sentences_type(), ids_type()],
+            ids_type(),
+            stale_words,
+        ),
+        Function::new(
+            Doc::internal(
+                "page_pairs(sentences, keywords)",
+                "The distinct pairs of words that share a passage or are both keywords. Each is two ids in one \
+             number, the lower first.",
+            ),
+            vec![sentences_type(), ids_type()],
+            ids_type(),
+            page_pairs,
+        ),
     ]
 }
 
@@ -87,7 +113,7 @@ struct Use {
     share: f64,
 }
 
-/// `sql/score/passages.sql` explains the arguments.
+/// `sql/3_score/passage_bags.sql` explains the arguments.
 fn passage_bags(arguments: &[ArrayRef]) -> Result<ArrayRef> {
     let (mut lists, mut bag) = (ListBuilder::new(BinaryViewBuilder::new()), Vec::new());
     for row in 0..arguments[0].len() {

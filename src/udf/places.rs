@@ -8,13 +8,24 @@ use arrow::datatypes::Int64Type;
 use datafusion::common::Result;
 
 use super::bag_functions::build;
+use super::doc::Doc;
 use super::{Function, bags, ids_at, ids_type};
 use crate::algo::varint;
 
 pub(super) fn all() -> Vec<Function> {
     vec![
-        Function::new("pack_places", vec![ids_type()], BinaryView, pack_places),
-        Function::new("shared_places", vec![BinaryView, BinaryView], ids_type(), shared_places),
+        Function::new(
+            Doc::internal("pack_places(places)", "A set of numbers, in about two bytes for each."),
+            vec![ids_type()],
+            BinaryView,
+            pack_places,
+        ),
+        Function::new(
+            Doc::internal("shared_places(a, b)", "The numbers that two packed sets share."),
+            vec![BinaryView, BinaryView],
+            ids_type(),
+            shared_places,
+        ),
     ]
 }
 

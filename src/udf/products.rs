@@ -1,4 +1,4 @@
-//! `bag_products('units', 'words')`: the sparse product of a table of bags with itself, past its diagonal.
+//! `bag_products('units', 'words')`: the sparse product of tables of bags with themselves, past its diagonal.
 //!
 //! It is Gustavson's product. An index leads from each word to the bags that have it, and the rest of those
 //! bags is added up in a dense array. The bags of `units` must fit in memory; the result never has to.
@@ -22,8 +22,17 @@ use futures::{Stream, TryStreamExt, stream};
 use tokio::sync::OnceCell;
 
 use super::bag::{self, Scratch, Slot};
+use super::doc::Doc;
 use super::{bags, fields};
 use crate::engine::{BATCH_BYTES, Lazy};
+
+pub(super) const DOC: Doc = Doc::internal(
+    "bag_products('bags', …, 'words')",
+    "A table with each `source` word and the `bag` of what it shares with each later word. Over all bags \
+             of the named tables, it adds up the one word's amount times the other's, channel by channel. For \
+             `links` the source's amount is its `pages`, and for `link_evidence` its `page_evidence`. Only the \
+             ids in the last table count.",
+);
 
 static SCHEMA: LazyLock<SchemaRef> =
     LazyLock::new(|| Arc::new(Schema::new(fields([("source", DataType::Int64), ("bag", DataType::BinaryView)]))));
@@ -35,15 +44,17 @@ impl TableFunctionImpl for BagProducts {
     fn call_with_args(&self, call: TableFunctionArgs) -> Result<Arc<dyn TableProvider>> {
         let name = |argument: &Expr| Some(argument.as_literal()?.try_as_str()??.to_owned());
         match call.exprs().iter().map(name).collect::<Option<Vec<_>>>().as_deref() {
-            Some([units, words]) => Ok(Arc::new(Products { units: units.clone(), words: words.clone() })),
-            _ => plan_err!("bag_products takes the names of a table with `bag` and of one with `id`, in single quotes"),
+            Some([units @ .., words]) if !units.is_empty() => {
+                Ok(Arc::new(Products { units: units.to_vec(), words: words.clone() }))
+            }
+            _ => plan_err!("bag_products takes the names of tables with `bag` and of one with `id`, in single quotes"),
         }
     }
 }
 
 #[derive(Debug)]
 struct Products {
-    units: String,
+    units: Vec<String>,
     words: String,
 }
 
@@ -67,8 +78,12 @@ impl TableProvider for Products {
         let state =
             session.as_any().downcast_ref::<SessionState>().ok_or_else(|| plan_datafusion_err!("no session"))?;
         let context = SessionContext::new_with_state(state.clone());
+        let mut units = context.table(&self.units[0]).await?.select_columns(&["bag"])?;
+        for name in &self.units[1..] {
+            units = units.union(context.table(name).await?.select_columns(&["bag"])?)?;
+        }
         let product = Arc::new(Product {
-            units: context.table(&self.units).await?.select_columns(&["bag"])?,
+            units,
             words: context.table(&self.words).await?.select_columns(&["id"])?,
             index: OnceCell::new(),
             next_word: AtomicUsize::new(0),

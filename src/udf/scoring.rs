@@ -7,6 +7,7 @@ use arrow::datatypes::DataType::{self, BinaryView, Float32, Float64};
 use arrow::datatypes::{Float32Type, Float64Type};
 use datafusion::common::Result;
 
+use super::doc::Doc;
 use super::{Function, bags};
 
 /// Stands for 1. No vector is longer than that, so a sum of products fits in 32 bits.
@@ -15,11 +16,46 @@ const ONE: f32 = 16_384.0;
 pub(super) fn all() -> Vec<Function> {
     let vector = DataType::new_list(Float32, true);
     vec![
-        Function::new("log_likelihood", vec![Float64, Float64], Float64, log_likelihood),
-        Function::new("shift", vec![Float64; 4], Float64, shift),
-        Function::new("scale_vector", vec![vector.clone(), Float32], vector.clone(), scale_vector),
-        Function::new("pack_vector", vec![vector], BinaryView, pack_vector),
-        Function::new("similarity", vec![BinaryView, BinaryView], Float64, similarity),
+        Function::new(
+            Doc::public(
+                "log_likelihood(count, expected)",
+                "How surprising a count c is where chance expects e: c · ln(c / e) − (c − e), or 0 if c is no higher.",
+            ),
+            vec![Float64, Float64],
+            Float64,
+            log_likelihood,
+        ),
+        Function::new(
+            Doc::internal(
+                "shift(earlier, later, share, other_share)",
+                "The G statistic of two counts, where chance would give the later one a share of their sum that lies \
+             between the two shares. It is negative for a fall.",
+            ),
+            vec![Float64; 4],
+            Float64,
+            shift,
+        ),
+        Function::new(
+            Doc::internal("scale_vector(vector, factor)", "The vector times the factor, rounded."),
+            vec![vector.clone(), Float32],
+            vector.clone(),
+            scale_vector,
+        ),
+        Function::new(
+            Doc::public("pack_vector(vector)", "A row of `vectors` in packed form, for `similarity`."),
+            vec![vector],
+            BinaryView,
+            pack_vector,
+        ),
+        Function::new(
+            Doc::public(
+                "similarity(a, b)",
+                "The dot product of two packed vectors, but never below 0. With a null it is 0.",
+            ),
+            vec![BinaryView, BinaryView],
+            Float64,
+            similarity,
+        ),
     ]
 }
 

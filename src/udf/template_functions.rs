@@ -11,6 +11,7 @@ use datafusion::common::Result;
 use serde::Serialize;
 
 use super::blocks::{blocks_at, blocks_type};
+use super::doc::Doc;
 use super::{Function, each_row, fields, ids_at, ids_type, text_at};
 use crate::engine::from_rows;
 use crate::parse::template::{self, Edit, Layout, Shape};
@@ -18,11 +19,50 @@ use crate::parse::template::{self, Edit, Layout, Shape};
 pub(super) fn all() -> Vec<Function> {
     let [learnt, fit] = [learnt_fields(), fit_fields()].map(|own| DataType::Struct(own.into()));
     vec![
-        Function::new("layout_distance", vec![Binary; 2], Float64, layout_distance),
-        Function::new("learn_templates", vec![DataType::new_list(Binary, true)], learnt, learn_templates).called_once(),
-        Function::new("fit_template", vec![Binary, ids_type()], fit, fit_template).called_once(),
-        Function::new("edited_blocks", vec![blocks_type(), blocks_type(), ids_type()], blocks_type(), edited_blocks),
-        Function::new("edited_text", vec![Utf8, blocks_type(), blocks_type(), ids_type()], Utf8, edited_text),
+        Function::new(
+            Doc::public(
+                "layout_distance(a, b)",
+                "How far apart the `layout` fields of two results of `read_page` are.",
+            ),
+            vec![Binary; 2],
+            Float64,
+            layout_distance,
+        ),
+        Function::new(
+            Doc::internal(
+                "learn_templates(layouts)",
+                "The `rules` and the `patterns` of the templates that a site's layouts share.",
+            ),
+            vec![DataType::new_list(Binary, true)],
+            learnt,
+            learn_templates,
+        )
+        .called_once(),
+        Function::new(
+            Doc::internal(
+                "fit_template(layout, rules)",
+                "The `template` that a layout fits, if any, and the `edits` that this makes to the page's blocks.",
+            ),
+            vec![Binary, ids_type()],
+            fit,
+            fit_template,
+        )
+        .called_once(),
+        Function::new(
+            Doc::internal(
+                "edited_blocks(blocks, spares, edits)",
+                "A page's blocks after its template's edits, which drop some blocks and add some of the spare ones.",
+            ),
+            vec![blocks_type(), blocks_type(), ids_type()],
+            blocks_type(),
+            edited_blocks,
+        ),
+        Function::new(
+            Doc::internal("edited_text(text, blocks, spares, edits)", "A page's text after the same edits."),
+            vec![Utf8, blocks_type(), blocks_type(), ids_type()],
+            Utf8,
+            edited_text,
+        ),
     ]
 }
 

@@ -6,19 +6,61 @@ use arrow::array::{ArrayRef, AsArray, BooleanArray, Int64Array, ListBuilder, Str
 use arrow::datatypes::DataType::{self, Binary, Boolean, Int64, Utf8};
 use datafusion::common::Result;
 
+use super::doc::Doc;
 use super::{Function, text_at};
 use crate::web::robots::Rules;
 use crate::web::{self, sitemap};
 
 pub(super) fn all() -> Vec<Function> {
     vec![
-        Function::new("url_key", vec![Utf8], Utf8, url_key),
-        Function::new("without_www", vec![Utf8], Utf8, without_www),
-        Function::new("domain_of", vec![Utf8], Utf8, domain_of),
-        Function::new("hash_of", vec![Utf8], Int64, hash_of),
-        Function::new("robots_allow", vec![Binary, Utf8, Utf8], Boolean, robots_allow),
-        Function::new("sitemap_entries", vec![Binary], DataType::new_list(Utf8, true), sitemap_entries),
-        Function::new("declared_charset", vec![Binary], Utf8, declared_charset),
+        Function::new(
+            Doc::public("url_key(url)", "The same string for every spelling of one page's URL."),
+            vec![Utf8],
+            Utf8,
+            url_key,
+        ),
+        Function::new(
+            Doc::internal("without_www(host)", "The host without a leading `www.`."),
+            vec![Utf8],
+            Utf8,
+            without_www,
+        ),
+        Function::new(
+            Doc::internal(
+                "domain_of(host)",
+                "The registered domain that a host belongs to, by the Public Suffix List.",
+            ),
+            vec![Utf8],
+            Utf8,
+            domain_of,
+        ),
+        Function::new(
+            Doc::internal(
+                "hash_of(text)",
+                "A 64-bit hash (XXH3), which is the same on every machine and in every version.",
+            ),
+            vec![Utf8],
+            Int64,
+            hash_of,
+        ),
+        Function::new(
+            Doc::public("robots_allow(body, agent, url)", "Whether a robots.txt lets that agent fetch the URL."),
+            vec![Binary, Utf8, Utf8],
+            Boolean,
+            robots_allow,
+        ),
+        Function::new(
+            Doc::public("sitemap_entries(body)", "The URLs in a sitemap."),
+            vec![Binary],
+            DataType::new_list(Utf8, true),
+            sitemap_entries,
+        ),
+        Function::new(
+            Doc::public("declared_charset(body)", "The charset that a page names, or null."),
+            vec![Binary],
+            Utf8,
+            declared_charset,
+        ),
     ]
 }
 

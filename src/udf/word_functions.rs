@@ -10,6 +10,7 @@ use datafusion::common::{Result, exec_datafusion_err};
 use serde::Serialize;
 
 use super::blocks::{blocks_at, blocks_type};
+use super::doc::Doc;
 use super::{Function, each_row, fields, list_of, lists_from_rows, text_at};
 use crate::base::error::contain_panic;
 use crate::text::{self, Lexicon, PassageReader, Rules, WordRules};
@@ -18,11 +19,56 @@ pub(super) fn all() -> Vec<Function> {
     let (candidates, words) = (list_of(candidate_fields()), DataType::new_list(Utf8, true));
     let page = vec![blocks_type(), Utf8, Utf8, Utf8];
     vec![
-        Function::new("yake", vec![Utf8, Utf8, Int64, Utf8], candidates.clone(), yake).with_settings(1).called_once(),
-        Function::new("as_keywords", vec![words, Utf8, Utf8], candidates, as_keywords).with_settings(1),
-        Function::new("phrase_parts", vec![Utf8], DataType::new_list(Utf8, true), phrase_parts),
-        Function::new("sentences", page.clone(), list_of(sentence_fields()), sentences).with_settings(2).called_once(),
-        Function::new("passages", page, list_of(passage_fields()), passages).with_settings(2).called_once(),
+        Function::new(
+            Doc::public(
+                "yake(text, language, n[, rules])",
+                "A list of candidates for n keywords, with `form`, `key`, `place` (0 is the best) and `score`.",
+            ),
+            vec![Utf8, Utf8, Int64, Utf8],
+            candidates.clone(),
+            yake,
+        )
+        .with_settings(1)
+        .called_once(),
+        Function::new(
+            Doc::internal(
+                "as_keywords(words, language[, rules])",
+                "The keywords that a record gives, as a list like that of `yake`.",
+            ),
+            vec![words, Utf8, Utf8],
+            candidates,
+            as_keywords,
+        )
+        .with_settings(1),
+        Function::new(
+            Doc::internal("phrase_parts(phrase)", "The shorter runs of words that a phrase contains."),
+            vec![Utf8],
+            DataType::new_list(Utf8, true),
+            phrase_parts,
+        ),
+        Function::new(
+            Doc::internal(
+                "sentences(blocks, language, lexicon[, rules])",
+                "A list of a page's sentences. Each has its number, its `passage`, its block's `weight`, a `digest` \
+             of its text, and the ids of its `words` and of its `headings`' words.",
+            ),
+            page.clone(),
+            list_of(sentence_fields()),
+            sentences,
+        )
+        .with_settings(2)
+        .called_once(),
+        Function::new(
+            Doc::internal(
+                "passages(blocks, language, lexicon[, rules])",
+                "A list of a page's passages, each with its `text` and the ids of its `words`.",
+            ),
+            page,
+            list_of(passage_fields()),
+            passages,
+        )
+        .with_settings(2)
+        .called_once(),
     ]
 }
 

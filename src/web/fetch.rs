@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::{Headers, decompress, resolve, url_key};
 
-/// The `error` of a page that asks for proof of a human, or says that the site is down. `sql/extract/answers.sql` knows it too.
+/// The `error` of a page that asks for proof of a human, or says that the site is down. `sql/1_extract/responses.sql` knows it too.
 pub(crate) const CHALLENGE: &str = "a challenge or error page";
 pub(crate) const CUT_CONNECTION: &str = "connection cut in the body";
 pub(crate) const SLOW_BODY: &str = "timed out in the body";
@@ -100,7 +100,7 @@ impl Fetch {
         matches!(self.status, Some(200..300))
     }
 
-    /// Whether it says what is at its URL, as a row of `sql/extract/answers.sql` does.
+    /// Whether it says what is at its URL, as a row of `sql/1_extract/responses.sql` does.
     pub(crate) fn is_answer(&self) -> bool {
         match &self.redirect_to {
             Some(target) => url_key(target) != url_key(&self.url),

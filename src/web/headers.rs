@@ -1,5 +1,23 @@
 //! Response headers, in the order they came.
 
+use reqwest::header::{HeaderName, IF_MODIFIED_SINCE, IF_NONE_MATCH};
+use serde::{Deserialize, Serialize};
+
+/// What makes the next request for a URL conditional.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Validators {
+    etag: Option<Box<str>>,
+    last_modified: Option<Box<str>>,
+}
+
+impl Validators {
+    /// The request's headers.
+    pub(crate) fn conditions(&self) -> impl Iterator<Item = (HeaderName, &str)> {
+        let both = [(IF_NONE_MATCH, &self.etag), (IF_MODIFIED_SINCE, &self.last_modified)];
+        both.into_iter().filter_map(|(name, value)| Some((name, value.as_deref()?)))
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Headers(Vec<(String, String)>);
 
@@ -14,6 +32,10 @@ impl Headers {
 
     pub(crate) fn get(&self, name: &'static str) -> Option<&str> {
         self.all(name).next()
+    }
+
+    pub(crate) fn validators(&self) -> Validators {
+        Validators { etag: self.get("etag").map(Box::from), last_modified: self.get("last-modified").map(Box::from) }
     }
 
     /// The target of `Link: <…>; rel=canonical`.

@@ -8,6 +8,7 @@ pub(crate) mod fetch;
 pub(crate) mod guard;
 mod headers;
 mod hosts;
+mod redirects;
 pub(crate) mod robots;
 pub(crate) mod sitemap;
 pub(crate) mod tags;
@@ -16,8 +17,9 @@ mod urls;
 pub(crate) use charset::{declared_charset, decode, decode_file};
 pub(crate) use demo_hosts::{DEMO_DOMAIN, DEMO_NEWS_NOTICE, is_demo};
 pub(crate) use failure::cause_of;
-pub(crate) use headers::{Headers, header_text};
+pub(crate) use headers::{Headers, Validators, header_text};
 pub(crate) use hosts::{HostPattern, domain_of, host_name, server_name, typed_host, without_www};
+pub(crate) use redirects::{MAX_REDIRECTS, end_of_redirects};
 pub(crate) use urls::{host_of, is_http, normalise_escapes, resolve, url_hash, url_key, web_link};
 
 /// The name by which robots.txt and robots tags address us.

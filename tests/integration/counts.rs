@@ -118,5 +118,7 @@ proptest! {
             let found = workspace.sql("SELECT * EXCEPT (score) FROM edges ORDER BY 1, 2");
             prop_assert_eq!(found, brute_force(&resources, min_pages, min_count, mode.is_empty()));
         }
+        let defined = workspace.sql(&format!("SELECT *, NULL FROM (\n{}) ORDER BY 1, 2", crate::dataflow::DEFINITION));
+        prop_assert_eq!(defined, brute_force(&resources, 1, 1, false));
     }
 }

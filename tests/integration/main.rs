@@ -1,11 +1,12 @@
 //! The built binary, driven as a user drives it, against servers on loopback.
 
 mod archives;
-mod ask;
+
 mod change;
 mod classify;
 mod counts;
 mod crawl;
+mod dataflow;
 mod determinism;
 mod draw;
 mod export;
@@ -14,10 +15,13 @@ mod freshness;
 mod graph;
 mod images;
 mod import;
+mod layers;
+mod logging;
 mod manual;
 mod memory;
 mod politeness;
 mod poll;
+mod queries;
 mod releases;
 mod scores;
 mod search;

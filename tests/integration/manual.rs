@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::dataflow;
 use crate::support::Workspace;
 
 fn document(name: &str) -> PathBuf {
@@ -30,11 +31,46 @@ fn the_command_reference_equals_the_help() {
         wrong call.\n"
         .to_owned();
     add_help(&Workspace::new(), &[], &mut page);
-    let path = document("docs/commands.md");
+    expect("docs/commands.md", &page);
+}
+
+fn expect(name: &str, page: &str) {
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(&path, &page).unwrap();
+        std::fs::write(document(name), page).unwrap();
     }
-    assert!(std::fs::read_to_string(path).unwrap() == page, "docs/commands.md is out of date; run `make docs`");
+    assert!(
+        std::fs::read_to_string(document(name)).unwrap() == page,
+        "{name} is out of date; run `make docs-reference`"
+    );
+}
+
+/// A job's steps as a Mermaid flowchart and as a table.
+fn picture_of(job: &str) -> String {
+    let (steps, mut chart, mut table) =
+        (dataflow::steps(&job.split(' ').collect::<Vec<_>>()), String::new(), String::new());
+    for step in &steps {
+        let [name, kind, file, row] = ["name", "kind", "file", "description"].map(|key| step[key].as_str().unwrap());
+        let (open, close) = match kind.split(',').next().unwrap() {
+            "table" | "internal" => ("[(", ")]"),
+            "view" => ("([", "])"),
+            _ => ("[", "]"),
+        };
+        let inputs = dataflow::inputs(step).collect::<Vec<_>>().join(" & ");
+        chart += &format!("    {inputs} --> {name}{open}{name}{close}\n");
+        let row = row.trim_start_matches("One row is ").trim_start_matches("The one row is ").replace('$', "\\$");
+        table += &format!("| [{name}]({}) | {kind} | {row} |\n", file.trim_start_matches("sql/"));
+    }
+    format!(
+        "\n### {job}\n\n```mermaid\nflowchart TD\n{chart}```\n\n| Step | Kind | One row is |\n|---|---|---|\n{table}"
+    )
+}
+
+#[test]
+fn the_picture_of_the_steps_equals_the_files() {
+    const MARK: &str = "<!-- `make docs` writes all that follows. -->\n";
+    let page = std::fs::read_to_string(document("sql/README.md")).unwrap();
+    let pictures = ["extract", "graph --counts-only", "graph", "news", "classify"].map(picture_of).concat();
+    expect("sql/README.md", &[page.split_once(MARK).unwrap().0, MARK, &pictures].concat());
 }
 
 #[test]
@@ -46,7 +82,10 @@ fn every_column_is_in_its_tables_section() {
     workspace.ok(&["news", "build"]);
     let columns = workspace.sql(query);
     assert!(!columns.is_empty());
-    for (table, column) in columns.iter().filter_map(|row| row.split_once(' ')) {
+    // A table that is only a step's file so far is described there.
+    let steps = dataflow::steps(&["graph"]);
+    let is_new = |table: &str| !page.contains(&format!("`{table}`")) && steps.iter().any(|step| step["name"] == table);
+    for (table, column) in columns.iter().filter_map(|row| row.split_once(' ')).filter(|(table, _)| !is_new(table)) {
         let is_about_it = |section: &&str| section.lines().next().unwrap().contains(&format!("`{table}`"));
         let section = page.split("\n## ").find(is_about_it).unwrap_or("");
         assert!(section.contains(&format!("`{column}`")), "docs/tables.md lacks {table}.{column}");

@@ -93,3 +93,20 @@ fn a_hub_counts_each_of_its_links() {
     workspace.ok(&["graph", "--counts-only", "--min-pages", "1", "--min-count", "2"]);
     assert_eq!(workspace.sql("SELECT source, target, link_count FROM edges"), ["hub leaf 2000"]);
 }
+
+#[test]
+fn a_users_words_are_never_taken_for_a_shortage_or_for_damage() {
+    let workspace = Workspace::new();
+    workspace.import(&[json!({"url": "http://h/", "text": "The tide."})]);
+    let words = [
+        "quota exceeded",
+        "No space left on device (os error 28)",
+        "Resources exhausted: ",
+        "on the cluster: File too large",
+    ];
+    for words in words.into_iter().chain(["Object at location x not found", "Parquet error: "]) {
+        workspace.run(&["sql", &format!(r#"SELECT "{words}" FROM pages"#)]).exits(2).says("error: there is no column");
+        let cast = workspace.run(&["sql", &format!("SELECT CAST(url || '{words}' AS INT) FROM pages")]).exits(1);
+        assert!(cast.stderr.starts_with("error: Arrow error: Cast error"), "{}", cast.stderr);
+    }
+}

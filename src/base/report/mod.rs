@@ -4,6 +4,7 @@ mod progress;
 mod tally;
 
 use std::io::Write;
+use std::sync::Once;
 use std::time::Duration;
 
 pub(crate) use progress::Progress;
@@ -13,14 +14,31 @@ use crate::base::display::printable;
 
 /// Unlike `eprintln!`, this survives a closed standard error and cannot be driven by a page's text.
 pub(crate) fn say(message: impl AsRef<str>) {
-    let mut stderr = std::io::stderr().lock();
-    for line in message.as_ref().lines() {
-        let _ = writeln!(stderr, "{}", printable(line));
-    }
+    progress::BARS.suspend(|| {
+        let mut stderr = std::io::stderr().lock();
+        for line in message.as_ref().lines() {
+            let _ = writeln!(stderr, "{}", printable(line));
+        }
+    });
 }
 
 pub(crate) fn warn(message: impl AsRef<str>) {
     say(format!("warning: {}", message.as_ref()));
+}
+
+/// Tells a user who gives the quick build a real corpus, once.
+pub(crate) fn warn_if_unoptimised(pages: u64) {
+    /// The demos stay well below this.
+    const REAL_CORPUS: u64 = 200;
+    static ONCE: Once = Once::new();
+    if env!("WORDLOOM_OPT_LEVEL") == "0" && pages >= REAL_CORPUS {
+        ONCE.call_once(|| {
+            warn(
+                "this build is not optimised, and is many times slower on a real corpus. \
+                 Give make PROFILE=release, or build with `cargo build --release`. It can go on with the same store",
+            );
+        });
+    }
 }
 
 pub(crate) fn number(value: u64) -> String {

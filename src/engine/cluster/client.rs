@@ -20,13 +20,13 @@ use object_store::path::Path;
 use serde::de::DeserializeOwned;
 
 use super::MESSAGE_BYTES;
+use super::failure::{decode, would_recur};
 use super::loop_joins::LoopJoinsInOneTask;
 use super::results::RemotePlanner;
 use super::status::Status;
-use super::work::{Codec, ONE_TEXT, QUOTES, Work, WorkExec, text_row};
+use super::work::{Codec, ONE_TEXT, Work, WorkExec, text_row};
 use crate::base::display::shorten;
 use crate::base::report::{self, count};
-use crate::engine::remote::REMOTE_FAILURE;
 use crate::engine::{Address, Budget, Common, Executors, JobPaths, Outcome, Piece, Target, Task, Tuning};
 use crate::store::Store;
 
@@ -128,10 +128,10 @@ impl Cluster {
             };
             attempts += 1;
             if attempts == ATTEMPTS || would_recur(&problem) {
-                bail!("{REMOTE_FAILURE}: {}", cause_in(&problem));
+                bail!(decode(&problem));
             }
             staffed(&self.address, None, SHORT_PATIENCE).await.context(BROKE_UP)?;
-            let cause = shorten(&cause_in(&problem), 200);
+            let cause = shorten(&decode(&problem).cause, 200);
             report::warn(format!("the cluster lost a process or a connection, so a step runs again ({cause})"));
         }
     }
@@ -184,24 +184,4 @@ async fn staffed(address: &Address, driver: Option<&str>, patience: Duration) ->
     Some(Status::wait_for(address, driver, patience, has_one).await?).filter(has_one).ok_or_else(|| {
         anyhow!("the scheduler at {address} has no executor. Start one with `wordloom cluster executor --scheduler {address}`")
     })
-}
-
-/// Whether the fault is the query's or the data's, and not a lost process's.
-fn would_recur(problem: &str) -> bool {
-    let signs = ["runtime execution error", "failed to serialize", "Error planning", "Could not parse"];
-    let may_pass = problem.contains("FetchFailed") || problem.contains("error sending request");
-    (problem.contains(QUOTES.0) || signs.iter().any(|sign| problem.contains(sign))) && !may_pass
-}
-
-/// What an error says within all that Ballista wraps it in.
-fn cause_in(problem: &str) -> String {
-    if problem.contains("failed to serialize") {
-        return "a part of this query cannot be sent to executors, as recursion and information_schema cannot. Leave --cluster out".to_owned();
-    }
-    let ours = problem.split_once(QUOTES.0).and_then(|(_, rest)| rest.split_once(QUOTES.1)).map(|(ours, _)| ours);
-    let theirs = problem.split_once("runtime execution error: ").map_or(problem, |(_, theirs)| theirs);
-    // It is a value's debug form, like `DataFusionError(Shared(CastError("the cause")))`.
-    let innermost = theirs.split_once("(\"").and_then(|(_, rest)| rest.rsplit_once("\")")).map(|(cause, _)| cause);
-    let is_shortage = theirs.contains("ResourcesExhausted") || theirs.contains("No space left");
-    ours.or(innermost.filter(|_| !is_shortage)).unwrap_or(theirs).trim().replace("\\\"", "\"").replace("\\'", "'")
 }

@@ -6,6 +6,7 @@
 mod client;
 mod drivers;
 pub(crate) mod executor;
+mod failure;
 mod loop_joins;
 mod results;
 pub(crate) mod scheduler;

@@ -10,7 +10,7 @@ use arrow::ipc::writer::StreamWriter;
 use async_trait::async_trait;
 use datafusion::catalog::Session;
 use datafusion::common::tree_node::TreeNode;
-use datafusion::common::{DataFusionError, Result, exec_datafusion_err};
+use datafusion::common::{DataFusionError, Result};
 use datafusion::datasource::physical_plan::FileScanConfig;
 use datafusion::datasource::source::DataSourceExec;
 use datafusion::execution::SendableRecordBatchStream;
@@ -23,7 +23,7 @@ use futures::{TryStreamExt, stream};
 
 use super::Cluster;
 use super::client::IN_THE_DRIVER;
-use crate::base::error::describe;
+use crate::base::error::{RemoteError, describe};
 use crate::engine::Lazy;
 
 #[derive(Debug)]
@@ -45,7 +45,7 @@ impl QueryPlanner for RemotePlanner {
             let rows = async move {
                 let folder = context.runtime_env().disk_manager.temp_dir_paths().pop();
                 let file = cluster.submit(plan, context.session_config(), |rows| spool(rows, folder.clone())).await;
-                let file = file.map_err(|error| exec_datafusion_err!("{}", describe(&error)))?;
+                let file = file.map_err(passed_on)?;
                 Result::<_>::Ok(stream::iter(StreamReader::try_new(BufReader::new(file), None)?).err_into())
             };
             stream::once(rows).try_flatten()
@@ -67,4 +67,14 @@ async fn spool(mut rows: SendableRecordBatchStream, folder: Option<PathBuf>) -> 
     writer.into_inner().map_err(local)?.into_inner().map_err(|error| local(error.into_error()))?;
     file.rewind().map_err(local)?;
     Ok(file)
+}
+
+/// Keeps the types by which the job tells an error's cure.
+fn passed_on(error: anyhow::Error) -> DataFusionError {
+    match RemoteError::within(&error) {
+        Some(remote) => DataFusionError::External(Box::new(remote.clone())),
+        None => error.downcast().unwrap_or_else(|error| {
+            DataFusionError::External(Box::new(RemoteError { fault: None, cause: describe(&error) }))
+        }),
+    }
 }

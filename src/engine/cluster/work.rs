@@ -21,13 +21,12 @@ use futures::TryStreamExt;
 use object_store::path::Path;
 use serde::{Deserialize, Serialize};
 
+use super::failure::quoted;
 use super::status::{BUILD, mismatch};
 use crate::base::error::describe;
 use crate::engine::{self, Budget, Common, Functions, JobPaths, Target, Task, Workspace};
 use crate::store::{Location, S3Options, Store};
 
-/// These stand around our own words in an executor's error, which Ballista wraps in much else.
-pub(super) const QUOTES: (char, char) = ('⟦', '⟧');
 /// Tells our operator from Ballista's own, and is followed by the build and a line break.
 const MARK: &[u8] = b"wordloom ";
 
@@ -114,10 +113,6 @@ impl WorkExec {
 
 pub(super) fn text_row(text: &str) -> Result<RecordBatch> {
     Ok(RecordBatch::try_new(ONE_TEXT.clone(), vec![engine::strings([text])])?)
-}
-
-fn quoted(message: &str) -> DataFusionError {
-    exec_datafusion_err!("{}{message}{}", QUOTES.0, QUOTES.1)
 }
 
 impl DisplayAs for WorkExec {

@@ -1,4 +1,4 @@
-//! Runs `sql/change/` over the documents of two snapshots.
+//! Runs `sql/queries/diff/` over the documents of two snapshots.
 //!
 //! The edges would not do. They count passages, of which one document may bring dozens, and they lack what was pruned.
 
@@ -103,19 +103,23 @@ pub(crate) async fn compare(job: &Engine, [old, new]: [&Snapshot; 2], settings: 
         Some(typed) => Some(known_word(&sides, typed).await?),
         None => None,
     };
-    engine.add_step(sql_file!("change/names"), &[]).await?;
-    engine.add_step(sql_file!("change/lexicon"), &[]).await?;
-    engine.add_step(sql_file!("score/overlaps"), &[]).await?;
-    engine.add_step(sql_file!("change/relations"), &[("around", around.as_deref().unwrap_or("").into())]).await?;
+    engine.add_step(sql_file!("queries/diff/names"), &[]).await?;
+    engine.add_step(sql_file!("queries/diff/lexicon"), &[]).await?;
+    engine.add_step(sql_file!("3_score/phrase_overlaps"), &[]).await?;
+    engine.add_step(sql_file!("queries/diff/relations"), &[("around", around.as_deref().unwrap_or("").into())]).await?;
     for (side, other) in sides.iter().zip(sides.iter().rev()) {
         side.count(&engine, other).await?;
     }
-    engine.add_step(sql_file!("change/tests"), &[]).await?;
+    engine.add_step(sql_file!("queries/diff/tests"), &[]).await?;
     let threshold = match settings.min_significance {
         Some(threshold) => threshold,
-        None => engine::only_row::<Threshold>(engine.query(sql_file!("change/threshold"), &[]).await?).await?.threshold,
+        None => {
+            engine::only_row::<Threshold>(engine.query(sql_file!("queries/diff/threshold"), &[]).await?)
+                .await?
+                .threshold
+        }
     };
-    engine.add_step(sql_file!("change/changes"), &[("threshold", threshold.into())]).await?;
+    engine.add_step(sql_file!("queries/diff/changes"), &[("threshold", threshold.into())]).await?;
 
     let all = engine.context().table("changes").await?;
     let totals: Vec<Total> =
@@ -161,7 +165,7 @@ impl<'a> Side<'a> {
         catalog.add(Table::Documents).await?;
         catalog.add(Table::Keywords).await?;
         engine.add_selected_of(snapshot).await?;
-        engine.add_step(sql_file!("graph/corpus"), &[]).await?;
+        engine.add_step(sql_file!("2_graph/corpus"), &[]).await?;
         Ok(Self { prefix, snapshot, engine })
     }
 
@@ -174,15 +178,15 @@ impl<'a> Side<'a> {
         let engine = &self.engine;
         engine.copy_table("other_corpus", &other.engine, "corpus").await?;
         engine.share(comparison, &["lexicon"]).await?;
-        engine.add_step(sql_file!("change/subjects"), &[]).await?;
+        engine.add_step(sql_file!("queries/diff/subjects"), &[]).await?;
 
         let reader = engine.fork(Tuning::Pages, &["subjects", "documents"]).await?;
         let rules = serde_json::to_string(&engine.store().extraction(&self.snapshot.extraction).await?.settings.words)?;
-        let settings = [("lexicon", comparison.lexicon_text().await?.into()), ("rules", rules.into())];
-        reader.add_step(sql_file!("change/texts"), &settings).await?;
+        let settings = [("lexicon", lexicon_text(comparison).await?.into()), ("rules", rules.into())];
+        reader.add_step(sql_file!("queries/diff/texts"), &settings).await?;
         let counter = reader.fork(Tuning::Streaming, &["texts"]).await?;
         counter.share(comparison, &["relations"]).await?;
-        for file in [sql_file!("change/sizes"), sql_file!("change/tallies")] {
+        for file in [sql_file!("queries/diff/sizes"), sql_file!("queries/diff/tallies")] {
             counter.add_step(file, &[]).await?;
             comparison.copy_table(&format!("{}_{}", self.prefix, file.name()), &counter, file.name()).await?;
         }
@@ -198,4 +202,13 @@ impl<'a> Side<'a> {
         let edges = lookup.edges_between(&own).await?;
         Ok(edges.into_iter().map(|edge| edge.filter(|edge| edge.is_edge).map(|edge| edge.score)).collect())
     }
+}
+
+/// The step `lexicon`, as the function `sentences` takes it.
+async fn lexicon_text(engine: &Engine) -> Result<String> {
+    #[derive(Deserialize)]
+    struct Text {
+        lexicon: String,
+    }
+    Ok(engine::only_row::<Text>(engine.query(sql_file!("3_score/lexicon_text"), &[]).await?).await?.lexicon)
 }

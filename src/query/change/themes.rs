@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::Result;
 
 use super::Change;
-use crate::algo::leiden::{Tie, group};
+use crate::algo::leiden::{WeightedEdge, group};
 
 const WORDS_IN_A_NAME: usize = 3;
 
@@ -17,7 +17,7 @@ pub(super) fn name(changes: &mut [Change]) -> Result<()> {
         changes.iter().map(|change| ends(change).map(|end| nodes.partition_point(|other| *other < end))).collect();
     let (mut ties, mut weights) = (Vec::new(), vec![0.0; nodes.len()]);
     for (change, &[a, b]) in changes.iter().zip(&pairs) {
-        ties.push(Tie { word: a as i64, related: b as i64, score: 1.0 + change.significance });
+        ties.push(WeightedEdge { word: a as i64, related: b as i64, score: 1.0 + change.significance });
         [a, b].iter().for_each(|&end| weights[end] += change.significance);
     }
     let mut names = vec![String::new(); nodes.len()];

@@ -6,7 +6,7 @@ use anyhow::Result;
 use datafusion::prelude::col;
 use serde::Deserialize;
 
-use super::sketch::{GREY, Group, Node, Sketch, Tie, each_words_best, edges_among, isolated};
+use super::sketch::{GREY, Group, Node, Sketch, WeightedEdge, each_words_best, edges_among, isolated};
 use crate::base::report::{count, number};
 use crate::engine::{self, Engine, Tuning};
 use crate::query::change::settings::DiffSettings;
@@ -66,7 +66,7 @@ pub(crate) async fn sketch(
     let words: Vec<Word> = names.iter().map(word).collect();
 
     let places: HashMap<&String, usize> = names.iter().zip(0..).collect();
-    let tie = |change: &&change::Change| Tie {
+    let tie = |change: &&change::Change| WeightedEdge {
         ends: [places[&change.source], places[&change.target]],
         strength: change.significance,
         group: Some(change.change as usize),
@@ -78,17 +78,18 @@ pub(crate) async fn sketch(
         ),
         is_past: !change.change.is_gain(),
     };
-    let changed: Vec<Tie> = changed.iter().map(tie).collect();
+    let changed: Vec<WeightedEdge> = changed.iter().map(tie).collect();
     let mut steady = edges_among(&mut lookup, &words, Measure::Score).await?;
     steady.retain(|edge| changed.iter().all(|tie| tie.ends != edge.ends));
     let has_centre = comparison.around.is_some();
-    let kept = |(tie, is_best): (&Tie, bool)| (is_best || (has_centre && tie.ends.contains(&0))).then(|| tie.clone());
-    let mut ties: Vec<Tie> = each_words_best(&changed, CHANGES_PER_WORD).filter_map(kept).collect();
+    let kept =
+        |(tie, is_best): (&WeightedEdge, bool)| (is_best || (has_centre && tie.ends.contains(&0))).then(|| tie.clone());
+    let mut ties: Vec<WeightedEdge> = each_words_best(&changed, CHANGES_PER_WORD).filter_map(kept).collect();
     let has_changed = |node: usize| ties.iter().any(|tie| tie.ends.contains(&node));
     let node = |(node, word)| Node { word, group: has_changed(node).then_some(CHANGED_WORD), cluster: None };
     let nodes: Vec<Node> = words.into_iter().enumerate().map(node).collect();
     let steady = each_words_best(&steady, STEADY_PER_WORD).filter_map(kept);
-    ties.extend(steady.map(|tie| Tie { strength: 0.0, group: Some(STEADY), ..tie }));
+    ties.extend(steady.map(|tie| WeightedEdge { strength: 0.0, group: Some(STEADY), ..tie }));
 
     let group = |kind: Kind| Group {
         label: kind.name().to_owned(),

@@ -125,7 +125,7 @@ impl Picture {
             length
         });
 
-        let line = |tie: super::sketch::Tie| {
+        let line = |tie: super::sketch::WeightedEdge| {
             let ([a, b], share) = (tie.ends.map(|end| &dots[end]), strength(tie.strength));
             let ([x1, y1], [x2, y2]) = (a.centre, b.centre);
             let [x, y] = [(x1 + x2) / 2.0 - BEND * (y2 - y1), (y1 + y2) / 2.0 + BEND * (x2 - x1)].map(tenths);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::Result;
 use serde::Deserialize;
 
-use crate::algo::leiden::{Tie as Bond, group};
+use crate::algo::leiden::{WeightedEdge as Bond, group};
 use crate::base::report::{count, number};
 use crate::engine::{self, Engine, Tuning};
 use crate::query::communities;
@@ -35,7 +35,7 @@ pub(crate) struct Sketch {
     /// Whether the first node is the subject.
     pub(super) has_centre: bool,
     pub(super) nodes: Vec<Node>,
-    pub(super) ties: Vec<Tie>,
+    pub(super) ties: Vec<WeightedEdge>,
     pub(super) groups: Vec<Group>,
 }
 
@@ -47,7 +47,7 @@ pub(super) struct Node {
 }
 
 #[derive(Clone)]
-pub(super) struct Tie {
+pub(super) struct WeightedEdge {
     pub(super) ends: [usize; 2],
     pub(super) strength: f64,
     pub(super) group: Option<usize>,
@@ -137,7 +137,7 @@ fn corpus_of(snapshot: &Snapshot) -> String {
 }
 
 /// The strongest first.
-pub(super) async fn edges_among(lookup: &mut Lookup<'_>, words: &[Word], by: Measure) -> Result<Vec<Tie>> {
+pub(super) async fn edges_among(lookup: &mut Lookup<'_>, words: &[Word], by: Measure) -> Result<Vec<WeightedEdge>> {
     #[derive(Deserialize)]
     struct Edge {
         source: String,
@@ -160,7 +160,7 @@ pub(super) async fn edges_among(lookup: &mut Lookup<'_>, words: &[Word], by: Mea
             _ => format!("weight {}, {}", number(edge.weight), count(edge.page_count, "page")),
         };
         let ends = [nodes[&edge.source], nodes[&edge.target]];
-        ties.push(Tie { ends, strength, group: None, note, is_past: false });
+        ties.push(WeightedEdge { ends, strength, group: None, note, is_past: false });
     };
     engine::for_each_row(lookup.engine.context().table("among").await?, add).await?;
     ties.retain(|tie| tie.strength > 0.0);
@@ -169,7 +169,7 @@ pub(super) async fn edges_among(lookup: &mut Lookup<'_>, words: &[Word], by: Mea
 }
 
 /// Each end's first `most` of these.
-pub(super) fn each_words_best(edges: &[Tie], most: usize) -> impl Iterator<Item = (&Tie, bool)> {
+pub(super) fn each_words_best(edges: &[WeightedEdge], most: usize) -> impl Iterator<Item = (&WeightedEdge, bool)> {
     let mut seen = HashMap::<usize, usize>::new();
     edges.iter().map(move |tie| {
         let ranks = tie.ends.map(|end| *seen.entry(end).and_modify(|rank| *rank += 1).or_default());
@@ -178,8 +178,9 @@ pub(super) fn each_words_best(edges: &[Tie], most: usize) -> impl Iterator<Item 
 }
 
 /// The drawn words, grouped among themselves: the senses of one word, or the parts of one community.
-fn own_clusters(words: &[Word], edges: &[Tie], has_centre: bool) -> Result<Vec<(Vec<usize>, String)>> {
-    let others: Vec<Tie> = edges.iter().filter(|tie| !(has_centre && tie.ends.contains(&0))).cloned().collect();
+fn own_clusters(words: &[Word], edges: &[WeightedEdge], has_centre: bool) -> Result<Vec<(Vec<usize>, String)>> {
+    let others: Vec<WeightedEdge> =
+        edges.iter().filter(|tie| !(has_centre && tie.ends.contains(&0))).cloned().collect();
     let best = each_words_best(&others, TIES_PER_WORD + 1).filter(|(_, is_best)| *is_best);
     let bonds =
         best.map(|(tie, _)| Bond { word: tie.ends[0] as i64, related: tie.ends[1] as i64, score: tie.strength });
@@ -191,8 +192,8 @@ fn own_clusters(words: &[Word], edges: &[Tie], has_centre: bool) -> Result<Vec<(
     Ok(group(&bonds.collect::<Vec<_>>())?.into_iter().map(labelled).collect())
 }
 
-fn strongest(edges: Vec<Tie>, nodes: &[Node], has_centre: bool) -> Vec<Tie> {
-    let (mut ties, others): (Vec<Tie>, Vec<Tie>) =
+fn strongest(edges: Vec<WeightedEdge>, nodes: &[Node], has_centre: bool) -> Vec<WeightedEdge> {
+    let (mut ties, others): (Vec<WeightedEdge>, Vec<WeightedEdge>) =
         edges.into_iter().partition(|tie| has_centre && tie.ends.contains(&0));
     let mut bridges = HashMap::<usize, Vec<usize>>::new();
     for (tie, mut is_kept) in each_words_best(&others, TIES_PER_WORD - usize::from(has_centre)) {

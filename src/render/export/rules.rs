@@ -32,8 +32,8 @@ pub(super) async fn write(
     inflections: bool,
     stream: &mut Stream,
 ) -> Result<Written> {
-    let (engine, forms) = (lookup.engine, lookup.catalog.extraction().await?.table("forms_of_words"));
-    engine.add_files("forms_of_words", &[forms]).await?;
+    let (engine, extraction) = (lookup.engine, lookup.catalog.extraction().await?.folder());
+    engine.add_stored_step(sql_file!("1_extract/word_forms"), &extraction).await?;
     let mut text = "# Related words, not synonyms. Apply these to queries, and not when indexing.\n".to_owned();
     let (mut rules, mut covered) = (0, 0);
     let add = |rule: Rule| {
@@ -42,7 +42,7 @@ pub(super) async fn write(
             (rules, covered) = (rules + 1, covered + u64::from(rule.form == rule.word));
         }
     };
-    let query = engine.query(sql_file!("export/rules"), &[("inflections", inflections.into())]).await?;
+    let query = engine.query(sql_file!("queries/export/rules"), &[("inflections", inflections.into())]).await?;
     engine::for_each_row(query, add).await?;
     if rules == 0 {
         bail!("no edge has a score of {cut_off} or more, so there is no rule to write. Lower --min-score");

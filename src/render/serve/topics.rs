@@ -31,7 +31,7 @@ async fn rows<T: DeserializeOwned + Send + 'static>(
     let (topic, limit) = (topic.map(str::to_owned), asked.limit(PAGES_LISTED, MOST_PAGES)? as i64);
     let query = async move |job: &Engine| {
         let engine = job.fresh(Tuning::Usual);
-        engine.add_files("verdicts", &[job.store().classification().await?.verdicts()]).await?;
+        engine.add_stored_step(sql_file!("topics/predictions"), &job.store().classification().await?.folder()).await?;
         if topic.is_some() {
             Catalog::new(&engine, None).add(Table::Documents).await?;
         }
@@ -42,7 +42,7 @@ async fn rows<T: DeserializeOwned + Send + 'static>(
 
 async fn members(asked: &Asked) -> Answer<Vec<Listed>> {
     let topic = asked.text("name")?;
-    let pages = rows(asked, sql_file!("ask/topic_pages"), Some(topic)).await?;
+    let pages = rows(asked, sql_file!("queries/topic_pages"), Some(topic)).await?;
     Some(pages)
         .filter(|own| !own.is_empty())
         .ok_or_else(|| Problem::missing(format!("No page has `{topic}` as its best topic.")))
@@ -60,7 +60,7 @@ pub(super) async fn topics_page(asked: &Asked) -> Answer<Content> {
         asked: &'a Asked,
         sizes: Vec<Size>,
     }
-    Content::new("Topics", &Page { asked, sizes: rows(asked, sql_file!("topics/sizes"), None).await? })
+    Content::new("Topics", &Page { asked, sizes: rows(asked, sql_file!("queries/topic_sizes"), None).await? })
 }
 
 pub(super) async fn topic_page(asked: &Asked) -> Answer<Content> {
@@ -90,7 +90,7 @@ pub(super) async fn page_page(asked: &Asked) -> Answer<Content> {
 }
 
 pub(super) async fn topics_as_json(asked: Asked) -> Answer<Json<Value>> {
-    Ok(Json(json!({ "topics": rows::<Size>(&asked, sql_file!("topics/sizes"), None).await? })))
+    Ok(Json(json!({ "topics": rows::<Size>(&asked, sql_file!("queries/topic_sizes"), None).await? })))
 }
 
 pub(super) async fn topic_as_json(asked: Asked) -> Answer<Json<Value>> {

@@ -15,7 +15,6 @@ const MOST_UNSAVED: usize = 20_000;
 
 pub(super) struct Checkpoint<'a, T> {
     engine: &'a Engine,
-    table: &'static str,
     columns: Vec<Field>,
     /// Where this run's rows go, and killed runs' are.
     pending: Path,
@@ -26,34 +25,27 @@ pub(super) struct Checkpoint<'a, T> {
 }
 
 impl<'a, T: Serialize> Checkpoint<'a, T> {
-    /// Makes all the rows that are known a table. `basis` is what they depend on.
+    /// Makes the rows that are known the table `saved`.
     pub(super) async fn open(
         engine: &'a Engine,
-        (table, columns): (&'static str, Vec<Field>),
-        basis: u64,
+        saved: &str,
+        columns: Vec<Field>,
+        pending: Path,
         last: Option<Path>,
     ) -> Result<Self> {
-        let checkpoint = Self {
-            engine,
-            table,
-            columns,
-            pending: layout::pending(table, basis),
-            last,
-            unsaved: Vec::new(),
-            saved: Instant::now(),
-        };
-        checkpoint.add_table().await?;
+        let checkpoint = Self { engine, columns, pending, last, unsaved: Vec::new(), saved: Instant::now() };
+        checkpoint.add_table(saved).await?;
         Ok(checkpoint)
     }
 
-    async fn add_table(&self) -> Result<()> {
+    async fn add_table(&self, name: &str) -> Result<()> {
         let mut files = Vec::new();
         for folder in self.last.iter().chain([&self.pending]) {
             files.extend(self.engine.store().files(folder).await?.into_iter().map(|file| file.location));
         }
         match files.is_empty() {
-            true => self.engine.add_rows(self.table, engine::no_rows(self.columns.clone())).await,
-            false => self.engine.add_files(self.table, &files).await,
+            true => self.engine.add_rows(name, engine::no_rows(self.columns.clone())).await,
+            false => self.engine.add_files(name, &files).await,
         }
     }
 
@@ -78,9 +70,9 @@ impl<'a, T: Serialize> Checkpoint<'a, T> {
         Ok(())
     }
 
-    /// The table then has the new rows too.
-    pub(super) async fn close(mut self) -> Result<()> {
+    /// Makes the saved rows and the new ones the table `all`.
+    pub(super) async fn close(&mut self, all: &str) -> Result<()> {
         self.save().await?;
-        self.add_table().await
+        self.add_table(all).await
     }
 }

@@ -8,10 +8,10 @@ use serde::Serialize;
 use super::combiner::{self, Voice};
 use super::model::{Model, Opinion};
 use super::page::Page;
-use super::pictures;
-use crate::engine::{self, Engine, Tuning, fields, sql_file};
+use crate::engine::{self, Engine, Run, Tuning, fields, sql_file};
+use crate::store::layout;
 use crate::store::manifest::{PartKind, StoredModel};
-use crate::tables::{Catalog, document};
+use crate::tables::{Catalog, document, jobs};
 
 const WORDS_SHOWN: usize = 6;
 const TOPICS_SHOWN: usize = 3;
@@ -29,12 +29,12 @@ struct Row {
 pub(crate) async fn votes(job: &Engine, asked: &str) -> Result<RecordBatch> {
     let (store, engine) = (job.store(), job.fresh(Tuning::Pages));
     let (run, url) = (store.classification().await?, document::find(job, asked).await?);
-    Catalog::new(&engine, None).add_readings().await?;
-    pictures::add_shown(&engine).await?;
-    engine.add_files("sightings", &[run.table("sightings")]).await?;
-    engine.add_step(sql_file!("topics/subjects"), &[]).await?;
-    engine.add_matching("unjudged", "subjects", "url", [&url]).await?;
-    let page = engine::rows::<Page>(engine.query(sql_file!("topics/pages"), &[]).await?).await?.pop();
+    Catalog::new(&engine, None).add_parsed_pages().await?;
+    engine.add_fetch_table("images", &layout::images()).await?;
+    engine.add_stored_step(sql_file!("topics/picture_labels"), &run.folder()).await?;
+    Run::start(&jobs::CLASSIFY, &engine, run.folder())?.until("document_states").await?;
+    engine.add_matching("new_documents", "document_states", "url", [&url]).await?;
+    let page = engine::rows::<Page>(engine.query(sql_file!("topics/document_parts"), &[]).await?).await?.pop();
     let page = page.ok_or_else(|| anyhow!("{url} is no document any more. `wordloom inspect` tells why"))?;
     let stored = StoredModel { weighting: run.weighting.clone(), ..store.model(Some(run.model)).await? };
     let model = Model::load(store, stored, None).await?;

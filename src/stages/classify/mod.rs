@@ -9,6 +9,7 @@ pub(crate) mod explain;
 mod model;
 mod page;
 mod pictures;
+mod predict;
 pub(crate) mod run;
 pub(crate) mod settings;
 pub(crate) mod train;

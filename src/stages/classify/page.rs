@@ -2,17 +2,21 @@
 
 use serde::Deserialize;
 
+use crate::engine::null_as_default;
 use crate::models::Label;
 use crate::store::manifest::{PartKind, Weighting};
 
-/// A row of `sql/topics/pages.sql`, or an example.
+/// A row of `sql/topics/document_parts.sql`, or an example.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Page {
     pub(super) url: String,
     pub(super) digest: i64,
+    #[serde(deserialize_with = "null_as_default")]
     pub(super) blocks: Vec<Block>,
+    #[serde(deserialize_with = "null_as_default")]
     pub(super) cues: Cues,
+    #[serde(deserialize_with = "null_as_default")]
     pub(super) pictures: Vec<Picture>,
 }
 
@@ -25,9 +29,13 @@ pub(super) struct Block {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Cues {
+    #[serde(deserialize_with = "null_as_default")]
     pub(super) description: String,
+    #[serde(deserialize_with = "null_as_default")]
     pub(super) keywords: String,
+    #[serde(deserialize_with = "null_as_default")]
     emphasis: String,
+    #[serde(deserialize_with = "null_as_default")]
     anchors: String,
 }
 
@@ -35,6 +43,7 @@ pub(super) struct Cues {
 #[serde(default)]
 pub(super) struct Picture {
     pub(super) url: String,
+    #[serde(deserialize_with = "null_as_default")]
     pub(super) caption: String,
     /// None if it is not fetched.
     pub(super) sights: Option<Vec<Label>>,

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::checkpoint::Checkpoint;
 use crate::base::report::{Progress, Tally};
-use crate::engine::{Engine, fields, sql_file};
+use crate::engine::{Engine, Run, Step, fields, sql_file};
 use crate::models::{Label, VisionModel};
 use crate::store::layout;
 use crate::store::manifest::{Balance, Classification};
@@ -21,7 +21,7 @@ use crate::store::manifest::{Balance, Classification};
 const AT_ONCE: usize = 4;
 
 #[derive(Serialize)]
-struct Sighting {
+pub(super) struct Labels {
     digest: String,
     sights: Vec<Label>,
     problem: Option<&'static str>,
@@ -32,25 +32,31 @@ fn columns() -> Vec<Field> {
     fields([("digest", Utf8), ("sights", DataType::new_list(sight, true)), ("problem", Utf8)])
 }
 
-/// Adds `shown`, the documents' pictures.
-pub(super) async fn add_shown(engine: &Engine) -> Result<()> {
-    engine.add_fetch_table("images", &layout::images()).await?;
-    engine.add_step(sql_file!("topics/files"), &[]).await?;
-    engine.add_step(sql_file!("topics/shown"), &[]).await.map(drop)
+/// Adds `saved_labels`.
+pub(super) async fn saved<'a>(
+    engine: &'a Engine,
+    balance: &Balance,
+    last: Option<&Classification>,
+) -> Result<Checkpoint<'a, Labels>> {
+    let last = last.filter(|last| last.balance.vision_model == balance.vision_model);
+    let last = last.map(|last| last.table(sql_file!("topics/picture_labels").stored_name()));
+    let pending = layout::pending("all_sightings", xxh3_64(&serde_json::to_vec(&balance.vision_model)?));
+    Checkpoint::open(engine, "saved_labels", columns(), pending, last).await
 }
 
-/// Needs `shown`, and adds `all_sightings`. Returns how many were new, and those that were of no use.
-pub(super) async fn look(engine: &Engine, balance: &Balance, last: Option<&Classification>) -> Result<(u64, Tally)> {
-    let last =
-        last.filter(|last| last.balance.vision_model == balance.vision_model).map(|last| last.table("sightings"));
-    let basis = xxh3_64(&serde_json::to_vec(&balance.vision_model)?);
-    let mut checkpoint = Checkpoint::open(engine, ("all_sightings", columns()), basis, last).await?;
-    let unseen = if balance.picture_weight > 0.0 { engine.add_step(sql_file!("topics/unseen"), &[]).await? } else { 0 };
-    let mut useless = Tally::default();
-    if unseen > 0 {
+/// Labels `new_pictures`, and returns those that were of no use.
+pub(super) async fn label(
+    run: &mut Run<'_>,
+    step: &'static Step,
+    balance: &Balance,
+    checkpoint: &mut Checkpoint<'_, Labels>,
+) -> Result<Tally> {
+    let (new, mut useless) = (run.rows("new_pictures"), Tally::default());
+    if new > 0 {
         let model = VisionModel::load(&balance.vision_model).await?;
-        let mut progress = Progress::start("look", "pictures", Some(unseen));
-        let mut batches = engine.query(sql_file!("topics/bodies"), &[]).await?.execute_stream().await?;
+        let mut progress = Progress::start("look", "pictures", Some(new));
+        run.add_views(step).await?;
+        let mut batches = run.engine_for(step).context().table("picture_bodies").await?.execute_stream().await?;
         while let Some(batch) = batches.try_next().await? {
             for start in (0..batch.num_rows()).step_by(AT_ONCE) {
                 let seen = look_at(&model, &batch.slice(start, AT_ONCE.min(batch.num_rows() - start)), &mut useless)?;
@@ -59,11 +65,11 @@ pub(super) async fn look(engine: &Engine, balance: &Balance, last: Option<&Class
             }
         }
     }
-    checkpoint.close().await?;
-    Ok((unseen, useless))
+    checkpoint.close(step.name()).await?;
+    Ok(useless)
 }
 
-fn look_at(model: &VisionModel, rows: &RecordBatch, useless: &mut Tally) -> Result<Vec<Sighting>> {
+fn look_at(model: &VisionModel, rows: &RecordBatch, useless: &mut Tally) -> Result<Vec<Labels>> {
     let [urls, digests, bodies] =
         [cast(&rows["url"], &Utf8)?, cast(&rows["digest"], &Utf8)?, cast(&rows["body"], &Binary)?];
     let look = |row: usize| {
@@ -72,7 +78,7 @@ fn look_at(model: &VisionModel, rows: &RecordBatch, useless: &mut Tally) -> Resu
             false => model.look(bodies.as_binary::<i32>().value(row))?,
         };
         let digest = digests.as_string::<i32>().value(row).to_owned();
-        Ok(Sighting { digest, problem: seen.as_ref().err().copied(), sights: seen.unwrap_or_default() })
+        Ok(Labels { digest, problem: seen.as_ref().err().copied(), sights: seen.unwrap_or_default() })
     };
     let seen = (0..rows.num_rows()).into_par_iter().map(look).collect::<Result<Vec<_>>>()?;
     for (problem, url) in seen.iter().zip(urls.as_string::<i32>()).filter_map(|(own, url)| own.problem.zip(url)) {

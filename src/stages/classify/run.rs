@@ -3,56 +3,28 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use futures::TryStreamExt;
-use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::checkpoint::Checkpoint;
-use super::model::Model;
-use super::page::Page;
-use super::{combiner, pictures, train};
+use serde::Deserialize;
+
+use super::{pictures, predict, train};
 use crate::base::model_name::ModelName;
-use crate::base::report::{self, Progress, count, number};
-use crate::engine::{self, Engine, Parameters, SqlFile, Tuning, sql_file};
+use crate::base::report::{self, Tally, count, number};
+use crate::engine::{self, Engine, Run, Tuning, sql_file};
 use crate::parse::page;
-use crate::stages::classify::settings::{ClassifySettings, TOPICS_KEPT};
+use crate::stages::classify::settings::ClassifySettings;
 use crate::stages::extract;
 use crate::store::manifest::{Classification, ExtractSettings, Features, StoredModel};
-use crate::store::{Access, Role, layout};
-use crate::tables::Catalog;
+use crate::store::{Role, layout};
 use crate::tables::topics::Size;
-use crate::text;
+use crate::tables::{Catalog, Table, jobs};
 
 const TOPICS_SUMMARISED: usize = 10;
-
-#[derive(Serialize)]
-struct Verdict<'a> {
-    url: String,
-    digest: i64,
-    /// The best first.
-    votes: Vec<Vote<'a>>,
-}
-
-#[derive(Serialize)]
-struct Vote<'a> {
-    topic: &'a str,
-    score: f64,
-    confident: bool,
-    /// By the page's own metadata.
-    is_named: bool,
-}
-
-/// What a page's verdict depends on besides the page.
-fn basis(run: &Classification) -> Result<u64> {
-    Ok(xxh3_64(&serde_json::to_vec(&(run.version, &run.model_id, &run.weighting, &run.balance))?))
-}
 
 pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, settings: &ClassifySettings) -> Result<()> {
     let store = job.store();
     let classify = async |_: &mut _| {
         let (engine, extraction) = (job.fresh(Tuning::Pages), extract::bring_up_to_date(job, reading).await?);
-        Catalog::of_extraction(&engine, &extraction).add_readings().await?;
+        Catalog::of_extraction(&engine, &extraction).add_parsed_pages().await?;
         let model = match (settings.model, store.newest_model().await?) {
             (None, None) => train::add_built_in(store, &settings.training).await?,
             (None, Some(newest)) => newest,
@@ -84,10 +56,6 @@ pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, settings: &Clas
     store.leased(Role::Classify, classify).await
 }
 
-async fn keep(engine: &Engine, run: &Classification, file: SqlFile, parameters: Parameters<'_>) -> Result<u64> {
-    engine.add_stored(file.name(), engine.query(file, parameters).await?, run.table(file.name()), Access::Scan).await
-}
-
 async fn write(
     engine: &Engine,
     run: &mut Classification,
@@ -95,45 +63,29 @@ async fn write(
     model: StoredModel,
 ) -> Result<()> {
     let started = Instant::now();
-    pictures::add_shown(engine).await?;
-    let (seen, useless) = pictures::look(engine, &run.balance, last).await?;
-    keep(engine, run, sql_file!("topics/sightings"), &[]).await?;
-    let documents = engine.add_step(sql_file!("topics/subjects"), &[]).await?;
-
-    warn_of_other_languages(engine, &model, documents).await?;
-
-    let own_basis = basis(run)?;
-    let holding = last.filter(|last| basis(last).is_ok_and(|basis| basis == own_basis));
-    if last.is_some() && holding.is_none() {
-        report::say("Classifying all documents again: the model or the weights have changed");
-    }
-    let mut checkpoint = Checkpoint::open(
-        engine,
-        ("all_verdicts", crate::tables::topics::prediction_columns()),
-        own_basis,
-        holding.map(|last| last.verdicts()),
-    )
-    .await?;
-    let new = engine.add_step(sql_file!("topics/unjudged"), &[]).await?;
-    let mut silent = 0;
-    let model = StoredModel { weighting: run.weighting.clone(), ..model };
-    let model = if new > 0 { Some(Model::load(engine.store(), model, None).await?) } else { None };
-    if let Some(model) = &model {
-        let mut progress = Progress::start("classify", "documents", Some(new));
-        let mut batches = engine.query(sql_file!("topics/pages"), &[]).await?.execute_stream().await?;
-        while let Some(batch) = batches.try_next().await? {
-            let pages = engine::rows_of::<Page>(&batch)?.into_par_iter();
-            let verdicts: Vec<Verdict> = pages.map(|page| judge(model, page, run)).collect::<Result<_>>()?;
-            silent +=
-                verdicts.iter().filter(|own| own.votes.iter().all(|vote| vote.score == own.votes[0].score)).count();
-            checkpoint.add(verdicts).await?;
-            progress.advance(batch.num_rows() as u64);
+    engine.add_fetch_table("images", &layout::images()).await?;
+    let mut labels = pictures::saved(engine, &run.balance, last).await?;
+    let mut predictions = predict::saved(engine, run, last).await?;
+    let mut steps = Run::start(&jobs::CLASSIFY, engine, run.folder())?;
+    steps.set(&[
+        ("with_pictures", (run.balance.picture_weight > 0.0).into()),
+        ("top", i64::from(run.top).into()),
+        ("only_new", run.only_new.into()),
+    ]);
+    let (mut useless, mut silent) = (Tally::default(), 0);
+    while let Some(step) = steps.next_in_rust().await? {
+        match step.rust_module() {
+            Some("pictures") => useless = pictures::label(&mut steps, step, &run.balance, &mut labels).await?,
+            Some("predict") => {
+                warn_of_other_languages(engine, &model, steps.rows("document_states")).await?;
+                silent = predict::predict(&mut steps, step, (run, &model), &mut predictions).await?;
+            }
+            _ => return Err(step.unknown_module()),
         }
     }
-    checkpoint.close().await?;
-    keep(engine, run, sql_file!("topics/verdicts"), &[]).await?;
-    let parameters = [("top", i64::from(run.top).into()), ("only_new", run.only_new.into())];
-    run.rows = keep(engine, run, sql_file!("topics/topics"), &parameters).await?;
+    let [documents, new, seen] = ["document_states", "new_documents", "new_pictures"].map(|step| steps.rows(step));
+    run.rows = steps.rows(Table::Topics.name());
+    drop(steps);
 
     let (time, all) = (report::elapsed(started.elapsed()), number(documents));
     report::say(format!("Classified {} of {all} in {time}, by model {}", count(new, "new document"), run.model));
@@ -145,7 +97,7 @@ async fn write(
         report::warn(format!(
             "nothing had a say in {}, whose topic is only the first by name. \
              Check --text-weight and --picture-weight, and fetch pictures with `crawl --images`",
-            count(silent as u64, "document")
+            count(silent, "document")
         ));
     }
     summarise(engine).await
@@ -159,7 +111,7 @@ async fn warn_of_other_languages(engine: &Engine, model: &StoredModel, all: u64)
     }
     if "english".parse::<ModelName>().is_ok_and(|english| model.features == Features::Sentences(english))
         && let Foreign { documents, language: Some(language) } =
-            engine::only_row(engine.query(sql_file!("topics/foreign"), &[]).await?).await?
+            engine::only_row(engine.query(sql_file!("queries/other_languages"), &[]).await?).await?
         && 4 * documents > all
     {
         report::warn(format!(
@@ -172,29 +124,8 @@ async fn warn_of_other_languages(engine: &Engine, model: &StoredModel, all: u64)
     Ok(())
 }
 
-fn judge<'a>(model: &'a Model, page: Page, run: &Classification) -> Result<Verdict<'a>> {
-    let topics = &model.stored.topics;
-    let opinion = combiner::combine(&combiner::voices(model, &page, run.balance.weights())?, topics.len());
-    let features = |text: &str| {
-        let mut features = Vec::new();
-        text::for_each_feature(&text.replace('_', " "), |_, feature| features.push(feature));
-        features
-    };
-    let said = features(&[page.cues.keywords, page.cues.description].join("\n"));
-    let vote = |(topic, score): (usize, f64)| {
-        let name = if said.is_empty() { Vec::new() } else { features(&topics[topic]) };
-        let is_named = !name.is_empty() && said.windows(name.len()).any(|words| words == name);
-        Vote { topic: &topics[topic], score, confident: opinion.is_confident_of(topic), is_named }
-    };
-    Ok(Verdict {
-        url: page.url,
-        digest: page.digest,
-        votes: opinion.ranked().into_iter().take(TOPICS_KEPT).map(vote).collect(),
-    })
-}
-
 async fn summarise(engine: &Engine) -> Result<()> {
-    let sizes: Vec<Size> = engine::rows(engine.query(sql_file!("topics/sizes"), &[]).await?).await?;
+    let sizes: Vec<Size> = engine::rows(engine.query(sql_file!("queries/topic_sizes"), &[]).await?).await?;
     for Size { topic, documents, confident } in sizes.iter().take(TOPICS_SUMMARISED) {
         report::say(format!("  {topic}: {}, {} confident", number(*documents), number(*confident)));
     }

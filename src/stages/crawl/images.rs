@@ -16,10 +16,7 @@ use crate::parse::page;
 use crate::store::fetches::{Detail, Reader};
 use crate::store::{Lease, Store, is_gone, layout};
 use crate::web::fetch::{Fetch, Kind};
-use crate::web::url_hash;
-
-/// As many as `sql/topics/files.sql` follows.
-const MOST_REDIRECTS: usize = 4;
+use crate::web::{end_of_redirects, url_hash};
 
 /// What earlier runs found.
 #[derive(Default)]
@@ -49,8 +46,7 @@ impl Extend<Fetch> for Stored {
 
 impl Stored {
     fn wanted<'a>(&'a self, url: &'a str) -> Option<&'a str> {
-        let chain = std::iter::successors(Some(url), |url| self.redirects.get(&url_hash(url)).map(String::as_str));
-        chain.take(MOST_REDIRECTS + 1).last().filter(|end| !self.answered.contains(&url_hash(end)))
+        Some(end_of_redirects(&self.redirects, url)).filter(|end| !self.answered.contains(&url_hash(end)))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Which files hold the keyword candidates of a file of readings.
+//! Which files hold the keyword candidates of a file of parsed pages.
 //!
 //! A page's candidates depend on the settings, which name the folder, and on how its site revises its
 //! blocks. `STEM.DIGEST.parquet` has those of all pages, for one digest of their revisions. When a few
@@ -28,8 +28,8 @@ fn name_of(file: &ObjectMeta) -> &str {
     file.location.filename().unwrap_or("").trim_end_matches(".parquet")
 }
 
-fn stem_of(readings: &str) -> &str {
-    readings.trim_end_matches(".parquet")
+fn stem_of(parsed: &str) -> &str {
+    parsed.trim_end_matches(".parquet")
 }
 
 impl Stored {
@@ -44,30 +44,30 @@ impl Stored {
     }
 
     /// The newest whole file, and its newest addition.
-    fn newest(&self, readings: &str) -> Vec<&ObjectMeta> {
-        let own = || self.files.get(stem_of(readings)).into_iter().flatten();
+    fn newest(&self, parsed: &str) -> Vec<&ObjectMeta> {
+        let own = || self.files.get(stem_of(parsed)).into_iter().flatten();
         let Some(whole) = own().rfind(|file| !name_of(file).contains('+')) else { return Vec::new() };
         let prefix = format!("{}+", name_of(whole));
         [whole].into_iter().chain(own().rfind(|file| name_of(file).starts_with(&prefix))).collect()
     }
 
-    pub(super) fn has_any(&self, readings: &str) -> bool {
-        !self.newest(readings).is_empty()
+    pub(super) fn has_any(&self, parsed: &str) -> bool {
+        !self.newest(parsed).is_empty()
     }
 
-    /// `replaced_files` are the files of readings that this one replaced.
-    pub(super) fn plan(&self, readings: &str, digest: i64, replaced_files: &[String]) -> Plan {
+    /// `replaced_files` are the files of parsed pages that this one replaced.
+    pub(super) fn plan(&self, parsed: &str, digest: i64, replaced_files: &[String]) -> Plan {
         let path = |name: String| self.folder.clone().join(format!("{name}.parquet"));
         let paths = |files: &[&ObjectMeta]| files.iter().map(|file| file.location.clone()).collect::<Vec<_>>();
         let is_stored = |path: &Path| {
-            self.files.get(stem_of(readings)).is_some_and(|own| own.iter().any(|file| file.location == *path))
+            self.files.get(stem_of(parsed)).is_some_and(|own| own.iter().any(|file| file.location == *path))
         };
-        let (whole, newest) = (path(format!("{}.{digest:016x}", stem_of(readings))), self.newest(readings));
+        let (whole, newest) = (path(format!("{}.{digest:016x}", stem_of(parsed))), self.newest(parsed));
         if is_stored(&whole) {
             return Plan { kept: vec![whole], ..Plan::default() };
         }
         let Some((base, additions)) = newest.split_first() else {
-            let replaced = replaced_files.iter().flat_map(|forebear| paths(&self.newest(forebear))).collect();
+            let replaced = replaced_files.iter().flat_map(|replaced| paths(&self.newest(replaced))).collect();
             return Plan { kept: Vec::new(), new: Some(whole), replaced };
         };
         let addition = path(format!("{}+{digest:016x}", name_of(base)));

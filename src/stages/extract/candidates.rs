@@ -1,4 +1,4 @@
-//! Runs YAKE for the readings that have no candidates for their present blocks.
+//! Runs YAKE for the parsed pages that have no candidates for their present blocks.
 
 use std::collections::HashMap;
 
@@ -10,11 +10,12 @@ use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::candidate_files::{Plan, Stored};
-use super::readings::NewReadings;
+use super::parsed_pages::NewPages;
 use crate::engine::{self, Action, Common, Engine, Inputs, Source, Target, Task, Tuning, sql_file};
 use crate::store::manifest::Extraction;
 use crate::store::{Access, layout};
 
+#[derive(Default)]
 pub(super) struct CandidateFiles {
     pub(super) files: Vec<Path>,
     /// The pages that had candidates, and needed others.
@@ -27,46 +28,48 @@ struct Workload {
     had_some: bool,
 }
 
-/// Needs `revisions` in the engine.
+/// Needs `page_edits` in the engine.
 pub(super) async fn bring_up_to_date(
     engine: &Engine,
     extraction: &Extraction,
-    new: &NewReadings,
+    new: &NewPages,
 ) -> Result<CandidateFiles> {
     let folder = layout::candidates(extraction.version, xxh3_64(&serde_json::to_vec(&extraction.settings)?));
     let (stored, variants) =
         (Stored::new(folder.clone(), engine.store().files(&folder).await?), variants(engine).await?);
 
     let (mut files, mut counting, mut choosing) = (Vec::new(), Vec::new(), Vec::new());
-    for (file, readings) in extraction.files.iter().zip(extraction.readings()) {
+    for (file, parsed) in extraction.files.iter().zip(extraction.parsed_pages()) {
         let (digest, replaced_files) =
             (*variants.get(file).unwrap_or(&0), new.replaced_files.get(file).map_or(&[][..], Vec::as_slice));
         let Plan { kept, new, replaced } = stored.plan(file, digest, replaced_files);
         files.extend(kept.iter().chain(&new).cloned());
         let Some(path) = new else { continue };
         let parameters = [("file", file.as_str().into()), ("had_some", stored.has_any(file).into())];
-        let mut inputs = Inputs::default().table("readings", Source::files(&[readings])).parameters(&parameters)?;
-        let (mut first, mut then) = (vec![Action::view(sql_file!("extract/wanted"))], Vec::new());
+        let mut inputs = Inputs::default().table("parsed_pages", Source::files(&[parsed])).parameters(&parameters)?;
+        let (mut first, mut then) = (vec![Action::view(sql_file!("1_extract/pages_to_score"))], Vec::new());
         if !replaced.is_empty() {
             inputs = inputs.table("replaced", Source::files(&replaced));
-            then = vec![first[0].clone(), Action::Send(sql_file!("extract/unchanged"))];
+            then = vec![first[0].clone(), Action::Send(sql_file!("1_extract/incremental/unchanged_candidates"))];
         }
         let earlier = [kept, replaced].concat();
         if !earlier.is_empty() {
             inputs = inputs.table("earlier", Source::files(&earlier));
-            first.push(Action::View("wanted".to_owned(), sql_file!("extract/changed")));
+            first.push(Action::View("pages_to_score".to_owned(), sql_file!("1_extract/incremental/changed_pages")));
         }
         let task = |actions, target| Task { inputs: inputs.clone(), actions, target, failure: None };
-        counting
-            .push(task([&first[..], &[Action::Send(sql_file!("extract/workload"))]].concat(), engine.step_target()));
-        let actions = [first, vec![Action::Send(sql_file!("extract/candidates"))], then].concat();
+        counting.push(task(
+            [&first[..], &[Action::Send(sql_file!("1_extract/incremental/workload"))]].concat(),
+            engine.step_target(),
+        ));
+        let actions = [first, vec![Action::Send(sql_file!("1_extract/keyword_candidates"))], then].concat();
         choosing.push(task(actions, Target::File(path.into(), Access::Scan)));
     }
     if choosing.is_empty() {
         return Ok(CandidateFiles { files, again: 0 });
     }
 
-    let inputs = engine.inputs(&["revisions"])?.parameters(&[
+    let inputs = engine.inputs(&["page_edits"])?.parameters(&[
         ("keywords", i64::from(extraction.settings.keywords).into()),
         ("rules", serde_json::to_string(&extraction.settings.words)?.into()),
     ])?;
@@ -74,8 +77,8 @@ pub(super) async fn bring_up_to_date(
         engine.run_tasks("workload", Common { tuning: Tuning::Streaming, inputs: inputs.clone() }, counting, None);
     engine.add_pieces("workload", counted.await?.pieces).await?;
     let loads: Vec<Workload> = engine::rows(engine.context().table("workload").await?).await?;
-    let watcher = super::watch_pages("keywords", loads.iter().map(|load| load.pages).sum(), pages_in);
-    engine.run_tasks("candidates", Common { tuning: Tuning::Pages, inputs }, choosing, Some(watcher)).await?;
+    let watcher = super::progress::watch_pages("keywords", loads.iter().map(|load| load.pages).sum(), pages_in);
+    engine.run_tasks("keyword_candidates", Common { tuning: Tuning::Pages, inputs }, choosing, Some(watcher)).await?;
     Ok(CandidateFiles { files, again: loads.iter().filter(|load| load.had_some).map(|load| load.pages).sum() })
 }
 
@@ -86,7 +89,8 @@ async fn variants(engine: &Engine) -> Result<HashMap<String, i64>> {
         file: String,
         digest: i64,
     }
-    let variants: Vec<Variant> = engine::rows(engine.query(sql_file!("extract/variants"), &[]).await?).await?;
+    let variants: Vec<Variant> =
+        engine::rows(engine.query(sql_file!("1_extract/incremental/edit_digests"), &[]).await?).await?;
     Ok(variants.into_iter().map(|Variant { file, digest }| (file, digest)).collect())
 }
 

@@ -5,10 +5,11 @@
 
 mod candidate_files;
 mod candidates;
+mod keywords;
+mod parsed_pages;
 mod past;
-mod readings;
+mod progress;
 
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use anyhow::{Result, bail};
@@ -18,13 +19,14 @@ use serde::Deserialize;
 
 pub(crate) use past::as_of;
 
-use crate::base::report::{self, Progress, Tally, count};
-use crate::engine::{Engine, Parameters, SqlFile, Tuning, Watcher, sql_file};
+use crate::base::report::{self, Tally, count};
+use crate::engine::{self, Engine, Run, Tuning, sql_file};
 use crate::parse::page;
 use crate::store::manifest::{ExtractSettings, Extraction, Sizes};
-use crate::store::{Access, HOW_TO_COLLECT, Role, is_gone, layout};
-use crate::tables::{Catalog, Table};
-use readings::NewReadings;
+use crate::store::{HOW_TO_COLLECT, Role, fetches, is_gone, layout};
+use crate::tables::jobs;
+use candidates::CandidateFiles;
+use parsed_pages::NewPages;
 
 /// A running crawl merges its small files now and then, which may be just as they are read.
 const ATTEMPTS: usize = 5;
@@ -55,7 +57,7 @@ async fn attempt(job: &Engine, settings: &ExtractSettings) -> Result<Extraction>
     if let Some(change) = &change {
         report::say(format!("Extracting again: {change}"));
     }
-    let new = readings::read_new_files(job, &files, last.as_ref()).await?;
+    let new = parsed_pages::read_new_files(job, &files, last.as_ref()).await?;
     if let Some(last) = last.filter(|last| change.is_none() && last.files == files && last.items == items) {
         report::say(format!("No new pages to extract: {}", describe(&last.sizes)));
         return Ok(last);
@@ -119,7 +121,7 @@ fn describe(sizes: &Sizes) -> String {
     )
 }
 
-async fn settle_or_discard(job: &Engine, extraction: &mut Extraction, new: &NewReadings) -> Result<u64> {
+async fn settle_or_discard(job: &Engine, extraction: &mut Extraction, new: &NewPages) -> Result<u64> {
     let settled = settle(job, extraction, new).await;
     if settled.is_err() {
         job.store().discard(&layout::extract(&extraction.id)).await;
@@ -127,114 +129,36 @@ async fn settle_or_discard(job: &Engine, extraction: &mut Extraction, new: &NewR
     settled
 }
 
-/// Returns the number of older pages whose keywords were chosen again.
-async fn settle(job: &Engine, extraction: &mut Extraction, new: &NewReadings) -> Result<u64> {
-    let engine = job.fresh(Tuning::Usual);
-    let keep = async |file: SqlFile| keep(&engine, extraction, file, &[]).await;
-    engine.add_files("readings", &extraction.readings()).await?;
-    let as_of = extraction.as_of.map_or(i64::MAX, |moment| moment.0.timestamp_micros());
-    engine.add_step(sql_file!("extract/newest"), &[("as_of", as_of.into())]).await?;
-    keep(sql_file!("extract/targets")).await?;
-    date_by_feeds(&engine, extraction, as_of).await?;
-    engine.add_step(sql_file!("extract/copies"), &[]).await?;
-    // Copies must not make their own text look repeated, nor repeated text make pages look like copies.
-    engine.alias("signatures", "newest").await?;
-    let suspects = engine.add_step(sql_file!("extract/near_copies"), &[]).await?;
-    engine.add_step(sql_file!("extract/standing"), &[]).await?;
-    if engine.add_step(sql_file!("extract/repeats"), &[]).await? > 0 && suspects > 0 {
-        let reader = engine.fork(Tuning::Pages, &["newest", "near_copies", "repeats", "readings"]).await?;
-        reader.add_step(sql_file!("extract/signatures"), &[]).await?;
-        engine.share(&reader, &["signatures"]).await?;
-        engine.add_step(sql_file!("extract/near_copies"), &[]).await?;
-    }
-    keep(sql_file!("extract/standing")).await?;
-    fit_templates(&engine, extraction).await?;
-    keep(sql_file!("extract/templates")).await?;
-    keep(sql_file!("extract/revisions")).await?;
-
-    let candidates = candidates::bring_up_to_date(&engine, extraction, new).await?;
-    let words = engine.fork(Tuning::AsWritten, &["standing", "revisions"]).await?;
-    drop(engine);
-    settle_words(&words, extraction, &candidates.files).await?;
-
-    let totals = job.fresh(Tuning::AsWritten);
-    let mut catalog = Catalog::of_extraction(&totals, extraction);
-    for table in [Table::Documents, Table::Keywords, Table::Links] {
-        catalog.add(table).await?;
-    }
-    catalog.add_readings().await?;
-    extraction.sizes = totals.step_rows(sql_file!("extract/totals")).await?.pop().unwrap_or_default();
-    extraction.candidates = candidates.files.iter().map(Path::to_string).collect();
-    job.store().publish(layout::extract(&extraction.id), extraction).await?;
-    Ok(candidates.again)
-}
-
-/// Needs `newest` and `targets`, and writes `feed_dates`.
-async fn date_by_feeds(engine: &Engine, extraction: &Extraction, as_of: i64) -> Result<()> {
-    let files: Vec<Path> = extraction.items.iter().map(|name| layout::items().join(name.as_str())).collect();
-    match files.is_empty() {
+/// Runs `sql/1_extract/` from the parsed pages on. Returns the number of older pages whose keywords were chosen again.
+async fn settle(job: &Engine, extraction: &mut Extraction, new: &NewPages) -> Result<u64> {
+    let (engine, settings) = (job.fresh(Tuning::Usual), &extraction.settings);
+    engine.add_files("parsed_pages", &extraction.parsed_pages()).await?;
+    let items: Vec<Path> = extraction.items.iter().map(|name| layout::items().join(name.as_str())).collect();
+    match items.is_empty() {
         // A cluster cannot read a table that has no file.
-        true => engine.add_rows("stored_items", RecordBatch::new_empty(crate::store::fetches::SCHEMA.clone())).await?,
-        false => engine.add_fetches("stored_items", &files).await?,
+        true => engine.add_rows("stored_items", RecordBatch::new_empty(fetches::SCHEMA.clone())).await?,
+        false => engine.add_fetches("stored_items", &items).await?,
     }
-    keep(engine, extraction, sql_file!("extract/feed_dates"), &[("as_of", as_of.into())]).await.map(drop)
-}
-
-/// Adds `learnt` and `fits`.
-async fn fit_templates(engine: &Engine, extraction: &Extraction) -> Result<()> {
-    let with_templates = [("with_templates", (!extraction.settings.no_templates).into())];
-    engine.add_step(sql_file!("extract/specimens"), &with_templates).await?;
-    let reader = engine.fork(Tuning::Pages, &["specimens", "standing", "readings"]).await?;
-    reader.add_step(sql_file!("extract/learnt"), &[]).await?;
-    reader.add_step(sql_file!("extract/fits"), &[]).await?;
-    engine.share(&reader, &["learnt", "fits"]).await
-}
-
-/// From candidates to spellings, phrases and `keywords`. Needs `standing` and `revisions`.
-async fn settle_words(engine: &Engine, extraction: &Extraction, candidates: &[Path]) -> Result<()> {
-    engine.add_files("candidates", candidates).await?;
-    let documents = engine.add_step(sql_file!("extract/holders"), &[]).await?;
-    engine.add_view(sql_file!("extract/proposed"), &[]).await?;
-    match engine.add_step(sql_file!("extract/function_words"), &[]).await? {
-        0 => engine.alias("usable", "proposed").await?,
-        _ => engine.add_view(sql_file!("extract/usable"), &[]).await?,
+    let (mut run, mut chosen) = (Run::start(&jobs::EXTRACT, &engine, extraction.folder())?, CandidateFiles::default());
+    run.set(&[
+        ("as_of", extraction.as_of.map_or(i64::MAX, |moment| moment.0.timestamp_micros()).into()),
+        ("with_templates", (!settings.no_templates).into()),
+        ("keywords", i64::from(settings.keywords).into()),
+    ]);
+    while let Some(step) = run.next_in_rust().await? {
+        match step.rust_module() {
+            Some("candidates") => {
+                chosen = candidates::bring_up_to_date(&engine, extraction, new).await?;
+                engine.add_files(step.name(), &chosen.files).await?;
+            }
+            Some("keywords") => keywords::rank(&mut run, step, settings.keywords).await?,
+            _ => return Err(step.unknown_module()),
+        }
     }
-    engine.add_step(sql_file!("extract/recurring"), &[]).await?;
-    engine.add_step(sql_file!("extract/form_keys"), &[]).await?;
-    engine.add_step(sql_file!("extract/forms"), &[]).await?;
-    engine.delete_steps(&["recurring", "form_keys"]).await?;
-    engine.add_step(sql_file!("extract/phrases"), &[]).await?;
-    keep(engine, extraction, sql_file!("extract/forms_of_words"), &[]).await?;
-    engine.delete_steps(&["forms", "phrases"]).await?;
-    rank_keywords(engine, extraction, documents).await
-}
-
-/// This sorts all candidates, which is the peak of a large job's memory. Each further slice costs another scan of them.
-async fn rank_keywords(engine: &Engine, extraction: &Extraction, documents: u64) -> Result<()> {
-    const BYTES_PER_KEYWORD: u64 = 200;
-    const SLICE_BYTES: usize = 1_000_000_000;
-    const MOST_SLICES: u64 = 4;
-    let (file, limit) = (sql_file!("extract/keywords"), extraction.settings.keywords);
-    let (bytes, room) = (documents * u64::from(limit) * BYTES_PER_KEYWORD, engine.budget().part().min(SLICE_BYTES));
-    let slices = if engine.is_on_a_cluster() { 1 } else { bytes.div_ceil(room as u64).clamp(1, MOST_SLICES) as i64 };
-    let mut queries = Vec::new();
-    for slice in 0..slices {
-        let parameters = [("keywords", i64::from(limit).into()), ("slices", slices.into()), ("slice", slice.into())];
-        queries.push(engine.query(file, &parameters).await?);
-    }
-    engine.add_stored_in_turn(file.name(), queries, extraction.table(file.name()), Access::Scan).await.map(drop)
-}
-
-/// Writes a table of the extraction under the file's name. Returns its rows.
-async fn keep(engine: &Engine, extraction: &Extraction, file: SqlFile, parameters: Parameters<'_>) -> Result<u64> {
-    let query = engine.query(file, parameters).await?;
-    engine.add_stored(file.name(), query, extraction.table(file.name()), Access::Scan).await
-}
-
-/// A progress bar for tasks, which moves by the pages in the rows that they write.
-fn watch_pages(job: &'static str, total: u64, pages_in: fn(&RecordBatch) -> usize) -> Watcher {
-    let progress = Mutex::new(Progress::start(job, "pages", Some(total)));
-    Arc::new(move |rows| progress.lock().unwrap_or_else(PoisonError::into_inner).advance(pages_in(rows) as u64))
+    extraction.sizes = engine::only_row(engine.context().table("totals").await?).await?;
+    extraction.candidates = chosen.files.iter().map(Path::to_string).collect();
+    job.store().publish(extraction.folder(), extraction).await?;
+    Ok(chosen.again)
 }
 
 /// The stored URLs that are no documents, by reason.
@@ -248,9 +172,9 @@ pub(crate) async fn left_out(job: &Engine, extraction: &Extraction) -> Result<Ta
     let engine = job.fresh(Tuning::Usual);
     let files: Vec<Path> = extraction.files.iter().map(|name| layout::pages().join(name.as_str())).collect();
     engine.add_fetches("pages", &files).await?;
-    engine.add_files("standing", &[extraction.table("standing")]).await?;
+    engine.add_stored_step(sql_file!("1_extract/page_status"), &extraction.folder()).await?;
     let mut tally = Tally::default();
-    for Reason { reason, urls, example } in engine.step_rows(sql_file!("extract/left_out")).await? {
+    for Reason { reason, urls, example } in engine.step_rows(sql_file!("queries/left_out")).await? {
         tally.add_many(&reason, &example, urls);
     }
     Ok(tally)

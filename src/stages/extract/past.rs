@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use serde::Deserialize;
 
-use super::readings::NewReadings;
+use super::parsed_pages::NewPages;
 use super::{describe, settle_or_discard};
 use crate::base::report;
 use crate::base::time::Moment;
@@ -11,7 +11,7 @@ use crate::engine::{Engine, Tuning, sql_file};
 use crate::store::layout;
 use crate::store::manifest::Extraction;
 
-/// Settles the present's readings again, without the later ones. The caller holds a lease.
+/// Settles the present's parsed pages again, without the later ones. The caller holds a lease.
 pub(crate) async fn as_of(job: &Engine, present: &Extraction, moment: Moment, force: bool) -> Result<Extraction> {
     #[derive(Deserialize)]
     struct First {
@@ -25,8 +25,8 @@ pub(crate) async fn as_of(job: &Engine, present: &Extraction, moment: Moment, fo
         );
     }
     let engine = job.fresh(Tuning::Usual);
-    engine.add_files("readings", &present.readings()).await?;
-    if let [First { time: Some(first) }] = engine.step_rows(sql_file!("extract/first_fetch")).await?[..]
+    engine.add_files("parsed_pages", &present.parsed_pages()).await?;
+    if let [First { time: Some(first) }] = engine.step_rows(sql_file!("queries/first_fetch")).await?[..]
         && first.0 > moment.0
     {
         bail!(
@@ -35,7 +35,7 @@ pub(crate) async fn as_of(job: &Engine, present: &Extraction, moment: Moment, fo
         );
     }
     let mut past = Extraction { id: layout::new_id(), as_of: Some(moment), ..present.clone() };
-    settle_or_discard(job, &mut past, &NewReadings::default()).await?;
+    settle_or_discard(job, &mut past, &NewPages::default()).await?;
     report::say(format!("As of {moment}: {}", describe(&past.sizes)));
     Ok(past)
 }

@@ -13,7 +13,7 @@ use nalgebra::DMatrix;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::engine::{Engine, Timer};
+use crate::engine::Engine;
 
 const MAX_DIMENSIONS: usize = 200;
 /// More passes come closer to the true SVD, and agree no better with people.
@@ -21,15 +21,12 @@ const PASSES: usize = 2;
 /// Each direction is scaled by this power of its singular value, so that the few largest do not decide alone.
 const SINGULAR_VALUE_POWER: f64 = 0.25;
 
-/// Reads the step `contexts`, and adds `directions`: each word's `id`, and a vector of length 1.
+/// Reads the step `contexts`, and gives each word's `id` and `direction`.
 ///
 /// Only the vectors are held. The contexts are read again for each product.
-pub(super) async fn add_directions(engine: &Engine) -> Result<()> {
-    let timer = Timer::start("directions");
+pub(super) async fn of_contexts(engine: &Engine) -> Result<RecordBatch> {
     let scan = async |visit: &mut dyn FnMut(&RecordBatch)| engine.scan_step("contexts", visit).await;
-    let directions = directions(scan, |bytes| engine.reserve("word vectors", bytes)).await?;
-    timer.stop(Vec::new());
-    engine.add_rows("directions", directions).await
+    directions(scan, |bytes| engine.reserve("word vectors", bytes)).await
 }
 
 /// `scan` shows rows of `word`, `context` and `strength` in a fixed order. Each pair comes once, and stands for both of its cells.

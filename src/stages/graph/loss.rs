@@ -53,9 +53,12 @@ pub(super) async fn check(
         let before = engine.fresh(Tuning::Usual);
         Catalog::of_extraction(&before, &extraction).add(Table::Documents).await?;
         before.add_selected_of(last).await?;
-        engine.add("last_corpus", before.query(sql_file!("graph/corpus"), &[]).await?.into_view())?;
-        lost =
-            engine.step_rows::<Lost>(sql_file!("graph/lost")).await?.pop().map_or(lost, |row| lost.max(row.documents));
+        engine.add("last_corpus", before.query(sql_file!("2_graph/corpus"), &[]).await?.into_view())?;
+        lost = engine
+            .step_rows::<Lost>(sql_file!("queries/lost_documents"))
+            .await?
+            .pop()
+            .map_or(lost, |row| lost.max(row.documents));
     }
     if 2 * lost >= last.documents {
         bail!(Loss { lost, of: last.documents });

@@ -28,10 +28,10 @@ async fn days(job: &Engine, extraction: &Extraction, settings: Option<&GraphSett
     let engine = job.fresh(Tuning::Usual);
     Catalog::of_extraction(&engine, extraction).add(Table::Documents).await?;
     if let Some(topics) = settings.map(|own| &own.topics).filter(|own| !own.is_empty()) {
-        crate::tables::topics::add_topical(&engine, topics).await?;
+        crate::tables::topics::add_topic_filter(&engine, topics).await?;
     }
     engine.add_selected(settings.and_then(|own| own.filter.as_deref()), chrono::Utc::now()).await?;
-    engine.step_rows(sql_file!("graph/days")).await
+    engine.step_rows(sql_file!("queries/days")).await
 }
 
 fn undated(days: &[Day]) -> u64 {
@@ -62,7 +62,7 @@ pub(super) async fn plan(
     let starts: BTreeSet<NaiveDate> = days.iter().filter_map(|day| Some(unit.start(day.day?))).collect();
     let (Some(first), Some(last)) = (starts.first(), starts.last()) else {
         if days.is_empty() {
-            bail!(super::NOTHING_SELECTED);
+            bail!(super::settings::NOTHING_SELECTED);
         }
         bail!(
             "--per goes by `published`, and none of the {} has a date. \

@@ -1,107 +1,157 @@
-//! Runs the sparse product of units, which are pages or passages, and opens its `sums` into pairs of words.
+//! Runs a step that reads a view of `bag_products`, and opens its sums into pairs of words.
 //!
-//! Units that fit in memory are multiplied whole, by all cores. Otherwise each task multiplies a shard of
+//! Bags that fit in memory are multiplied whole, by all cores. Otherwise each task multiplies a shard of
 //! them and writes its sums out, and those are added up in ranges of words. Both ways give the same rows.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result};
-use datafusion::common::ScalarValue;
-use object_store::path::Path;
 
 use super::ranges::{self, Range};
 use crate::base::report::Progress;
-use crate::engine::{Action, Common, Engine, Inputs, Outcome, Piece, Source, SqlFile, Target, Task, Tuning, sql_file};
-use crate::store::{Access, layout};
+use crate::engine::{Action, Common, Inputs, Outcome, Piece, Run, Source, Step, Target, Task, Tuning, sql_file};
+use crate::store::layout;
 
-pub(super) enum Product {
-    Whole,
-    /// The partial sums of each step of units.
-    Sharded(HashMap<&'static str, Vec<Piece>>),
+/// A view like `SELECT … FROM bag_products('bags', …, 'words')`.
+struct Product {
+    view: &'static Step,
+    bags: &'static [String],
+    words: &'static str,
 }
 
-/// A SQL file that reads the `sums` of some steps of units, and these tables.
-pub(super) struct Pairs {
-    pub(super) units: &'static [&'static str],
-    pub(super) file: SqlFile,
-    pub(super) tables: &'static [&'static str],
-    pub(super) parameters: Vec<(&'static str, ScalarValue)>,
+impl Product {
+    fn of(view: &'static Step) -> Option<Self> {
+        let (words, bags) = view.quoted_inputs.split_last()?;
+        Some(Self { view, bags, words })
+    }
 }
 
-pub(super) struct Written {
-    pub(super) edges: u64,
-    /// Before pruning.
-    pub(super) pairs: u64,
+/// The products of one job, which share the partial sums of their bags.
+#[derive(Default)]
+pub(super) struct Products {
+    /// The first product decides for all, since it may free bags once it has their sums.
+    is_sharded: Option<bool>,
+    /// By the table of bags and that of words.
+    partial_sums: BTreeMap<(&'static str, &'static str), Vec<Piece>>,
+    pairs: BTreeMap<&'static str, u64>,
+}
+
+impl Products {
+    /// How many pairs a step saw, before any pruning.
+    pub(super) fn pairs_of(&self, step: &str) -> u64 {
+        self.pairs.get(step).copied().unwrap_or(0)
+    }
+
+    /// If the step sorts its rows, that holds within each range of source words, and the ranges are in order.
+    pub(super) async fn run(&mut self, run: &mut Run<'_>, step: &'static Step) -> Result<()> {
+        let (engine, read) = (run.engine(), run.reads(step, &[]));
+        let all: Vec<Product> = run.steps().iter().filter_map(Product::of).collect();
+        let own = all.iter().find(|product| read.contains(product.view.name()));
+        let own = own.with_context(|| format!("{} reads no view of bag_products", step.file))?;
+        let made: BTreeSet<&str> =
+            all.iter().flat_map(|product| product.bags).map(String::as_str).filter(|bags| engine.has(bags)).collect();
+        let bytes = made.iter().map(|bags| Ok(bytes_of(&engine.pieces(bags)?))).sum::<Result<usize>>()?;
+        let fits = bytes <= engine.budget().part() * engine.budget().cores && !engine.is_on_a_cluster();
+        let pairs = if *self.is_sharded.get_or_insert(!fits) {
+            self.multiply_shards(run, &all).await?;
+            self.merge(run, step, own).await?
+        } else {
+            multiply_whole(run, step, own).await?
+        };
+        self.pairs.insert(step.name(), pairs);
+        Ok(())
+    }
+
+    /// For all bags that are made so far, so that those which only products read can go.
+    async fn multiply_shards(&mut self, run: &Run<'_>, all: &[Product]) -> Result<()> {
+        let engine = run.engine();
+        for (bags, words) in all.iter().flat_map(|own| own.bags.iter().map(|bags| (bags.as_str(), own.words))) {
+            if !engine.has(bags) || !engine.has(words) || self.partial_sums.contains_key(&(bags, words)) {
+                continue;
+            }
+            let pieces = engine.pieces(bags)?;
+            let limit = ranges::share(engine, bytes_of(&pieces), engine.budget().part());
+            let task = |shard| Task {
+                inputs: Inputs::default().table("shard", Source::Step(shard)),
+                actions: vec![Action::Send(sql_file!("2_graph/sharding/partial_sums"))],
+                target: engine.step_target(),
+                failure: None,
+            };
+            let inputs = Inputs::default().table("words", engine.source(words)?);
+            let tasks = shards(pieces, limit).into_iter().map(task).collect();
+            let outcome =
+                engine.run_tasks("products", Common { tuning: Tuning::Streaming, inputs }, tasks, None).await?;
+            self.partial_sums.insert((bags, words), outcome.pieces);
+            let views: Vec<&str> = all.iter().filter(|own| own.words == words).map(|own| own.view.name()).collect();
+            if run.readers_left(bags).into_iter().all(|reader| !run.reads(reader, &views).contains(bags)) {
+                engine.delete_steps(&[bags]).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the number of pairs.
+    async fn merge(&self, run: &mut Run<'_>, step: &'static Step, product: &Product) -> Result<u64> {
+        let (engine, folder) = (run.engine(), run.folder_of(step));
+        let sums = product.bags.iter().filter_map(|bags| self.partial_sums.get(&(bags.as_str(), product.words)));
+        engine.add_pieces("partial_sums", sums.flatten().cloned().collect()).await?;
+        let loads = sql_file!("2_graph/sharding/word_loads");
+        engine.add_step(loads, &[]).await?;
+        let ranges = ranges::plan(engine, loads.name(), engine.budget().part() / 2).await?;
+        engine.delete_steps(&[loads.name()]).await?;
+
+        let (pieces, (inputs, actions)) = (engine.pieces("partial_sums")?, run.as_task(step, &[product.view.name()])?);
+        let merging = [
+            Action::Paced("gathered_sums".to_owned(), sql_file!("2_graph/sharding/gathered_sums")),
+            Action::Paced(product.view.name().to_owned(), sql_file!("2_graph/sharding/merged_sums")),
+        ];
+        let task = |(number, range): (usize, Range)| {
+            let overlaps =
+                |piece: &&Piece| piece.span.is_none_or(|(first, last)| first <= range.last && range.first <= last);
+            let own = Source::Step(pieces.iter().filter(overlaps).cloned().collect());
+            let target = match step.is_stored() {
+                true => Target::File(layout::part(&folder, number).into(), step.header.access),
+                false => engine.step_target(),
+            };
+            let actions = [&merging[..], &actions].concat();
+            Ok(Task { inputs: range.inputs()?.table("partial_sums", own), actions, target, failure: None })
+        };
+        let tasks = ranges.into_iter().enumerate().map(task).collect::<Result<_>>()?;
+        let Outcome { pieces, pairs } =
+            engine.run_tasks(step.name(), Common { tuning: Tuning::Streaming, inputs }, tasks, None).await?;
+        run.note_rows(step, pieces.iter().map(|piece| piece.rows).sum());
+        match step.is_stored() {
+            true => engine.add_files(step.name(), &[folder]).await?,
+            false => drop(engine.add_pieces(step.name(), pieces).await?),
+        }
+        match product.bags.iter().all(|bags| run.readers_left(bags).len() <= 1) {
+            true => engine.delete_steps(&["partial_sums"]).await?,
+            false => engine.forget(&["partial_sums"])?,
+        }
+        Ok(pairs)
+    }
+}
+
+/// Returns the number of pairs.
+async fn multiply_whole(run: &mut Run<'_>, step: &'static Step, product: &Product) -> Result<u64> {
+    let (engine, pairs) = (run.engine().tuned(Tuning::Streaming), Arc::new(AtomicU64::new(0)));
+    let progress = Mutex::new(Progress::start(step.name(), "words", Some(run.rows(product.words))));
+    let counted = Arc::clone(&pairs);
+    let count = move |words, pairs| {
+        progress.lock().unwrap_or_else(PoisonError::into_inner).advance(words);
+        counted.fetch_add(pairs, Ordering::Relaxed);
+    };
+    engine.add_paced(product.view.name(), engine.query(product.view.file, &[]).await?, count).await?;
+    run.run_query(step).await?;
+    // It can be read only once.
+    engine.forget(&[product.view.name()])?;
+    Ok(pairs.load(Ordering::Relaxed))
 }
 
 fn bytes_of(pieces: &[Piece]) -> usize {
     pieces.iter().map(|piece| piece.bytes).sum()
-}
-
-/// Adds `units`: the bags of these steps.
-pub(super) async fn add_units(engine: &Engine, steps: &[&str]) -> Result<()> {
-    let mut all: Option<datafusion::prelude::DataFrame> = None;
-    for step in steps {
-        let bags = engine.context().table(*step).await?.select_columns(&["bag"])?;
-        all = Some(if let Some(all) = all { all.union(bags)? } else { bags });
-    }
-    engine.add("units", all.context("a product needs units")?.into_view())
-}
-
-impl Product {
-    /// Needs `vocabulary`. It may delete the steps of units.
-    pub(super) async fn prepare(engine: &Engine, units: &[&'static str]) -> Result<Self> {
-        let budget = engine.budget();
-        let total = units.iter().map(|step| Ok(bytes_of(&engine.pieces(step)?))).sum::<Result<usize>>()?;
-        if total <= budget.part() * budget.cores && !engine.is_on_a_cluster() {
-            return Ok(Self::Whole);
-        }
-        let mut sums = HashMap::new();
-        for step in units {
-            let pieces = engine.pieces(step)?;
-            let limit = ranges::share(engine, bytes_of(&pieces), budget.part());
-            let task = |shard| Task {
-                inputs: Inputs::default().table("units", Source::Step(shard)),
-                actions: vec![Action::view(sql_file!("graph/sums")), Action::Send(sql_file!("graph/partial_sums"))],
-                target: engine.step_target(),
-                failure: None,
-            };
-            let common = Common { tuning: Tuning::Streaming, inputs: engine.inputs(&["vocabulary"])? };
-            let tasks = shards(pieces, limit).into_iter().map(task).collect();
-            let outcome = engine.run_tasks("products", common, tasks, None).await?;
-            engine.delete_steps(&[step]).await?;
-            sums.insert(*step, outcome.pieces);
-        }
-        Ok(Self::Sharded(sums))
-    }
-
-    /// Makes the rows a step. If the file sorts them, that holds within each range of source words, and the ranges are in order.
-    pub(super) async fn add_step(&self, engine: &Engine, pairs: Pairs) -> Result<()> {
-        let name = pairs.file.name();
-        if let Self::Sharded(sums) = self {
-            let outcome = merge(engine, sums, &pairs, |_| engine.step_target()).await?;
-            return engine.add_pieces(name, outcome.pieces).await.map(drop);
-        }
-        let (whole, _) = multiply(engine, &pairs).await?;
-        whole.add_step(pairs.file, &pairs.parameters).await?;
-        engine.share(&whole, &[name]).await
-    }
-
-    pub(super) async fn write_edges(self, engine: &Engine, pairs: Pairs, folder: &Path) -> Result<Written> {
-        if let Self::Sharded(sums) = self {
-            let part = |number| Target::File(layout::part(folder, number).into(), Access::Edges);
-            let outcome = merge(engine, &sums, &pairs, part).await?;
-            engine.delete_steps(&["partial_sums"]).await?;
-            return Ok(Written { edges: outcome.pieces.iter().map(|piece| piece.rows).sum(), pairs: outcome.pairs });
-        }
-        let (whole, total) = multiply(engine, &pairs).await?;
-        let query = whole.query(pairs.file, &pairs.parameters).await?;
-        let edges = whole.add_stored("edges", query, folder.clone(), Access::Edges).await?;
-        engine.delete_steps(pairs.units).await?;
-        Ok(Written { edges, pairs: total.load(Ordering::Relaxed) })
-    }
 }
 
 /// Runs of pieces. Each is filled to the limit, and passes it by less than a piece.
@@ -114,49 +164,4 @@ fn shards(pieces: Vec<Piece>, limit: usize) -> Vec<Vec<Piece>> {
         }
     }
     shards
-}
-
-/// A session with `sums`, and the count of its pairs as they pass.
-async fn multiply(engine: &Engine, pairs: &Pairs) -> Result<(Engine, Arc<AtomicU64>)> {
-    let whole = engine.fork(Tuning::Streaming, &[pairs.tables, pairs.units, &["vocabulary"]].concat()).await?;
-    add_units(&whole, pairs.units).await?;
-    let words = engine.rows_in("vocabulary")?;
-    let (progress, total) = (Mutex::new(Progress::start(pairs.file.name(), "words", Some(words))), Arc::default());
-    let counted: Arc<AtomicU64> = Arc::clone(&total);
-    let count = move |words, pairs| {
-        progress.lock().unwrap_or_else(PoisonError::into_inner).advance(words);
-        counted.fetch_add(pairs, Ordering::Relaxed);
-    };
-    whole.add_paced("sums", whole.query(sql_file!("graph/sums"), &[]).await?, count).await?;
-    Ok((whole, total))
-}
-
-async fn merge(
-    engine: &Engine,
-    sums: &HashMap<&str, Vec<Piece>>,
-    pairs: &Pairs,
-    target: impl Fn(usize) -> Target,
-) -> Result<Outcome> {
-    engine.add_pieces("partial_sums", pairs.units.iter().flat_map(|step| sums[step].clone()).collect()).await?;
-    let ranges = ranges::plan(engine, sql_file!("graph/word_loads"), engine.budget().part() / 2).await?;
-    let pieces = engine.pieces("partial_sums")?;
-    let task = |(number, range): (usize, Range)| {
-        let overlaps =
-            |piece: &&Piece| piece.span.is_none_or(|(first, last)| first <= range.last && range.first <= last);
-        Ok(Task {
-            inputs: range
-                .inputs()?
-                .table("partial_sums", Source::Step(pieces.iter().filter(overlaps).cloned().collect())),
-            actions: vec![
-                Action::Paced("gathered".to_owned(), sql_file!("graph/gathered")),
-                Action::Paced("sums".to_owned(), sql_file!("graph/merged")),
-                Action::Send(pairs.file),
-            ],
-            target: target(number),
-            failure: None,
-        })
-    };
-    let tasks = ranges.into_iter().enumerate().map(task).collect::<Result<_>>()?;
-    let inputs = engine.inputs(pairs.tables)?.parameters(&pairs.parameters)?;
-    engine.run_tasks(pairs.file.name(), Common { tuning: Tuning::Streaming, inputs }, tasks, None).await
 }

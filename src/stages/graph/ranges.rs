@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Deserialize;
 
-use crate::engine::{self, Engine, Inputs, SqlFile, sql_file};
+use crate::engine::{self, Engine, Inputs, sql_file};
 
 #[derive(Clone, Copy, Default, Deserialize)]
 pub(super) struct Range {
@@ -26,13 +26,12 @@ pub(super) fn share(engine: &Engine, total: usize, most: usize) -> usize {
     total.div_ceil(engine.budget().cores).max(LEAST_SHARE).min(most)
 }
 
-/// Cuts the ids that the file gives bytes for. There is always one range at least.
-pub(super) async fn plan(engine: &Engine, loads: SqlFile, most: usize) -> Result<Vec<Range>> {
-    engine.add_step(loads, &[]).await?;
-    engine.alias("loads", loads.name()).await?;
+/// Cuts the ids that a table gives bytes for. There is always one range at least.
+pub(super) async fn plan(engine: &Engine, loads: &str, most: usize) -> Result<Vec<Range>> {
+    engine.alias("loads", loads).await?;
     let limits = [("cores", engine.budget().cores), ("least", LEAST_SHARE), ("most", most)];
     let limits = limits.map(|(name, limit)| (name, (limit as i64).into()));
-    let ranges = engine::rows(engine.query(sql_file!("graph/ranges"), &limits).await?).await?;
-    engine.forget(&["loads", loads.name()])?;
+    let ranges = engine::rows(engine.query(sql_file!("2_graph/sharding/ranges"), &limits).await?).await?;
+    engine.forget(&["loads"])?;
     Ok(if ranges.is_empty() { vec![Range::default()] } else { ranges })
 }

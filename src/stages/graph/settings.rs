@@ -40,3 +40,6 @@ impl GraphSettings {
         }
     }
 }
+
+pub(super) const NOTHING_SELECTED: &str =
+    "--where leaves no document that is not a duplicate. Try the condition with `wordloom sql` on `documents`";

@@ -35,7 +35,7 @@ impl Known {
         let (store, mut fetches) = (engine.store(), HashSet::new());
         engine.add_fetch_table("pages", &layout::pages()).await?;
         let note = |row: Stored| fetches.extend([identity(&row.url, row.time, row.digest.as_deref())]);
-        engine::for_each_row(engine.query(sql_file!("import/fetches"), &[]).await?, note).await?;
+        engine::for_each_row(engine.query(sql_file!("queries/import/fetches"), &[]).await?, note).await?;
         let marks = store.list(&layout::imports()).await?;
         Ok(Self { fetches, marks: marks.iter().filter_map(|file| file.location.filename().map(Into::into)).collect() })
     }

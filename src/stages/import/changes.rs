@@ -30,7 +30,7 @@ impl Changes {
             is_newest: bool,
         }
         engine.add_fetch_table("pages", &layout::pages()).await?;
-        engine.add_view(sql_file!("extract/answers"), &[]).await?;
+        engine.add_view(sql_file!("1_extract/responses"), &[]).await?;
         let mut changes = Self::default();
         let note = |row: Stored| {
             let (key, body) = (xxh3_64(row.key.as_bytes()), xxh3_64(row.digest.as_bytes()));
@@ -40,7 +40,7 @@ impl Changes {
                 changes.older.insert((key, body));
             }
         };
-        engine::for_each_row(engine.query(sql_file!("import/stored"), &[]).await?, note).await?;
+        engine::for_each_row(engine.query(sql_file!("queries/import/stored"), &[]).await?, note).await?;
         Ok(changes)
     }
 

@@ -20,12 +20,11 @@ use url::{Position, Url};
 
 use crate::store::{Location, S3Options, Store};
 use crate::web::guard::{Guard, PRIVATE_ADDRESS};
-use crate::web::{self, HostPattern, USER_AGENT};
+use crate::web::{self, HostPattern, MAX_REDIRECTS, USER_AGENT};
 
 /// Common Crawl often answers 503 for a while.
 const TRIES: u32 = 6;
 const SILENCE: Duration = Duration::from_secs(60);
-const MAX_REDIRECTS: usize = 5;
 
 pub(super) struct Remote {
     s3: S3Options,
@@ -126,11 +125,12 @@ struct Download {
 async fn download(url: &Url) -> Result<(Chunks, Option<String>)> {
     let guard = Guard::new(HostPattern::of(url).into_iter().chain(web::guard::proxy_hosts()).collect(), Vec::new());
     let own_guard = guard.clone();
-    let redirects = redirect::Policy::custom(move |attempt| match attempt.previous().len() {
-        _ if own_guard.refuses_outright(attempt.url()) => attempt.error(PRIVATE_ADDRESS),
-        ..=MAX_REDIRECTS => attempt.follow(),
-        _ => attempt.stop(),
-    });
+    let redirects =
+        redirect::Policy::custom(move |attempt| match u8::try_from(attempt.previous().len()).unwrap_or(u8::MAX) {
+            _ if own_guard.refuses_outright(attempt.url()) => attempt.error(PRIVATE_ADDRESS),
+            ..=MAX_REDIRECTS => attempt.follow(),
+            _ => attempt.stop(),
+        });
     let client = Client::builder().user_agent(USER_AGENT).dns_resolver(Arc::new(guard)).redirect(redirects);
     let client = client.connect_timeout(SILENCE).read_timeout(SILENCE).build().context("cannot set up HTTP")?;
     let mut download = Download { client, url: url.clone(), validator: None, received: 0, failures: 0 };

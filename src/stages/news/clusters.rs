@@ -2,11 +2,16 @@
 //!
 //! A group looks for partners only under its chief terms, and there only among those nearest in time, so a round is linear.
 
+use std::sync::Arc;
+
+use anyhow::Result;
+use arrow::array::{ArrayRef, Float32Array, Int64Array, RecordBatch};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::vectors::{Article, TERMS_PER_ARTICLE};
+use super::vectors::{self, Article, TERMS_PER_ARTICLE};
 use crate::algo::sparse::{Vector, dot, strongest, sum};
+use crate::engine::Engine;
 
 /// The least likeness at which two groups are one story.
 const SAME_STORY: f32 = 0.335;
@@ -23,6 +28,9 @@ const TERMS_PER_GROUP: usize = 400;
 const CHIEF_TERMS: usize = 24;
 const NEIGHBOURS_PER_TERM: usize = 100;
 const PARTNERS_COMPARED: usize = 12;
+
+/// Its vector as an article and as a group, its chief terms twice, and its share of the terms' counts.
+const BYTES_PER_ARTICLE: usize = 2_000;
 
 #[derive(Default)]
 struct Group {
@@ -62,8 +70,21 @@ impl Group {
     }
 }
 
+/// Reads `article_terms`, and gives each article's `id`, `group_id` and `centrality`. A group has its earliest article's id.
+pub(super) async fn of_articles(engine: &Engine) -> Result<RecordBatch> {
+    let _memory = engine.reserve("stories", engine.rows_in("article_terms")? as usize * BYTES_PER_ARTICLE)?;
+    let articles = vectors::read(engine).await?;
+    let found = find(&articles);
+    let columns: [(_, ArrayRef); 3] = [
+        ("id", Arc::new(Int64Array::from_iter_values(articles.iter().map(|article| article.id)))),
+        ("group_id", Arc::new(Int64Array::from_iter_values(found.iter().map(|(earliest, _)| articles[*earliest].id)))),
+        ("centrality", Arc::new(Float32Array::from_iter_values(found.iter().map(|(_, own)| (own * 1e4).round())))),
+    ];
+    Ok(RecordBatch::try_from_iter(columns)?)
+}
+
 /// For each article, the place of its group's earliest member, and how near it is to the group's middle.
-pub(super) fn find(articles: &[Article]) -> Vec<(usize, f32)> {
+fn find(articles: &[Article]) -> Vec<(usize, f32)> {
     let alone = |(place, own): (usize, &Article)| {
         let days = own.day.map_or((0.0, 0.0), |day| (day, 1.0));
         Group::of(vec![place], own.vector.clone(), (own.vector.len().max(1) as f32).ln(), days)

@@ -7,9 +7,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::items;
 use crate::web::fetch::{Fetch, Kind};
-use crate::web::url_hash;
+use crate::web::{end_of_redirects, url_hash};
 
-const MOST_REDIRECTS: usize = 10;
 /// A page that fails is asked for this often, which is three polls with their retries, and within this time.
 const MOST_TRIES: u32 = 9;
 const PATIENCE: Duration = Duration::from_secs(3 * 86_400);
@@ -73,8 +72,7 @@ impl History {
 
     /// The URL to fetch for this page, unless it has its answer or has had its tries.
     pub(super) fn wanted<'a>(&'a self, url: &'a str) -> Option<&'a str> {
-        let chain = std::iter::successors(Some(url), |url| self.redirects.get(&url_hash(url)).map(String::as_str));
-        let end = chain.take(MOST_REDIRECTS).last()?;
+        let end = end_of_redirects(&self.redirects, url);
         let hash = url_hash(end);
         (!self.answered.contains(&hash) && self.failures.get(&hash).is_none_or(|tries| *tries < MOST_TRIES))
             .then_some(end)

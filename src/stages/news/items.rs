@@ -11,7 +11,7 @@ use crate::parse::page::RECORD_TYPE;
 use crate::web::fetch::{Fetch, Kind, SOURCE_HEADER};
 use crate::web::url_key;
 
-/// The names of a row's headers. `sql/tables/items.sql` and `sql/extract/feed_dates.sql` know them too.
+/// The names of a row's headers. `sql/views/items.sql` and `sql/1_extract/feed_dates.sql` know them too.
 pub(crate) const SOURCE: &str = SOURCE_HEADER;
 pub(super) const ID: &str = "id";
 const FEED: &str = "feed";

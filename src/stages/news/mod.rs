@@ -8,4 +8,5 @@ mod list;
 pub(crate) mod poll;
 mod round;
 pub(crate) mod settings;
+mod story_ids;
 mod vectors;

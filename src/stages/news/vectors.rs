@@ -17,15 +17,15 @@ pub(super) struct Article {
     pub(super) vector: Vector,
 }
 
-/// Reads the step `terms` twice: for how common each term is, and then for the weights. Sorted by id.
+/// Reads the step `article_terms` twice: for how common each term is, and then for the weights. Sorted by id.
 pub(super) async fn read(engine: &Engine) -> Result<Vec<Article>> {
-    let (mut spread, total) = (FxHashMap::<u32, u32>::default(), engine.rows_in("terms")? as f32);
+    let (mut spread, total) = (FxHashMap::<u32, u32>::default(), engine.rows_in("article_terms")? as f32);
     let count = |rows: &RecordBatch| {
         (0..rows.num_rows())
             .flat_map(|row| terms_at(rows, row))
             .for_each(|(term, _)| *spread.entry(term).or_default() += 1);
     };
-    engine.scan_step("terms", count).await?;
+    engine.scan_step("article_terms", count).await?;
     // In full, rarity would punish the words of the largest stories.
     let weight = |(term, uses): (u32, f32)| {
         (term, (1.0 + uses.ln()) * (1.0 + ((total + 1.0) / (spread[&term] + 1) as f32).ln()).sqrt())
@@ -44,7 +44,7 @@ pub(super) async fn read(engine: &Engine) -> Result<Vec<Article>> {
             });
         }
     };
-    engine.scan_step("terms", add).await?;
+    engine.scan_step("article_terms", add).await?;
     articles.sort_by_key(|article| article.id);
     Ok(articles)
 }

@@ -128,7 +128,7 @@ async fn prune_caches(remover: &mut Remover<'_>, extractions: &[Extraction]) -> 
     let current = pages.iter().map(|name| layout::readings(page::VERSION).join(name.as_str()));
     let candidates = extractions.first().map(Extraction::candidates).unwrap_or_default();
     let needed: HashSet<Path> =
-        extractions.iter().flat_map(Extraction::readings).chain(current).chain(candidates).collect();
+        extractions.iter().flat_map(Extraction::parsed_pages).chain(current).chain(candidates).collect();
     for folder in [layout::READINGS, layout::CANDIDATES] {
         for file in store.list(&folder.into()).await?.into_iter().filter(|file| !needed.contains(&file.location)) {
             remove(remover, std::slice::from_ref(&file.location), "files of outdated readings", file.location.as_ref())

@@ -138,13 +138,12 @@ pub(crate) struct Classification {
 }
 
 impl Classification {
-    pub(crate) fn table(&self, name: &str) -> Path {
-        layout::classification(&self.id).join(name)
+    pub(crate) fn folder(&self) -> Path {
+        layout::classification(&self.id)
     }
 
-    /// Each document's votes, from which `topics` is cut.
-    pub(crate) fn verdicts(&self) -> Path {
-        self.table("verdicts")
+    pub(crate) fn table(&self, name: &str) -> Path {
+        self.folder().join(name)
     }
 }
 

@@ -51,7 +51,7 @@ pub(crate) struct Sizes {
 }
 
 impl Extraction {
-    pub(crate) fn readings(&self) -> Vec<Path> {
+    pub(crate) fn parsed_pages(&self) -> Vec<Path> {
         self.files.iter().map(|file| layout::readings(self.version).join(file.as_str())).collect()
     }
 
@@ -59,8 +59,12 @@ impl Extraction {
         self.candidates.iter().filter_map(|path| Path::parse(path).ok()).collect()
     }
 
+    pub(crate) fn folder(&self) -> Path {
+        layout::extract(&self.id)
+    }
+
     pub(crate) fn table(&self, name: &str) -> Path {
-        layout::extract(&self.id).join(name)
+        self.folder().join(name)
     }
 }
 

@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 pub(crate) use classification::{Balance, Classification, Features, PartKind, Scheme, StoredModel, Weighting};
 pub(crate) use extraction::{ExtractSettings, Extraction, Sizes};
 pub(crate) use news_build::NewsBuild;
-pub(crate) use snapshot::{Ingredient, Pruning, Snapshot, TopicFilter};
+pub(crate) use snapshot::{Dropped, Ingredient, Pruning, Snapshot, TopicFilter};
 
 use super::{Store, layout};
 

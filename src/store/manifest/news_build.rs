@@ -29,8 +29,12 @@ impl NewsBuild {
         Self { id, first_id, articles: 0, stories: 0, next_story_id, version, languages: Vec::new() }
     }
 
+    pub(crate) fn folder(&self) -> Path {
+        layout::news_build(&self.id)
+    }
+
     pub(crate) fn table(&self, name: &str) -> Path {
-        layout::news_build(&self.id).join(name)
+        self.folder().join(name)
     }
 }
 

@@ -158,8 +158,13 @@ impl Snapshot {
             )),
         })
     }
+
+    pub(crate) fn folder(&self) -> Path {
+        layout::graph(&self.id)
+    }
+
     pub(crate) fn table(&self, name: &str) -> Path {
-        layout::graph(&self.id).join(name)
+        self.folder().join(name)
     }
 }
 

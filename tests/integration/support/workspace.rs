@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 pub(crate) struct Workspace {
     folder: TempDir,
@@ -45,10 +47,18 @@ impl Workspace {
         Self { folder: TempDir::new().unwrap(), variables: Vec::new() }
     }
 
+    /// The first call builds it, and the others get a copy.
     pub(crate) fn with_demo_graph() -> Self {
+        static FILES: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
+            let workspace = Workspace::new();
+            workspace.ok(&["crawl", "--demo", "--delay", "0s"]);
+            workspace.ok(&["graph"]);
+            let paths = WalkDir::new(workspace.path("")).into_iter().map(|entry| entry.unwrap().into_path());
+            let name = |path: &Path| path.strip_prefix(workspace.path("")).unwrap().to_str().unwrap().to_owned();
+            paths.filter(|path| path.is_file()).map(|path| (name(&path), std::fs::read(path).unwrap())).collect()
+        });
         let workspace = Self::new();
-        workspace.ok(&["crawl", "--demo", "--delay", "0s"]);
-        workspace.ok(&["graph"]);
+        FILES.iter().for_each(|(name, bytes)| workspace.write(name, bytes));
         workspace
     }
 

@@ -24,7 +24,7 @@ const ABOUT_THE_SITE: &str = "about accessibility advertise advertising and care
     team terms us use with";
 const SEARCH_PARAMETERS: [&str; 8] = ["q", "s", "k", "query", "search", "keyword", "keywords", "text"];
 
-/// `sql/tables/sites.sql` knows these names.
+/// `sql/views/sites.sql` knows these names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Genre {

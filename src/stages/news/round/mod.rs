@@ -82,9 +82,9 @@ impl<'a> Round<'a> {
             failed,
         };
         for number in 0..round.sources.len() {
-            let Source { url, feed, fetched_at, etag, last_modified, .. } = round.sources[number].clone();
+            let Source { url, feed, fetched_at, validators, .. } = round.sources[number].clone();
             if let Some(fetched_at) = fetched_at {
-                round.client.remember(&fetched_at, [etag, last_modified].map(|own| own.map(Box::from)));
+                round.client.remember(&fetched_at, validators);
             }
             round.visits[number].has_been_home = feed.as_ref().is_none_or(|feed| *feed == url);
             round.wait_for(feed.as_ref().unwrap_or(&url), number);

@@ -40,8 +40,8 @@ pub(super) struct Leads(HashMap<u64, Lead>);
 impl Leads {
     pub(super) fn ask_for_sections(&mut self, client: &mut PoliteClient, sources: &[Source]) {
         for (source, own) in sources.iter().enumerate() {
-            for Section { link, url, etag, last_modified } in own.sections.iter().cloned() {
-                client.remember(&url, [etag, last_modified].map(|own| own.map(Box::from)));
+            for Section { link, url, validators } in own.sections.iter().cloned() {
+                client.remember(&url, validators);
                 client.ask(&url, 1);
                 self.0.insert(url_hash(&url), Lead { source, link, role: Role::Section });
             }
@@ -66,9 +66,9 @@ impl Leads {
             self.0.entry(url_hash(target)).or_insert(lead);
             return None;
         }
-        let (sections, header) = (&mut sources[lead.source].sections, |name| row.headers.get(name).map(str::to_owned));
+        let sections = &mut sources[lead.source].sections;
         let (place, url) = (sections.iter().position(|own| own.link == lead.link), row.url.clone());
-        let section = Section { link: lead.link, url, etag: header("etag"), last_modified: header("last-modified") };
+        let section = Section { link: lead.link, url, validators: row.headers.validators() };
         match (lead.role, place) {
             (Role::Section, Some(place)) if is_refusal(row) => {
                 sections.remove(place);

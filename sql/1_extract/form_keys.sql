@@ -1,0 +1,12 @@
+-- One row is a form with a key that some of its uses have, but for the runs of words that are too rare to be phrases.
+-- A phrase that a record or the user gave has no `first_key`, since it need not prove itself.
+-- @plan as_written
+SELECT
+    form, key, max(chosen) AS chosen, sum(uses) AS uses, sum(capitals) AS capitals,
+    count(*) FILTER (WHERE is_original) AS pages,
+    bool_or(place IS NOT NULL AND score IS NULL) AS is_given,
+    CASE WHEN count(first_key) = count(*) THEN min(first_key) END AS first_key,
+    CASE WHEN count(last_key) = count(*) THEN min(last_key) END AS last_key
+FROM recurring_keys RIGHT JOIN content_candidates ON hash = CASE WHEN first_key IS NOT NULL THEN hash_of(key) END
+WHERE first_key IS NULL OR hash IS NOT NULL
+GROUP BY form, key

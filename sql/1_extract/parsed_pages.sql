@@ -1,0 +1,45 @@
+-- One row is a response of the file $file, parsed by itself: nothing here depends on any other fetch.
+-- `problem` says why it is no document.
+-- @materialize internal
+-- @stored_as readings
+-- @rust src/stages/extract/parsed_pages.rs
+WITH parsed AS (
+    SELECT
+        url, key, host, fetch_id, fetch_time, complete, status, redirect_to,
+        read_page(url, headers, CASE WHEN status < 300 AND redirect_to IS NULL THEN body END) AS page
+    FROM responses
+)
+
+SELECT
+    url, key, host, fetch_id, fetch_time, complete, redirect_to,
+    url_key(redirect_to) AS redirect_key,
+    CASE
+        WHEN redirect_to IS NOT NULL THEN 'redirects'
+        WHEN status >= 400 THEN 'not found'
+        ELSE page['problem']
+    END AS problem,
+    page['title'] AS title,
+    page['language'] AS language,
+    CASE WHEN page['published'] <= fetch_time THEN page['published'] END AS published,
+    page['author'] AS author,
+    page['picture'] AS picture,
+    CASE WHEN redirect_to IS NULL AND status < 300 THEN page['genre'] END AS genre,
+    page['records'] AS records,
+    page['layout'] AS layout,
+    page['family'] AS family,
+    page['spares'] AS spares,
+    page['cues'] AS cues,
+    page['pictures'] AS pictures,
+    page['is_record'] AS is_record,
+    page['trimmings'] AS trimmings,
+    page['canonical_key'] AS canonical_key,
+    page['text'] AS text,
+    page['text_digest'] AS text_digest,
+    minhash(page['text']) AS signature,
+    page['blocks'] AS blocks,
+    block_keys(page['blocks']) AS block_keys,
+    page['links'] AS links,
+    cardinality(page['links']) > 0 AS has_links,
+    page['given_keywords'] AS given_keywords,
+    $file AS file
+FROM parsed

@@ -1,0 +1,4 @@
+-- One row is a word's `id` with its `direction`: a vector of length 1 and of up to 200 numbers.
+-- It is the word's row in a truncated SVD of the matrix `contexts`, so words that keep the same company point the same way.
+-- @reads contexts
+-- @rust src/stages/graph/embedding.rs

@@ -1,0 +1,3 @@
+-- One row is a word's `id` with its `community`, which the Leiden algorithm finds. The largest is 1.
+-- @reads neighbour_graph
+-- @rust src/stages/graph/communities.rs

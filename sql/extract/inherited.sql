@@ -1,3 +1,0 @@
--- One row is a reading from a replaced file, whose fetch is now in the file $file.
-SELECT earlier.* EXCEPT (file), $file AS file
-FROM (SELECT fetch_id FROM answers) kept RIGHT SEMI JOIN earlier ON earlier.fetch_id = kept.fetch_id

@@ -1,2 +1,0 @@
--- One row is the hash of a key that is used enough for `phrases` to consider it. Most runs of words come once.
-SELECT hash_of(key) AS hash FROM usable GROUP BY 1 HAVING count(*) > 1 OR sum(uses) >= 3

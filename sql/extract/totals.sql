@@ -1,9 +1,0 @@
--- The one row is the size of an extraction.
-SELECT * EXCEPT (with_keywords), documents - with_keywords AS without_keywords
-FROM (SELECT count(*) AS documents, count(duplicate_of) AS duplicates FROM documents)
-CROSS JOIN (SELECT count(*) AS keywords, count(*) FILTER (WHERE rank = 1) AS with_keywords FROM keywords)
-CROSS JOIN (SELECT count(*) AS links FROM links)
-CROSS JOIN (
-    SELECT coalesce(sum(cardinality(repeated)), 0) AS repeated_blocks, count(edits) AS edited
-    FROM standing JOIN revisions ON revisions.fetch_id = standing.fetch_id
-)

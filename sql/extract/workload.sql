@@ -1,2 +1,0 @@
--- The one row is how many readings need candidates, and whether their file had some before.
-SELECT count(*) AS pages, $had_some AS had_some FROM wanted

@@ -1,2 +1,0 @@
--- One row is a word with its sums from one shard of the units, packed for the disk.
-SELECT source, pack_bag(bag) AS packed, bag_size(bag) AS items FROM sums

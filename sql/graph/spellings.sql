@@ -1,2 +1,0 @@
--- One row is a spelling that leads to a word of the graph.
-SELECT spelling, word FROM vocabulary JOIN lexicon ON lexicon.id = vocabulary.id ORDER BY spelling

@@ -1,4 +1,0 @@
--- One row is a group and a story of the last build that share articles.
-SELECT group_id, story_id, count(*) AS shared
-FROM last_articles JOIN placed ON placed.url = last_articles.url
-GROUP BY group_id, story_id

@@ -1,0 +1,3 @@
+-- One row is a `group_id` with its `story_id`. A story's id goes to the group that has most of its articles, and is never used again.
+-- @reads clusters story_matches
+-- @rust src/stages/news/story_ids.rs

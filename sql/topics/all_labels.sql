@@ -1,0 +1,3 @@
+-- One row is a picture's `digest` with what the vision model sees in it: the saved rows, and one for each new picture.
+-- @reads saved_labels picture_bodies
+-- @rust src/stages/classify/pictures.rs

@@ -1,0 +1,3 @@
+-- One row is a document's `url` and `digest` with the model's `votes`: the saved rows, and one for each new document.
+-- @reads saved_predictions document_parts
+-- @rust src/stages/classify/predict.rs

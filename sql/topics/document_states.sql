@@ -1,0 +1,18 @@
+-- One row is a document with its pictures. `digest` changes with its fetch, its edits, and what is seen of its pictures.
+WITH seen AS (
+    SELECT
+        fetch_id,
+        array_agg(named_struct('url', url, 'caption', caption, 'sights', sights, 'problem', problem) ORDER BY url) AS pictures,
+        bit_xor(hash_of(concat(url, picture_labels.digest))) AS pictures_digest
+    FROM picture_labels RIGHT JOIN page_pictures ON page_pictures.digest = picture_labels.digest
+    GROUP BY fetch_id
+),
+
+kept AS (
+    SELECT url, page_status.fetch_id, repeated, edits, variant
+    FROM page_edits RIGHT JOIN page_status ON page_status.fetch_id = page_edits.fetch_id
+    WHERE problem IS NULL
+)
+
+SELECT url, kept.fetch_id, repeated, edits, pictures, hash_of(concat(kept.fetch_id, ' ', variant, ' ', pictures_digest)) AS digest
+FROM seen RIGHT JOIN kept ON kept.fetch_id = seen.fetch_id

@@ -1,2 +1,0 @@
--- The one row is the number of documents that came after the last `classify run`.
-SELECT count(*) AS documents FROM verdicts RIGHT ANTI JOIN documents ON documents.url = verdicts.url

@@ -1,0 +1,128 @@
+//! One run of the graph job: its inputs, its parameters, and the steps that are not plain queries.
+
+use anyhow::{Result, bail};
+use datafusion::common::ScalarValue;
+
+use super::product::Products;
+use super::settings::{GraphSettings, NOTHING_SELECTED};
+use super::{communities, embedding, loss, page_ranges};
+use crate::base::report;
+use crate::engine::{Engine, Job, Materialize, Run, Tuning, sql_file};
+use crate::store::manifest::{Dropped, Extraction, Ingredient, Pruning, Snapshot};
+use crate::store::{Access, layout};
+use crate::tables::topics::{self, TOPIC_FILTER};
+use crate::tables::{Catalog, RELATED_PER_WORD, Table, jobs};
+
+/// Writes the tables of the snapshot `id`, and returns its manifest. `last` is the one that it takes the place of.
+pub(super) async fn snapshot(
+    job: &Engine,
+    extraction: &Extraction,
+    settings: &GraphSettings,
+    last: Option<&Snapshot>,
+    id: &str,
+) -> Result<Snapshot> {
+    let (engine, dataflow) =
+        (job.fresh(Tuning::Usual), if settings.counts_only { &jobs::COUNT_GRAPH } else { &jobs::GRAPH });
+    add_inputs(&engine, dataflow, extraction).await?;
+    if !settings.topics.is_empty() {
+        store_topic_filter(&engine, settings, id).await?;
+    }
+    let created = chrono::Utc::now();
+    engine.add_selected(settings.filter.as_deref(), created).await?;
+
+    let mut run = Run::start(dataflow, &engine, layout::graph(id))?;
+    run.until("corpus").await?;
+    let documents = run.rows("corpus");
+    if documents == 0 {
+        bail!(NOTHING_SELECTED);
+    }
+    report::warn_if_unoptimised(documents);
+    loss::check(&engine, settings, last, documents).await?;
+    let pruning = settings.pruning(documents);
+    set_parameters(&mut run, extraction, settings, documents, pruning)?;
+
+    let mut products = Products::default();
+    while let Some(step) = run.next_in_rust().await? {
+        match step.rust_module() {
+            Some("page_ranges") => page_ranges::run(&run, step).await?,
+            Some("product") => products.run(&mut run, step).await?,
+            Some("embedding") => engine.add_computed(step.name(), embedding::of_contexts(&engine)).await?,
+            Some("communities") => engine.add_computed(step.name(), communities::find(&engine)).await?,
+            _ => return Err(step.unknown_module()),
+        }
+    }
+
+    let tables = run.steps().iter().filter(|step| step.header.materialize == Materialize::Table);
+    let must_meet = run.parameter("min_together").is_ok_and(|least| *least == ScalarValue::from(1_i64));
+    Ok(Snapshot {
+        id: id.to_owned(),
+        name: settings.name.clone(),
+        created,
+        extraction: extraction.id.clone(),
+        filter: settings.filter.clone(),
+        as_of: settings.as_of,
+        topics: settings.topics.clone(),
+        period: settings.period.clone(),
+        has_index: !settings.counts_only,
+        pruning: Pruning { must_meet, ..pruning },
+        counts_only: settings.counts_only,
+        without: settings.without.clone(),
+        language: run.parameter("language")?.try_as_str().flatten().map(str::to_owned),
+        documents,
+        rows: tables.map(|step| (step.file.stored_name().to_owned(), run.rows(step.name()))).collect(),
+        dropped: Dropped {
+            words: run.rows("document_frequencies").saturating_sub(run.rows(Table::Words.name())),
+            pairs: products.pairs_of(Table::Edges.name()).saturating_sub(run.rows(Table::Edges.name())),
+        },
+    })
+}
+
+/// A step may read `word_forms`, and any table that users can.
+async fn add_inputs(engine: &Engine, dataflow: &Job, extraction: &Extraction) -> Result<()> {
+    let (steps, mut catalog) = (dataflow.steps()?, Catalog::of_extraction(engine, extraction));
+    catalog.add(Table::Documents).await?;
+    for input in steps.iter().flat_map(|step| &step.inputs) {
+        if let Some(table) = Table::named(input).filter(|_| steps.iter().all(|step| step.name() != input)) {
+            catalog.add(table).await?;
+        }
+    }
+    engine.add_stored_step(sql_file!("1_extract/word_forms"), &extraction.folder()).await
+}
+
+/// A later `classify run` must not change what this snapshot quotes from.
+async fn store_topic_filter(engine: &Engine, settings: &GraphSettings, id: &str) -> Result<()> {
+    topics::add_topic_filter(engine, &settings.topics).await?;
+    topics::warn_of_unclassified(engine).await?;
+    let (name, folder) = (TOPIC_FILTER.name(), layout::graph(id).join(TOPIC_FILTER.stored_name()));
+    if engine.add_stored(name, engine.context().table(name).await?, folder, Access::Scan).await? == 0 {
+        bail!(
+            "no document has such a best topic. `SELECT topic, count(*) FROM topics GROUP BY topic` lists those that do"
+        );
+    }
+    Ok(())
+}
+
+/// `sql/README.md` lists these.
+fn set_parameters(
+    run: &mut Run<'_>,
+    extraction: &Extraction,
+    settings: &GraphSettings,
+    documents: u64,
+    pruning: Pruning,
+) -> Result<()> {
+    run.set(&[
+        ("documents", (documents as i64).into()),
+        ("counts_only", settings.counts_only.into()),
+        ("min_pages", i64::from(pruning.min_pages).into()),
+        ("or_passages", pruning.or_passages.map(i64::from).into()),
+        ("min_count", i64::from(pruning.min_count).into()),
+        ("must_meet", pruning.must_meet.into()),
+        ("neighbours", i64::from(RELATED_PER_WORD).into()),
+        ("rules", serde_json::to_string(&extraction.settings.words)?.into()),
+    ]);
+    for part in Ingredient::ALL {
+        let name = format!("with_{}", part.name().replace('-', "_"));
+        run.set(&[(&name, (!settings.without.contains(&part)).into())]);
+    }
+    Ok(())
+}
