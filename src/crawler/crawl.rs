@@ -9,9 +9,9 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
-use super::fetcher::{Fetcher, Reply, send_requests};
+use super::fetcher::{Fetcher, send_requests};
 use super::journal::{self, Journal};
-use super::planner::{Planner, Request};
+use super::planner::{Planner, Reply, Request};
 use super::resume;
 use super::shards::Peers;
 use super::summary::{Ending, ShowRows, Summary};
@@ -56,7 +56,7 @@ impl<'a> Crawl<'a> {
         Ok(Self {
             store,
             settings,
-            planner: Planner::new(settings, restored.frontier, restored.rests),
+            planner: Planner::new(settings, restored.frontier, restored.owed),
             fetcher: Arc::new(fetcher),
             in_flight: JoinSet::new(),
             journal: Journal::new(store, lease.id(), settings.patience),

@@ -12,7 +12,7 @@ use tokio::task::JoinSet;
 use tokio::time::Instant;
 use url::Url;
 
-use super::planner::{Planner, Request, Task};
+use super::planner::{Planner, Reply, Request, Task};
 use super::secrets::Secrets;
 use crate::base::error::wrong_call;
 use crate::crawler::settings::CrawlSettings;
@@ -30,13 +30,6 @@ const MAX_MEDIA_BYTES: usize = 64 << 10;
 const LARGE_BYTES: usize = 256 << 10;
 /// Idle connections stay open for a few seconds each, and a wide crawl has thousands.
 const WANTED_OPEN_FILES: u64 = 65_536;
-
-pub(super) struct Reply {
-    pub(super) row: Fetch,
-    /// When the last byte came, which is when the host's pause starts.
-    pub(super) ended: Instant,
-    pub(super) shortcoming: Shortcoming,
-}
 
 pub(crate) struct Fetcher {
     guard: Guard,

@@ -9,7 +9,7 @@ use url::{Position, Url};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::queue::Queue;
-use super::scope::{Scope, Verdict};
+use super::scope::{Scope, Verdict, Visit};
 use super::traps::Traps;
 use crate::base::report::Tally;
 use crate::web::fetch::{Fetch, Kind};
@@ -21,18 +21,6 @@ const RECENT_LINKS: usize = 1 << 18;
 const NO_ROOM: &str = "sightings of links that the frontier had no room for; run again, or raise --memory";
 
 pub(super) type SiteId = usize;
-
-#[derive(Clone, Debug)]
-pub(super) struct Visit {
-    pub(super) url: Url,
-    /// For a sitemap, the indexes above it.
-    pub(super) depth: u32,
-    pub(super) is_sitemap: bool,
-    /// In this run.
-    pub(super) failures: u8,
-    /// It got its tries back once, as its site was down. It may be what brings the site down.
-    pub(super) was_refunded: bool,
-}
 
 /// Where a stored row comes from.
 #[derive(Clone, Copy, PartialEq)]

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::frontier::{SiteId, Visit};
+use super::frontier::SiteId;
+use super::scope::Visit;
 use crate::base::report;
 use crate::crawler::settings::CrawlSettings;
 use crate::web::fetch::{CHALLENGE, CUT_CONNECTION, Fetch};

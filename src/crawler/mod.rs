@@ -5,6 +5,7 @@ mod fetcher;
 mod frontier;
 mod health;
 mod journal;
+mod owed_pauses;
 mod planner;
 mod polite_client;
 mod politeness;

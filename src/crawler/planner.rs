@@ -6,13 +6,14 @@ use std::time::Duration;
 use tokio::time::Instant;
 use url::Url;
 
-use super::fetcher::Reply;
-use super::frontier::{Frontier, SiteId, Source, Visit};
+use super::frontier::{Frontier, SiteId, Source};
 use super::health::{Failure, Health, Network, Wait, backoff};
+use super::owed_pauses::{LONGEST_PAUSE, OwedPauses};
 use super::politeness::Politeness;
-use super::resume::Rests;
+use super::scope::Visit;
 use crate::base::report::Tally;
 use crate::crawler::settings::CrawlSettings;
+use crate::parse::page::Shortcoming;
 use crate::web::fetch::Fetch;
 use crate::web::guard::PRIVATE_ADDRESS;
 use crate::web::robots::Rules;
@@ -21,8 +22,6 @@ use crate::web::{PRODUCT_TOKEN, Validators, domain_of, server_name, url_hash};
 /// RFC 9309's limits for robots.txt.
 const MAX_ROBOTS_REDIRECTS: u8 = 5;
 const ROBOTS_LIFETIME: Duration = Duration::from_secs(24 * 3_600);
-/// The crawl does not stay for a host that asks for a longer pause than this.
-pub(super) const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 const LONG_PAUSE: &str = "the host asked for a long pause";
 
 pub(super) struct Request {
@@ -42,6 +41,13 @@ pub(super) enum Task {
     },
     /// Asks for robots.txt only to see whether anything answers.
     Witness,
+}
+
+pub(super) struct Reply {
+    pub(super) row: Fetch,
+    /// When the last byte came, which is when the host's pause starts.
+    pub(super) ended: Instant,
+    pub(super) shortcoming: Shortcoming,
 }
 
 #[derive(Default)]
@@ -80,7 +86,7 @@ pub(super) struct Planner<'a> {
     pub(super) frontier: Frontier,
     politeness: Politeness,
     network: Network,
-    rests: Rests,
+    owed: OwedPauses,
     sites: HashMap<SiteId, Site>,
     pages: u64,
     pages_by_host: HashMap<usize, u64>,
@@ -89,10 +95,10 @@ pub(super) struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub(super) fn new(settings: &'a CrawlSettings, frontier: Frontier, rests: Rests) -> Self {
+    pub(super) fn new(settings: &'a CrawlSettings, frontier: Frontier, owed: OwedPauses) -> Self {
         let politeness = Politeness::new(settings.delay, settings.per_domain);
         let (network, sites, pages_by_host, long_pauses) = Default::default();
-        Self { settings, frontier, politeness, network, rests, sites, pages: 0, pages_by_host, long_pauses }
+        Self { settings, frontier, politeness, network, owed, sites, pages: 0, pages_by_host, long_pauses }
     }
 
     /// Whether `--max-pages` is reached.
@@ -130,7 +136,7 @@ impl<'a> Planner<'a> {
     fn wake(&mut self, site: SiteId, now: Instant) {
         for new in self.politeness.sites()..self.frontier.sites() {
             let root = self.frontier.root(new);
-            let until = self.rests.until(root);
+            let until = self.owed.until(root);
             self.politeness.add(server_name(root), domain_of(root), until);
             if until > now + self.settings.timeout + LONGEST_PAUSE.max(self.settings.delay) {
                 self.hold(new, until, LONG_PAUSE);

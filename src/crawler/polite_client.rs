@@ -8,11 +8,11 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until};
 use url::Url;
 
-use super::fetcher::{Fetcher, Reply, send_requests};
+use super::fetcher::{Fetcher, send_requests};
 use super::frontier::{Earlier, Frontier};
 use super::journal::{self, Journal};
-use super::planner::{Planner, Request};
-use super::resume::Rests;
+use super::owed_pauses::OwedPauses;
+use super::planner::{Planner, Reply, Request};
 use super::scope::Scope;
 use crate::base::report::Tally;
 use crate::crawler::settings::CrawlSettings;
@@ -46,13 +46,13 @@ impl<'a> PoliteClient<'a> {
         homes: &[Url],
     ) -> Result<(Self, H)> {
         let read = async || {
-            let (mut rests, mut history) = (Rests::new(settings, lease.follows_a_kill), H::default());
+            let (mut owed, mut history) = (OwedPauses::new(settings, lease.follows_a_kill), H::default());
             for kind in Kind::TABLES {
                 store.finish_replacing(&kind.folder()).await?;
                 for file in store.fetch_files(&kind.folder()).await? {
                     let note = |row: Fetch| {
                         if let Some(url) = Url::parse(&row.url).ok().filter(|_| kind != Kind::Item) {
-                            rests.note(&url, &row);
+                            owed.note(&url, &row);
                         }
                         history.extend([row]);
                     };
@@ -65,9 +65,9 @@ impl<'a> PoliteClient<'a> {
                     .await?;
                 }
             }
-            anyhow::Ok((rests, history))
+            anyhow::Ok((owed, history))
         };
-        let (rests, history) = loop {
+        let (owed, history) = loop {
             match read().await {
                 Err(error) if is_gone(&error) => {}
                 result => break result?,
@@ -77,7 +77,7 @@ impl<'a> PoliteClient<'a> {
         frontier.follows_links = false;
         let client = Self {
             settings,
-            planner: Planner::new(settings, frontier, rests),
+            planner: Planner::new(settings, frontier, owed),
             fetcher: Arc::new(Fetcher::new(settings, homes)?),
             in_flight: JoinSet::new(),
             journal: Journal::new(store, lease.id(), settings.patience),

@@ -1,28 +1,25 @@
 //! Rebuilds a crawl's state from the stored fetches, a batch at a time.
 
 use std::collections::{HashMap, HashSet};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use object_store::ObjectMeta;
 use object_store::path::Path;
-use tokio::time::Instant;
 use url::Url;
 
 use super::frontier::{Earlier, Frontier, Source};
-use super::planner::LONGEST_PAUSE;
+use super::owed_pauses::OwedPauses;
 use super::scope::Scope;
 use crate::base::report;
 use crate::crawler::settings::CrawlSettings;
 use crate::store::fetches::{Detail, Reader};
 use crate::store::{Store, is_gone};
 use crate::web::fetch::{Fetch, Kind};
-use crate::web::robots::Rules;
-use crate::web::{self, PRODUCT_TOKEN, domain_of, server_name, url_hash};
+use crate::web::{self, url_hash};
 
 pub(super) struct Restored {
     pub(super) frontier: Frontier,
-    pub(super) rests: Rests,
+    pub(super) owed: OwedPauses,
     /// Whether earlier runs stored a page within the scope.
     pub(super) had_pages: bool,
     /// Those that were read.
@@ -51,12 +48,12 @@ async fn read_all(store: &Store, settings: &CrawlSettings, seeds: &[Url], was_ki
         files.extend(store.fetch_files(&kind.folder()).await?.into_iter().map(|file| (kind, file)));
     }
     let scope = Scope::new(settings, seeds);
-    let (mut rests, mut past) = (Rests::new(settings, was_killed), Past::default());
+    let (mut owed, mut past) = (OwedPauses::new(settings, was_killed), Past::default());
     for (kind, file) in &files {
         let detail = if *kind == Kind::Robots { Detail::Whole } else { Detail::Headers };
         let note = |row: Fetch| {
             if let Some(url) = Url::parse(&row.url).ok().filter(|url| scope.is_own(url)) {
-                rests.note(&url, &row);
+                owed.note(&url, &row);
                 past.note(&url, &row, &scope, settings);
             }
         };
@@ -82,7 +79,7 @@ async fn read_all(store: &Store, settings: &CrawlSettings, seeds: &[Url], was_ki
         Reader::each(store, file, Detail::Links, follow).await?;
     }
     let files = files.into_iter().map(|(_, file)| file.location).collect();
-    Ok(Restored { frontier, rests, had_pages: past.had_pages, files })
+    Ok(Restored { frontier, owed, had_pages: past.had_pages, files })
 }
 
 /// What earlier runs found at each URL.
@@ -134,63 +131,5 @@ impl Past {
             }
         }
         std::mem::take(&mut self.answered)
-    }
-}
-
-/// The pauses that hosts are still owed from the last run.
-pub(super) struct Rests {
-    started: Instant,
-    delay: Duration,
-    timeout: Duration,
-    /// The last run may have made requests that it never recorded.
-    was_killed: bool,
-    /// For hosts and domains that were asked lately: how long ago the last request may have ended.
-    idle_for: HashMap<Box<str>, Duration>,
-    crawl_delays: HashMap<Box<str>, Duration>,
-    /// What is left of a `Retry-After`.
-    asked: HashMap<Box<str>, Duration>,
-}
-
-impl Rests {
-    pub(super) fn new(settings: &CrawlSettings, was_killed: bool) -> Self {
-        let (idle_for, crawl_delays, asked) = Default::default();
-        let CrawlSettings { delay, timeout, .. } = *settings;
-        Self { started: Instant::now(), delay, timeout, was_killed, idle_for, crawl_delays, asked }
-    }
-
-    pub(super) fn note(&mut self, url: &Url, row: &Fetch) {
-        if row.depth.is_none() && row.kind == Kind::Page {
-            return;
-        }
-        // A row tells when its request began.
-        let idle_for = row.age().saturating_sub(self.timeout);
-        if idle_for < LONGEST_PAUSE.max(self.delay) {
-            for name in [server_name(url), domain_of(url)] {
-                let shortest = self.idle_for.entry(name.into()).or_insert(idle_for);
-                *shortest = idle_for.min(*shortest);
-            }
-        }
-        let keep_longest = |pauses: &mut HashMap<Box<str>, Duration>, pause: Duration| {
-            if pause > self.delay {
-                let longest = pauses.entry(server_name(url).into()).or_default();
-                *longest = pause.max(*longest);
-            }
-        };
-        keep_longest(&mut self.asked, row.retry_after().unwrap_or_default().saturating_sub(idle_for));
-        if let Some(body) = row.body.as_deref().filter(|_| row.succeeded()) {
-            let delay = Some(Rules::parse(body, PRODUCT_TOKEN).delay).filter(|delay| *delay <= LONGEST_PAUSE);
-            keep_longest(&mut self.crawl_delays, delay.unwrap_or_default());
-        }
-    }
-
-    pub(super) fn until(&self, site: &Url) -> Instant {
-        let left = |name: &str, pause: Duration| match self.idle_for.get(name) {
-            _ if self.was_killed => pause,
-            Some(idle_for) => pause.saturating_sub(*idle_for),
-            None => Duration::ZERO,
-        };
-        let of_host = |pauses: &HashMap<Box<str>, Duration>| pauses.get(server_name(site)).copied().unwrap_or_default();
-        let own = left(server_name(site), of_host(&self.crawl_delays)).max(of_host(&self.asked));
-        self.started + own.max(left(domain_of(site), self.delay))
     }
 }

@@ -5,11 +5,22 @@ use std::collections::HashSet;
 use regex::Regex;
 use url::Url;
 
-use super::frontier::Visit;
 use super::seeds::is_loopback;
 use crate::base::shard::Shard;
 use crate::crawler::settings::{CrawlSettings, ScopeKind};
 use crate::web::{self, domain_of, host_name, is_http};
+
+#[derive(Clone, Debug)]
+pub(super) struct Visit {
+    pub(super) url: Url,
+    /// For a sitemap, the indexes above it.
+    pub(super) depth: u32,
+    pub(super) is_sitemap: bool,
+    /// In this run.
+    pub(super) failures: u8,
+    /// It got its tries back once, as its site was down. It may be what brings the site down.
+    pub(super) was_refunded: bool,
+}
 
 const MAX_URL_BYTES: usize = 2_048;
 

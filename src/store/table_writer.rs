@@ -78,7 +78,7 @@ impl TableWriter {
             Access::Scratch => {
                 general(parquet_properties().set_compression(Compression::LZ4_RAW).set_dictionary_enabled(false), file)?
             }
-            Access::Edges => Encoder::Coded(DictionaryWriter::new(file, &schema)?.into()),
+            Access::Edges => Encoder::Coded(DictionaryWriter::new(file, &schema, parquet_properties().build())?.into()),
         };
         Ok(Self { store: store.clone(), path, access, schema, encoder, rows: 0 })
     }

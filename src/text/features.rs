@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::inflection::key_of;
-use super::script::{Languages, is_hiragana};
+use super::script::is_hiragana;
 use super::spelling::unify;
 use super::tokens::for_each_word;
+use super::word_language::Languages;
 
 const FORMS_REMEMBERED: usize = 500_000;
 

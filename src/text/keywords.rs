@@ -4,10 +4,9 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::phrases::{self, Phrase};
-use super::scan::{Case, Role, Scanner, Term, Token, join};
+use super::scan::{Case, Role, Rules, Scanner, Term, Token, join};
 use super::stop_words::stop_list;
 use super::tokens::Gap;
-use super::word_rules::Rules;
 use super::{fold, yake};
 
 /// A page's subject is clear long before this. It is about 100 KB of English.

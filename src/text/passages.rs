@@ -6,10 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::phrases::MAX_PHRASE_WORDS;
-use super::scan::{Role, Scanner, Term, Token, join};
+use super::scan::{Role, Rules, Scanner, Term, Token, join};
 use super::script::is_unspaced;
 use super::tokens::Gap;
-use super::word_rules::Rules;
 
 /// A passage takes sentences while they fit in this many words, and a longer sentence is cut.
 const PASSAGE_WORDS: usize = 60;

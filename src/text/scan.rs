@@ -5,11 +5,11 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::inflection::key_of;
-use super::script::{Languages, is_han_or_kana, is_hiragana, is_unspaced};
+use super::script::{is_han_or_kana, is_hiragana, is_unspaced};
 use super::spelling::{skeleton, unify};
 use super::stop_words::{StopList, stop_list};
 use super::tokens::{Gap, for_each_word};
-use super::word_rules::Rules;
+use super::word_language::Languages;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
@@ -42,6 +42,45 @@ pub(super) struct Token {
     pub(super) gap: Gap,
     /// In its block's unified text.
     pub(super) span: Range<usize>,
+}
+
+pub(super) struct Rule {
+    pub(super) keys: Vec<String>,
+    /// A word to keep matches only as it is written: `US` is not `us`, nor `windows` a `window`.
+    pub(super) exactly: Option<String>,
+    pub(super) term: Term,
+}
+
+/// The user's rules for the pages of one language, by the key of their first word.
+#[derive(Default)]
+pub(crate) struct Rules(FxHashMap<String, Vec<Rule>>);
+
+impl Rules {
+    pub(super) fn add(&mut self, rule: Rule) {
+        self.0.entry(rule.keys[0].clone()).or_default().push(rule);
+    }
+
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The term for the first of these tokens, and how many it covers. Of equals, the first rule wins.
+    fn longest_match(&self, text: &str, tokens: &[Token], terms: &[Term]) -> Option<(Term, usize)> {
+        let matches = |rule: &&Rule| {
+            let Some(words) = tokens.get(..rule.keys.len()) else { return false };
+            let written = &text[words[0].span.start..words[words.len() - 1].span.end];
+            let has_keys = words.iter().zip(&rule.keys).all(|(word, key)| terms[word.term].key == *key);
+            has_keys
+                && match &rule.exactly {
+                    Some(entry) if entry.contains(char::is_uppercase) => written == entry,
+                    Some(entry) => written.to_lowercase() == *entry,
+                    None => words[1..].iter().all(|word| word.gap != Gap::SentenceEnd),
+                }
+        };
+        let rules = self.0.get(&terms[tokens.first()?.term].key)?;
+        let rule = rules.iter().rev().filter(matches).max_by_key(|rule| rule.keys.len())?;
+        Some((rule.term.clone(), rule.keys.len()))
+    }
 }
 
 pub(super) struct Scanner<'a> {

@@ -4,8 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::scan::Scanner;
-use super::word_rules::Rules;
+use super::scan::{Rules, Scanner};
 use crate::base::display::shorten;
 
 const TITLE_WEIGHT: u16 = 3;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use super::script::Languages;
+use super::word_language::Languages;
 
 pub(super) const HALF_SPACE: char = '\u{200c}';
 

@@ -3,8 +3,7 @@
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::scan::{Case, Role, Scanner};
-use super::word_rules::Rules;
+use super::scan::{Case, Role, Rules, Scanner};
 use crate::base::display::shorten;
 
 /// News says what happened first, and later gives the background that other events share.

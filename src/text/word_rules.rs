@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::scan::{Role, Scanner, Term, Token, form_and_key};
+use super::scan::{Role, Rule, Rules, Scanner, Term, form_and_key};
 use super::spelling::fold;
-use super::tokens::Gap;
 
 /// The entries as the user wrote them. Each may be a word or a phrase.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,17 +16,6 @@ pub(crate) struct WordRules {
     /// Each alias, and the word that it stands for.
     pub(crate) aliases: BTreeMap<String, String>,
 }
-
-struct Rule {
-    keys: Vec<String>,
-    /// A word to keep matches only as it is written: `US` is not `us`, nor `windows` a `window`.
-    exactly: Option<String>,
-    term: Term,
-}
-
-/// The rules for the pages of one language, by the key of their first word.
-#[derive(Default)]
-pub(crate) struct Rules(FxHashMap<String, Vec<Rule>>);
 
 impl WordRules {
     pub(crate) fn for_language(&self, language: Option<&str>) -> Rules {
@@ -43,7 +30,7 @@ impl WordRules {
                 // In lower case, `CAT` would share its form with every cat.
                 let form = exactly.clone().unwrap_or_else(|| fold(entry, language));
                 let term = Term { form, key, role, chosen };
-                rules.0.entry(keys[0].clone()).or_default().push(Rule { keys, exactly, term });
+                rules.add(Rule { keys, exactly, term });
             }
         };
         for word in &self.keep {
@@ -61,29 +48,5 @@ impl WordRules {
             add(word, false, fold(word, language), Role::Function, None);
         }
         rules
-    }
-}
-
-impl Rules {
-    pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// The term for the first of these tokens, and how many it covers. Of equals, the first rule wins.
-    pub(super) fn longest_match(&self, text: &str, tokens: &[Token], terms: &[Term]) -> Option<(Term, usize)> {
-        let matches = |rule: &&Rule| {
-            let Some(words) = tokens.get(..rule.keys.len()) else { return false };
-            let written = &text[words[0].span.start..words[words.len() - 1].span.end];
-            let has_keys = words.iter().zip(&rule.keys).all(|(word, key)| terms[word.term].key == *key);
-            has_keys
-                && match &rule.exactly {
-                    Some(entry) if entry.contains(char::is_uppercase) => written == entry,
-                    Some(entry) => written.to_lowercase() == *entry,
-                    None => words[1..].iter().all(|word| word.gap != Gap::SentenceEnd),
-                }
-        };
-        let rules = self.0.get(&terms[tokens.first()?.term].key)?;
-        let rule = rules.iter().rev().filter(matches).max_by_key(|rule| rule.keys.len())?;
-        Some((rule.term.clone(), rule.keys.len()))
     }
 }

@@ -65,12 +65,29 @@ fn sources() -> BTreeMap<Module, String> {
     files.map(|path| (module(&path), std::fs::read_to_string(path).unwrap())).collect()
 }
 
+/// The items that a folder's `mod.rs` passes on, each with the file that defines it.
+fn re_exports(sources: &BTreeMap<Module, String>) -> BTreeMap<Module, Module> {
+    let (uses, mut homes) = (Regex::new(r"(?m)^(?:pub\S* )?use ([^;]+);").unwrap(), BTreeMap::new());
+    for (module, source) in sources {
+        let inside = |name: &str| [module.as_slice(), &[name.to_owned()]].concat();
+        for path in uses.captures_iter(source).flat_map(|found| paths_in(&found[1])) {
+            let (home, item) =
+                (inside(path.split("::").next().unwrap()), inside(path.rsplit([':', ' ']).next().unwrap()));
+            if sources.contains_key(&home) {
+                homes.insert(item, home);
+            }
+        }
+    }
+    homes
+}
+
 /// Each import, as one between the two modules of one folder that hold its ends. A folder and its own files are one.
 fn imports(sources: &BTreeMap<Module, String>) -> BTreeSet<(Module, Module)> {
-    let mut imports = BTreeSet::new();
+    let (homes, mut imports) = (re_exports(sources), BTreeSet::new());
     for (module, source) in sources {
         for path in named_by(module, source) {
-            let shared = module.iter().zip(&path).take_while(|(a, b)| a == b).count();
+            let path = (1..=path.len()).find_map(|length| homes.get(&path[..length])).unwrap_or(&path);
+            let shared = module.iter().zip(path).take_while(|(a, b)| a == b).count();
             if shared < module.len().min(path.len()) && sources.contains_key(&path[..=shared]) {
                 imports.insert((module[..=shared].to_vec(), path[..=shared].to_vec()));
             }
@@ -123,6 +140,8 @@ fn a_wrong_import_is_found_however_it_is_written() {
     }
     let ring = [("web/a", "use super::b::B;"), ("web/b", "use super::c;"), ("web/c", "use crate::web::a::A;")];
     assert_eq!(faults(&ring).len(), 3);
+    let ring = [("web", "pub use a::A;"), ("web/a", "use super::b::B;"), ("web/b", "use super::A;")];
+    assert_eq!(faults(&ring).len(), 2);
     let stages = [("stages/graph", "use crate::stages::{extract, news};"), ("stages/extract", ""), ("stages/news", "")];
     assert_eq!(faults(&stages), ["stages::graph imports stages::news, another stage"]);
 }

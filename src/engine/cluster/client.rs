@@ -1,63 +1,42 @@
-//! The driver's side: it sends plans to a scheduler, and sends them again if an executor took the result with it.
+//! The driver's side: the engine's steps and tasks as Ballista's jobs.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::Result;
 use arrow::array::{AsArray, RecordBatch};
 use async_trait::async_trait;
-use ballista_core::execution_plans::execute_physical_plan;
 use ballista_core::extension::SessionConfigExt;
 use ballista_core::optimizer::ballista_default_optimizer_rules;
-use datafusion::common::DataFusionError;
 use datafusion::datasource::memory::MemorySourceConfig;
-use datafusion::execution::{SendableRecordBatchStream, SessionStateBuilder};
+use datafusion::execution::SessionStateBuilder;
 use datafusion::physical_plan::ExecutionPlan;
 use datafusion::prelude::SessionConfig;
-use datafusion_proto::protobuf::PhysicalPlanNode;
 use futures::TryStreamExt;
 use object_store::path::Path;
 use serde::de::DeserializeOwned;
 
 use super::MESSAGE_BYTES;
-use super::failure::{decode, would_recur};
+use super::connection::Connection;
 use super::loop_joins::LoopJoinsInOneTask;
 use super::results::RemotePlanner;
-use super::status::Status;
-use super::work::{Codec, ONE_TEXT, Work, WorkExec, text_row};
-use crate::base::display::shorten;
+use super::work::{ONE_TEXT, Work, WorkExec, text_row};
 use crate::base::report::{self, count};
 use crate::engine::{Address, Budget, Common, Executors, JobPaths, Outcome, Piece, Target, Task, Tuning};
 use crate::store::Store;
 
-/// The context of an error that the cluster is not to blame for.
-pub(super) const IN_THE_DRIVER: &str = "in the driver";
-
-const BROKE_UP: &str = "the cluster broke up during the job";
-const ATTEMPTS: usize = 4;
-/// For processes that were started just before.
-const SHORT_PATIENCE: Duration = Duration::from_secs(3);
-/// For a scheduler or a last executor that comes back during a job.
-const PATIENCE: Duration = Duration::from_secs(15);
-const WATCH_EVERY: Duration = Duration::from_secs(2);
-
 #[derive(Clone, Debug)]
 pub(crate) struct Cluster {
-    address: Address,
-
+    connection: Connection,
     budget: Budget,
-    session: String,
 }
 
 impl Cluster {
     /// Fails at once unless a job on this store could run.
     pub(crate) async fn connect(address: &Address, store: &Store) -> Result<Self> {
-        let budgets: Vec<Budget> =
-            staffed(address, None, SHORT_PATIENCE).await?.executors.iter().map(|executor| executor.budget).collect();
+        let (connection, budgets) = Connection::open(address).await?;
         let cores = budgets.iter().map(|budget| budget.cores).sum();
         let per_core = budgets.iter().map(|budget| budget.of_one_core().memory).min().unwrap_or(0);
-        let (budget, session) = (Budget { memory: per_core * cores, cores }, uuid::Uuid::new_v4().to_string());
-        let cluster = Self { address: address.clone(), budget, session };
+        let cluster = Self { connection, budget: Budget { memory: per_core * cores, cores } };
 
         // The scheduler deals tasks out in turn, so one for each core reaches every idle executor.
         let (probe, rows) = (Work::Probe(store.identity().await?), vec![String::new(); cores]);
@@ -76,7 +55,7 @@ impl Cluster {
         let batch_size = config.batch_size() as u64;
         config
             .with_ballista_grpc_client_max_message_size(MESSAGE_BYTES as usize)
-            .with_ballista_job_name(&self.session)
+            .with_ballista_job_name(&self.connection.session)
             .with_repartition_joins(true)
             .set_bool("datafusion.optimizer.prefer_hash_join", true)
             // Ballista changes broadcast joins after the plan around them is fixed. Shuffled ones stay as they are.
@@ -101,49 +80,9 @@ impl Cluster {
         plan: Arc<dyn ExecutionPlan>,
         config: &SessionConfig,
     ) -> Result<Vec<T>> {
-        let batches: Vec<RecordBatch> = self.submit(plan, config, TryStreamExt::try_collect).await?;
+        let batches: Vec<RecordBatch> = self.connection.submit(plan, config, TryStreamExt::try_collect).await?;
         let texts = batches.iter().flat_map(|batch| batch.column(0).as_string::<i32>().iter().flatten());
         Ok(texts.map(serde_json::from_str).collect::<Result<_, _>>()?)
-    }
-
-    /// Runs a plan, and gives its rows to `receive`, which may have to start again.
-    pub(super) async fn submit<T, F: Future<Output = Result<T, DataFusionError>>>(
-        &self,
-        plan: Arc<dyn ExecutionPlan>,
-        config: &SessionConfig,
-        receive: impl Fn(SendableRecordBatchStream) -> F,
-    ) -> Result<T> {
-        let (url, settings, codec) = (format!("http://{}", self.address), config.ballista_config(), Codec::default());
-        let mut attempts = 0;
-        loop {
-            let (url, plan, session) = (url.clone(), Arc::clone(&plan), self.session.clone());
-            let rows = execute_physical_plan::<PhysicalPlanNode>(url, &settings, plan, &codec, session, config.clone());
-            let problem = tokio::select! {
-                received = async { receive(rows.await?).await } => match received {
-                    Ok(result) => return Ok(result),
-                    Err(DataFusionError::Context(place, error)) if place == IN_THE_DRIVER => return Err((*error).into()),
-                    Err(error) => error.to_string(),
-                },
-                error = self.until_deserted() => return Err(error),
-            };
-            attempts += 1;
-            if attempts == ATTEMPTS || would_recur(&problem) {
-                bail!(decode(&problem));
-            }
-            staffed(&self.address, None, SHORT_PATIENCE).await.context(BROKE_UP)?;
-            let cause = shorten(&decode(&problem).cause, 200);
-            report::warn(format!("the cluster lost a process or a connection, so a step runs again ({cause})"));
-        }
-    }
-
-    /// Ballista's client waits for ever for a scheduler that hangs. This also tells the scheduler that the job is still wanted.
-    async fn until_deserted(&self) -> anyhow::Error {
-        loop {
-            tokio::time::sleep(WATCH_EVERY).await;
-            if let Err(error) = staffed(&self.address, Some(&self.session), PATIENCE).await {
-                return error.context(BROKE_UP);
-            }
-        }
     }
 }
 
@@ -157,7 +96,7 @@ impl Executors for Cluster {
         let builder = builder.with_config(self.config(tuning)).with_optimizer_rules(ballista_default_optimizer_rules());
         builder
             .with_physical_optimizer_rule(Arc::new(LoopJoinsInOneTask))
-            .with_query_planner(Arc::new(RemotePlanner(self.clone())))
+            .with_query_planner(Arc::new(RemotePlanner(self.connection.clone())))
     }
 
     async fn drain(
@@ -176,12 +115,4 @@ impl Executors for Cluster {
         outcomes.sort_by_key(|(number, _)| *number);
         Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
     }
-}
-
-/// The status of a scheduler that has an executor.
-async fn staffed(address: &Address, driver: Option<&str>, patience: Duration) -> Result<Status> {
-    let has_one = |status: &Status| !status.executors.is_empty();
-    Some(Status::wait_for(address, driver, patience, has_one).await?).filter(has_one).ok_or_else(|| {
-        anyhow!("the scheduler at {address} has no executor. Start one with `wordloom cluster executor --scheduler {address}`")
-    })
 }

@@ -4,6 +4,7 @@
 //! write the rows to the store. Only the names and sizes of those files come back.
 
 mod client;
+mod connection;
 mod drivers;
 pub(crate) mod executor;
 mod failure;

@@ -21,13 +21,12 @@ use datafusion::physical_plan::streaming::StreamingTableExec;
 use datafusion::physical_planner::{DefaultPhysicalPlanner, PhysicalPlanner};
 use futures::{TryStreamExt, stream};
 
-use super::Cluster;
-use super::client::IN_THE_DRIVER;
+use super::connection::{Connection, IN_THE_DRIVER};
 use crate::base::error::{RemoteError, describe};
 use crate::engine::Lazy;
 
 #[derive(Debug)]
-pub(super) struct RemotePlanner(pub(super) Cluster);
+pub(super) struct RemotePlanner(pub(super) Connection);
 
 #[async_trait]
 impl QueryPlanner for RemotePlanner {
@@ -39,12 +38,12 @@ impl QueryPlanner for RemotePlanner {
         if matches!(query, LogicalPlan::Analyze(_)) || !plan.exists(reads_files)? {
             return Ok(plan);
         }
-        let (cluster, schema) = (self.0.clone(), plan.schema());
+        let (connection, schema) = (self.0.clone(), plan.schema());
         let partition = Lazy::partition(Arc::clone(&schema), move |context| {
-            let (cluster, plan) = (cluster.clone(), Arc::clone(&plan));
+            let (connection, plan) = (connection.clone(), Arc::clone(&plan));
             let rows = async move {
                 let folder = context.runtime_env().disk_manager.temp_dir_paths().pop();
-                let file = cluster.submit(plan, context.session_config(), |rows| spool(rows, folder.clone())).await;
+                let file = connection.submit(plan, context.session_config(), |rows| spool(rows, folder.clone())).await;
                 let file = file.map_err(passed_on)?;
                 Result::<_>::Ok(stream::iter(StreamReader::try_new(BufReader::new(file), None)?).err_into())
             };

@@ -8,6 +8,7 @@ mod learn;
 mod pattern;
 mod rules;
 mod shape;
+mod tree;
 
 pub(crate) use layout::{Layout, Line, Node, Verdict};
 pub(crate) use learn::learn;

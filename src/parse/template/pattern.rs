@@ -1,7 +1,7 @@
 //! A template as people read it: its usual nodes, with text in quotes where it is fixed and `*` where it varies.
 
 use super::layout::Path;
-use super::learn::{Slot, Tree};
+use super::tree::{Slot, Tree};
 
 pub(super) fn write(tree: &Tree, content: &[Path]) -> String {
     let mut lines = Vec::new();

@@ -19,7 +19,7 @@ fn layout(lines: &[(&str, Verdict)]) -> Layout {
             layout.nodes.extend(known.is_none().then(|| node(place, label, text)));
             place = known.unwrap_or(layout.nodes.len() - 1);
         }
-        let text_hash = crate::parse::page::block_key(text) as u32;
+        let text_hash = xxhash_rust::xxh3::xxh3_64(text.as_bytes()) as u32;
         layout.lines.push(Line { node: place, verdict: *verdict, letters: text.len(), text_hash });
     }
     layout

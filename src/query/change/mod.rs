@@ -2,12 +2,14 @@
 
 mod compare;
 pub(crate) mod diff;
+mod row;
 mod series;
 pub(crate) mod settings;
 mod themes;
 pub(crate) mod timeline;
 
-pub(crate) use compare::{Change, Comparison, Kind, compare};
+pub(crate) use compare::{Comparison, compare};
+pub(crate) use row::{Change, Kind};
 pub(crate) use series::{Point, Series};
 
 /// To three significant digits, since a few pages in a million are still a relation.

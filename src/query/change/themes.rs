@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
 
-use super::Change;
+use super::row::Change;
 use crate::algo::leiden::{WeightedEdge, group};
 
 const WORDS_IN_A_NAME: usize = 3;

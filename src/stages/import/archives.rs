@@ -7,7 +7,7 @@ use serde::Deserialize;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::Import;
-use super::sources::Place;
+use super::place::Place;
 use crate::engine::{self, Engine, sql_file};
 use crate::parse::warc::{self, Records};
 use crate::store::layout;

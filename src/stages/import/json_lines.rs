@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use anyhow::Result;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::sources::Place;
+use super::place::Place;
 use super::{Import, new_row};
 use crate::parse::page::{RECORD_TYPE, Record};
 use crate::web;

@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use url::Url;
 
+use super::place::{Kind, Place, kind_by_name};
 use super::remote::{Remote, is_remote};
-use super::sources::{Kind, Place, kind_by_name};
 use crate::base::error::wrong_call;
 use crate::parse::user_file;
 

@@ -4,6 +4,7 @@ mod archives;
 mod changes;
 mod json_lines;
 mod lists;
+mod place;
 mod remote;
 pub(crate) mod settings;
 mod sources;
@@ -26,8 +27,9 @@ use crate::store::{Lease, Location, Role, Store, layout};
 use crate::udf;
 use crate::web::fetch::Fetch;
 use changes::Changes;
+use place::{Kind, Place};
 use remote::Remote;
-use sources::{Kind, Place, Source};
+use sources::Source;
 
 pub(crate) async fn run(
     location: Location,

@@ -1,8 +1,7 @@
 //! Finds the files to import, and gives each its URL.
 
-use std::fmt;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -10,6 +9,7 @@ use url::Url;
 use walkdir::WalkDir;
 
 use super::lists;
+use super::place::{Kind, Place, kind_by_name, unzipped};
 use super::remote::{Remote, is_remote, shown};
 use crate::base::error::wrong_call;
 use crate::base::report::Tally;
@@ -20,66 +20,11 @@ pub(super) const WHAT_IS_READ: &str = "`import` reads HTML (.html, .htm, .xhtml)
     {\"url\": …, \"text\": …} on each line, gzipped or not";
 const UNKNOWN_NAME: &str = "not HTML, text, an archive or JSON Lines, by its name";
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
-    Page(&'static str),
-    JsonLines,
-    Archive,
-    List,
-}
-
-#[derive(Clone)]
-pub(super) enum Place {
-    File(PathBuf),
-    Remote(Url),
-}
-
 pub(super) struct Source {
     pub(super) place: Place,
     /// Of a page.
     pub(super) url: String,
     pub(super) kind: Kind,
-}
-
-pub(super) type Stream = Box<dyn Read + Send>;
-
-impl Place {
-    /// The bytes as they are stored, and what changes when they do.
-    pub(super) async fn open_raw(&self, remote: &mut Remote) -> Result<(Stream, Option<String>)> {
-        match self {
-            Self::Remote(url) => remote
-                .interrupted
-                .clone()
-                .run_until_cancelled(remote.open(url))
-                .await
-                .transpose()?
-                .ok_or_else(|| anyhow::anyhow!("stopped")),
-            Self::File(path) => {
-                let file = File::open(path)?;
-                let facts = file.metadata().ok().filter(|facts| facts.is_file());
-                Ok((Box::new(file), facts.map(|facts| format!("{:?} {}", facts.modified().ok(), facts.len()))))
-            }
-        }
-    }
-
-    pub(super) async fn open(&self, remote: &mut Remote) -> Result<Stream> {
-        Ok(unzipped(self.open_raw(remote).await?.0)?)
-    }
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::File(path) => path.display().fmt(formatter),
-            Self::Remote(url) => formatter.write_str(&shown(url)),
-        }
-    }
-}
-
-fn unzipped(stream: Stream) -> io::Result<Stream> {
-    let mut stream = BufReader::new(stream);
-    let is_gzip = stream.fill_buf()?.starts_with(&[0x1f, 0x8b]);
-    Ok(if is_gzip { Box::new(flate2::bufread::MultiGzDecoder::new(stream)) } else { Box::new(stream) })
 }
 
 /// With the archives of each list in its place.
@@ -163,21 +108,6 @@ fn on_disk(given: &Path, base: Option<&Url>, skipped: &mut Tally) -> Result<Vec<
         }
     }
     Ok(sources)
-}
-
-/// A folder holds all sorts, so `.json` and lists count only when they are named.
-pub(super) fn kind_by_name(path: &Path, is_named: bool) -> Option<Kind> {
-    let name = path.file_name()?.to_string_lossy().to_lowercase();
-    match name.trim_end_matches(".gz").rsplit_once('.')?.1 {
-        "html" | "htm" | "xhtml" => Some(Kind::Page("text/html")),
-        "txt" | "text" => Some(Kind::Page("text/plain")),
-        "md" => Some(Kind::Page("text/markdown")),
-        "jsonl" | "ndjson" => Some(Kind::JsonLines),
-        "warc" | "wet" | "wat" | "arc" => Some(Kind::Archive),
-        "json" if is_named => Some(Kind::JsonLines),
-        "paths" if is_named => Some(Kind::List),
-        _ => None,
-    }
 }
 
 fn kind_by_content(path: &Path) -> Option<Kind> {

@@ -14,10 +14,10 @@ use arrow::datatypes::Schema;
 use arrow::record_batch::RecordBatch;
 use object_store::buffered::BufWriter;
 use parquet::arrow::ArrowSchemaConverter;
+use parquet::file::properties::WriterProperties;
 use parquet::file::writer::SerializedFileWriter;
 use tokio::io::AsyncWriteExt;
 
-use super::parquet_properties;
 use dictionary::Column;
 
 const ROWS_PER_GROUP: usize = 1 << 20;
@@ -31,10 +31,10 @@ pub(super) struct DictionaryWriter {
 
 impl DictionaryWriter {
     /// For strings, 64-bit integers and doubles, all of which may be null.
-    pub(super) fn new(file: BufWriter, schema: &Schema) -> Result<Self> {
+    pub(super) fn new(file: BufWriter, schema: &Schema, properties: WriterProperties) -> Result<Self> {
         let columns = schema.fields().iter().map(|field| Column::new(field.data_type())).collect::<Result<_>>()?;
         let root = ArrowSchemaConverter::new().convert(schema)?.root_schema_ptr();
-        let parquet = SerializedFileWriter::new(Vec::new(), root, Arc::new(parquet_properties().build()))?;
+        let parquet = SerializedFileWriter::new(Vec::new(), root, Arc::new(properties))?;
         Ok(Self { file, parquet, columns, rows_in_group: 0 })
     }
 
@@ -98,8 +98,12 @@ mod tests {
     async fn the_general_reader_gets_the_same_rows_and_true_statistics() {
         for count in [0, 1, 9, 70_003] {
             let (store, path, batch) = (Arc::new(InMemory::new()), object_store::path::Path::from("a"), rows(count));
-            let mut writer =
-                DictionaryWriter::new(BufWriter::new(store.clone(), path.clone()), &batch.schema()).unwrap();
+            let mut writer = DictionaryWriter::new(
+                BufWriter::new(store.clone(), path.clone()),
+                &batch.schema(),
+                WriterProperties::default(),
+            )
+            .unwrap();
             for _ in 0..2 {
                 writer.write(&batch).await.unwrap();
                 writer.end_group().await.unwrap();

@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
-use scraper::node::Element;
 
-use super::attributes::Attributes;
+use super::attributes::label;
 use super::boilerplate::{Suspicion, is_consent_notice, is_small_print};
 use super::genre::{is_link, is_writing};
 use super::main_content::Choice;
@@ -20,19 +19,6 @@ const MAX_NODES: usize = 2_000;
 /// A few boxes of one name are columns, and are told apart by their order. More are a series.
 const MOST_COLUMNS: usize = 5;
 const OPENING_CHARS: usize = 30;
-
-/// Its tag, and its first name that is no serial number.
-pub(super) fn label(element: &Element) -> Cow<'_, str> {
-    let (tag, is_plain) = (element.name(), |name: &&str| name.len() < 40 && !name.contains(char::is_numeric));
-    let class = element.attribute("class").and_then(|names| names.split_ascii_whitespace().find(is_plain));
-    // Elsewhere an id is mostly a heading's slug.
-    let id = || element.attribute("id").filter(|id| matches!(tag, "div" | "table" | "td") && is_plain(id));
-    match class {
-        _ if matches!(tag, "html" | "body") => tag.into(),
-        Some(class) => [tag, ".", class].concat().into(),
-        None => id().map_or(tag.into(), |id| [tag, "#", id].concat().into()),
-    }
-}
 
 fn is_frame(tag: &str) -> bool {
     tag.contains('-')

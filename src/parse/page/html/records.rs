@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::attributes::label;
 use super::boilerplate::Suspicion;
-use super::layout::label;
 use super::main_content::{Choice, Totals};
 use super::outline::{Anchor, Outline, Run};
 use crate::parse::page::BlockKind;
