@@ -24,7 +24,7 @@ pub(super) struct Slot<'a> {
     pub(super) pages: usize,
     frames: usize,
     /// Summed over the pages: the share of their kept and varying text that is in it or below.
-    share: f64,
+    pub(super) share: f64,
     pub(super) lines: usize,
     pub(super) fixed_lines: usize,
     pub(super) headlines: usize,
