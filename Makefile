@@ -22,7 +22,7 @@ TARGET = $(or $(CARGO_TARGET_DIR),target)
 BINARY = $(TARGET)/$(subst dev,debug,$(PROFILE))/wordloom
 FROM_SEEDS = $(foreach seed,$(SEEDS),$(if $(wildcard $(seed)),--seeds) '$(seed)')
 
-.PHONY: crawl graph news classify serve test test-services test-browser minio minio-stop cluster cluster-stop \
+.PHONY: crawl graph news classify serve test test-slow test-services test-browser minio minio-stop cluster cluster-stop \
 	docs docs-reference docs-guide eval bench
 
 crawl: IS_DEMO = $(if $(SEEDS)$(JOB),,yes)
@@ -55,9 +55,12 @@ classify:
 serve:
 	@$(WORDLOOM) serve $(ARGS)
 
-test test-browser docs-reference: PROFILE = dev
+test test-slow test-browser docs-reference: PROFILE = dev
 test:
 	cargo test $(BUILD) -- --skip services::
+
+test-slow:
+	cargo test $(BUILD) --test integration -- --ignored
 
 test-services: target/python
 	minio=$$(scripts/minio.sh install) && solr=$$(scripts/conda-program.sh solr apache-solr=9 "$$PWD/target/solr") && \

@@ -9,7 +9,6 @@ use std::sync::{Arc, LazyLock};
 use arrow::array::{AsArray, BinaryViewBuilder, Int64Array, RecordBatch};
 use arrow::compute::cast;
 use arrow::datatypes::{DataType, Int64Type, Schema, SchemaRef};
-use async_trait::async_trait;
 use datafusion::catalog::streaming::StreamingTable;
 use datafusion::catalog::{Session, TableFunctionArgs, TableFunctionImpl, TableProvider};
 use datafusion::common::{Result, exec_datafusion_err, plan_datafusion_err, plan_err};
@@ -18,6 +17,7 @@ use datafusion::execution::memory_pool::{MemoryConsumer, MemoryReservation};
 use datafusion::logical_expr::{Expr, TableType};
 use datafusion::physical_plan::ExecutionPlan;
 use datafusion::prelude::{DataFrame, SessionContext};
+use futures::future::BoxFuture;
 use futures::{Stream, TryStreamExt, stream};
 use tokio::sync::OnceCell;
 
@@ -58,7 +58,6 @@ struct Products {
     words: String,
 }
 
-#[async_trait]
 impl TableProvider for Products {
     fn schema(&self) -> SchemaRef {
         Arc::clone(&SCHEMA)
@@ -68,32 +67,45 @@ impl TableProvider for Products {
         TableType::Temporary
     }
 
-    async fn scan(
-        &self,
-        session: &dyn Session,
-        projection: Option<&Vec<usize>>,
-        _: &[Expr],
+    // Not `#[async_trait]`: under these bounds, rustc would spend seconds on proving that a `DataFrame` is `Send`.
+    fn scan<'a: 'f, 'b: 'f, 'c: 'f, 'd: 'f, 'f>(
+        &'a self,
+        session: &'b dyn Session,
+        projection: Option<&'c Vec<usize>>,
+        _: &'d [Expr],
         _: Option<usize>,
-    ) -> Result<Arc<dyn ExecutionPlan>> {
-        let state =
-            session.as_any().downcast_ref::<SessionState>().ok_or_else(|| plan_datafusion_err!("no session"))?;
-        let context = SessionContext::new_with_state(state.clone());
-        let mut units = context.table(&self.units[0]).await?.select_columns(&["bag"])?;
-        for name in &self.units[1..] {
-            units = units.union(context.table(name).await?.select_columns(&["bag"])?)?;
-        }
-        let product = Arc::new(Product {
-            units,
-            words: context.table(&self.words).await?.select_columns(&["id"])?,
-            index: OnceCell::new(),
-            next_word: AtomicUsize::new(0),
-        });
-        let lane = |_| {
-            let product = Arc::clone(&product);
-            Lazy::partition(self.schema(), move |_| Arc::clone(&product).rows())
-        };
-        let lanes = (0..session.config().target_partitions()).map(lane).collect();
-        StreamingTable::try_new(self.schema(), lanes)?.scan(session, projection, &[], None).await
+    ) -> BoxFuture<'f, Result<Arc<dyn ExecutionPlan>>> {
+        self.plan(session, projection)
+    }
+}
+
+impl Products {
+    fn plan<'a>(
+        &'a self,
+        session: &'a dyn Session,
+        projection: Option<&'a Vec<usize>>,
+    ) -> BoxFuture<'a, Result<Arc<dyn ExecutionPlan>>> {
+        Box::pin(async move {
+            let state =
+                session.as_any().downcast_ref::<SessionState>().ok_or_else(|| plan_datafusion_err!("no session"))?;
+            let context = SessionContext::new_with_state(state.clone());
+            let mut units = context.table(&self.units[0]).await?.select_columns(&["bag"])?;
+            for name in &self.units[1..] {
+                units = units.union(context.table(name).await?.select_columns(&["bag"])?)?;
+            }
+            let product = Arc::new(Product {
+                units,
+                words: context.table(&self.words).await?.select_columns(&["id"])?,
+                index: OnceCell::new(),
+                next_word: AtomicUsize::new(0),
+            });
+            let lane = |_| {
+                let product = Arc::clone(&product);
+                Lazy::partition(self.schema(), move |_| Arc::clone(&product).rows())
+            };
+            let lanes = (0..session.config().target_partitions()).map(lane).collect();
+            StreamingTable::try_new(self.schema(), lanes)?.scan(session, projection, &[], None).await
+        })
     }
 }
 

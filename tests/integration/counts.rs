@@ -106,6 +106,7 @@ proptest! {
         ..ProptestConfig::default()
     })]
     #[test]
+    #[ignore = "slow: `make test-slow` runs it"]
     fn the_counts_are_exact(resources in vec(resource(), PATHS), min_pages in 1..3_usize, min_count in 1..4_u32) {
         prop_assume!((0..PATHS).any(|path| content(&resources, path).is_some()));
         let (site, workspace) = (Site::new([]), Workspace::new());

@@ -7,6 +7,7 @@ use crate::support::{Workspace, all_tables};
 const NOTICE: &str = "Our editors check each almanac entry against printed tables before it appears.";
 
 #[test]
+#[ignore = "slow: `make test-slow` runs it"]
 fn another_order_of_fetching_gives_the_same_rows() {
     let usual = Workspace::with_demo_graph();
     let other = Workspace::new();
@@ -22,6 +23,7 @@ fn another_order_of_fetching_gives_the_same_rows() {
 
 /// Later steps change what earlier pages mean: a block becomes a repeat, a run a phrase, a page a near copy.
 #[test]
+#[ignore = "slow: `make test-slow` runs it"]
 fn extracts_in_steps_and_in_reverse_equal_one_extract() {
     let story: String = (0..80).map(|number| format!("The reef{number} is by the tide. ")).collect();
     let page = |name: &str, text: &str| json!({"url": format!("http://h/{name}"), "text": format!("{text}\n\n{NOTICE}"), "links": ["http://h/a"]});

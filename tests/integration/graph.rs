@@ -59,9 +59,10 @@ fn a_store_without_documents_says_why() {
 }
 
 #[test]
+#[ignore = "slow: `make test-slow` runs it"]
 fn a_killed_graph_leaves_the_last_snapshot_and_blocks_nothing() {
     let workspace = Workspace::with_demo_graph();
-    let before = workspace.sql(ALL_EDGES);
+    let before = workspace.csv(ALL_EDGES);
     let count_files = || walkdir::WalkDir::new(workspace.path("store")).into_iter().count();
     // Other settings make it write everything anew. Each round lets it get further, until one ends by itself.
     let mut kills = 0;
@@ -76,14 +77,14 @@ fn a_killed_graph_leaves_the_last_snapshot_and_blocks_nothing() {
             break;
         }
         kills += 1;
-        assert_eq!(workspace.sql(ALL_EDGES), before);
+        assert!(workspace.csv(ALL_EDGES) == before);
     }
     assert!(kills > 0);
 
     let undisturbed = Workspace::new();
     undisturbed.ok(&["crawl", "--demo"]);
     undisturbed.ok(&["graph", "--keywords", "20"]);
-    assert_eq!(workspace.sql(ALL_EDGES), undisturbed.sql(ALL_EDGES));
+    assert!(workspace.csv(ALL_EDGES) == undisturbed.csv(ALL_EDGES));
 }
 
 #[test]

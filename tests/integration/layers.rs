@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::LazyLock;
 
 use regex::Regex;
 use walkdir::WalkDir;
@@ -34,15 +35,15 @@ fn paths_in(tree: &str) -> Vec<String> {
 
 /// What a module's source names of this crate, as paths from its root.
 fn named_by(module: &[String], source: &str) -> Vec<Module> {
-    let (uses, inline) =
-        (Regex::new(r"(?m)^ *(?:pub\S* )?use ([^;]+);").unwrap(), Regex::new(r"\b(crate|super)(::\w+)+").unwrap());
+    static USES: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)^ *(?:pub\S* )?use ([^;]+);").unwrap());
+    static INLINE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)\b(crate|super)(::\w+)+").unwrap());
     let code: Vec<&str> = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
     let code = code.join("\n");
     let (own, tests) = code.split_once("#[cfg(test)]\nmod tests {").unwrap_or((&code, ""));
     let mut named = Vec::new();
     for (code, module) in [(own, module.to_vec()), (tests, [module, &["tests".to_owned()]].concat())] {
-        let used = uses.captures_iter(code).flat_map(|found| paths_in(&found[1]));
-        for path in used.chain(inline.find_iter(code).map(|found| found.as_str().to_owned())) {
+        let used = USES.captures_iter(code).flat_map(|found| paths_in(&found[1]));
+        for path in used.chain(INLINE.find_iter(code).map(|found| found.as_str().to_owned())) {
             let parts: Module = path.split(" as ").next().unwrap().split("::").map(str::to_owned).collect();
             match parts.iter().take_while(|part| *part == "super").count() {
                 0 if parts[0] == "crate" => named.push(parts[1..].to_vec()),

@@ -14,6 +14,7 @@ fn large_sort() -> String {
 }
 
 #[test]
+#[ignore = "slow: `make test-slow` runs it"]
 fn a_graph_that_spills_and_works_in_parts_has_the_rows_of_one_that_fits() {
     let (roomy, mut tight) = (Workspace::with_demo_graph(), Workspace::new());
     tight.set("WORDLOOM_PART_BYTES", "100000");
@@ -83,6 +84,7 @@ fn a_cluster_cannot_use_a_folder() {
 }
 
 #[test]
+#[ignore = "slow: `make test-slow` runs it"]
 fn a_hub_counts_each_of_its_links() {
     let mut workspace = Workspace::new();
     workspace.set("WORDLOOM_PART_BYTES", "20000");

@@ -132,6 +132,12 @@ impl Workspace {
     pub(crate) fn sql(&self, query: &str) -> Vec<String> {
         self.rows(&["sql", query])
     }
+
+    /// For results that are too large to parse quickly in an unoptimised test.
+    #[track_caller]
+    pub(crate) fn csv(&self, query: &str) -> String {
+        self.ok(&["sql", query, "--format", "csv"]).stdout
+    }
 }
 
 /// The rows of every table that `graph` makes, sorted.
