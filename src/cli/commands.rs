@@ -77,7 +77,9 @@ pub(super) async fn execute(command: Command, mut job: JobFile, setup: &Setup) -
         }
         Command::Relate { file, view } => {
             let (pairs, output) = (pair_file::read(&file, "pair file")?, view.output());
-            setup.work(async |engine| output.print(&query::relate::scores(engine, view.snapshot(), pairs).await?)).await
+            setup
+                .work(async |engine| output.print(&query::pair_scores::scores(engine, view.snapshot(), pairs).await?))
+                .await
         }
         Command::Why { a, b, limit, view } => {
             let (output, snapshot) = (view.output(), view.snapshot());

@@ -79,7 +79,7 @@ impl<'a> Crawl<'a> {
         let saved = self.save_the_rest().await;
         let ending = ending.and_then(|ending| saved.map(|()| ending))?;
         if ending != Ending::Interrupted {
-            interrupted.run_until_cancelled(self.journal.tidy(self.lease)).await;
+            interrupted.run_until_cancelled(self.journal.merge_small_files(self.lease)).await;
         }
         let leftovers = self.planner.conclude();
         self.summary.conclude(ending, &leftovers, self.journal.bytes_written(), self.store, self.settings, show)?;

@@ -115,7 +115,7 @@ impl Journal {
     }
 
     /// At the end of a run: merges its files, and then those that earlier runs left.
-    pub(super) async fn tidy(&self, lease: &mut Lease) {
+    pub(super) async fn merge_small_files(&self, lease: &mut Lease) {
         let merge_all = async |_: &mut Lease| {
             for folder in Kind::TABLES.map(Kind::folder) {
                 let files = lease.of_no_running_job(self.store.fetch_files(&folder).await?).await?;

@@ -145,7 +145,7 @@ impl<'a> PoliteClient<'a> {
     /// Saves the rest, and returns what was asked for and not fetched.
     pub(crate) async fn finish(mut self, lease: &mut Lease) -> Result<Tally> {
         self.journal.flush().await.context(journal::UNSAVED)?;
-        self.journal.tidy(lease).await;
+        self.journal.merge_small_files(lease).await;
         Ok(self.planner.conclude().skipped)
     }
 }

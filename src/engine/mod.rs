@@ -54,6 +54,7 @@ pub(crate) use spill::SpillFolder;
 pub(crate) use sql_files::expand_macros;
 pub(crate) use sql_files::{Materialize, SqlFile, sql_file};
 pub(crate) use tasks::{Action, Common, Inputs, Outcome, Task, Watcher};
+pub(crate) use trace::Timer;
 pub(crate) use tuning::Tuning;
 pub(crate) use workspace::{Workspace, runtime_builder};
 

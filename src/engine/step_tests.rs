@@ -48,3 +48,20 @@ async fn a_step_that_lost_a_file_is_an_error_and_no_shorter_table() {
     })
     .await;
 }
+
+#[tokio::test]
+async fn a_file_that_goes_after_planning_is_gone_too() {
+    within(200_000_000, 10, async |engine| {
+        let rows = engine.context().table("corpus").await?.execute_stream().await?;
+        let pieces = engine.workspace.drain(rows, &Target::Draft(crate::store::Access::Scan)).await?;
+        let file = Path::parse(pieces[0].file.as_ref().unwrap())?;
+        engine.add_pieces("draft", pieces).await?;
+        let plan = engine.context().table("draft").await?.create_physical_plan().await?;
+        engine.workspace.scratch()?.0.delete(&[file]).await?;
+        engine.workspace.runtime.cache_manager.get_file_metadata_cache().clear();
+        let error = datafusion::physical_plan::collect(plan, engine.context().task_ctx()).await.unwrap_err().into();
+        assert!(is_gone(&error), "{error:?}");
+        Ok(())
+    })
+    .await;
+}

@@ -19,6 +19,11 @@ impl<'a> Timer<'a> {
         Self { step, started: Instant::now() }
     }
 
+    /// For a step that keeps its rows by itself.
+    pub(crate) fn stop_after(&self, rows: u64) {
+        self.stop(vec![Piece { rows, ..Piece::default() }]);
+    }
+
     pub(crate) fn stop(&self, pieces: Vec<Piece>) -> Vec<Piece> {
         let (seconds, rows) =
             (self.started.elapsed().as_secs_f64(), pieces.iter().map(|piece| piece.rows).sum::<u64>());

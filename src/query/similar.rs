@@ -10,7 +10,7 @@ pub(crate) async fn pages(job: &Engine, asked: &str, limit: u32) -> Result<DataF
     query(&job.fresh(Tuning::Usual), &document::find(job, asked).await?, limit).await
 }
 
-/// Adds `documents`, `keywords` and `verdicts`, which is empty before any `classify run`.
+/// Adds `documents`, `keywords` and `predictions`, which is empty before any `classify run`.
 pub(super) async fn query(engine: &Engine, url: &str, limit: u32) -> Result<DataFrame> {
     let mut catalog = Catalog::new(engine, None);
     for table in [Table::Documents, Table::Keywords] {

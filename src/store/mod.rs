@@ -259,13 +259,15 @@ pub(crate) enum CannotWrite {
     Store(String),
 }
 
+impl CannotWrite {
+    pub(crate) const STORE_ADVICE: &str = "check the store's free space and permissions";
+}
+
 impl std::fmt::Display for CannotWrite {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Spill(folder) => write!(formatter, "cannot write in {folder} (choose another folder with --spill)"),
-            Self::Store(file) => {
-                write!(formatter, "cannot write {file} (check the store's free space and permissions)")
-            }
+            Self::Store(file) => write!(formatter, "cannot write {file} ({})", Self::STORE_ADVICE),
         }
     }
 }

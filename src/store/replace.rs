@@ -8,6 +8,7 @@ use anyhow::Result;
 use bytes::Bytes;
 use object_store::ObjectMeta;
 use object_store::path::Path;
+use parquet::errors::ParquetError;
 
 use super::Store;
 use crate::base::error::{Fault, RemoteError, causes};
@@ -82,6 +83,12 @@ impl Store {
 
 /// Whether a job failed because a file was replaced while it read.
 pub(crate) fn is_gone(error: &anyhow::Error) -> bool {
+    // DataFusion keeps only the text of a failure to fetch a file's footer.
+    let is_footer =
+        |cause: &ParquetError| matches!(cause, ParquetError::General(text) if text.contains("Object at location "));
     RemoteError::has(error, Fault::FileGone)
-        || causes(error).any(|cause| matches!(cause.downcast_ref(), Some(object_store::Error::NotFound { .. })))
+        || causes(error).any(|cause| {
+            matches!(cause.downcast_ref(), Some(object_store::Error::NotFound { .. }))
+                || cause.downcast_ref().is_some_and(is_footer)
+        })
 }

@@ -119,7 +119,7 @@ fn diagnose(error: anyhow::Error, bucket: &Bucket, endpoint: &str) -> anyhow::Er
         Some(code) => {
             anyhow!("{endpoint} refused to list the bucket `{name}` ({code}). Check --store and the server's log")
         }
-        None if text.contains("redirect") => wrong_region(name),
+        None if text.contains("Received redirect") || text.contains("following redirect") => wrong_region(name),
         None if text.contains("status code") || text.contains("invalid list response") => {
             anyhow!("{endpoint} answers, but not as S3 does. Check AWS_ENDPOINT_URL; MinIO's console has another port")
         }

@@ -121,9 +121,9 @@ impl<'a> Catalog<'a> {
 
     async fn add_from_snapshot(&mut self, table: Table) -> Result<()> {
         let (engine, snapshot) = (self.engine, self.snapshot().await?);
-        let add = async |table: Table| engine.add_files(table.name(), &[snapshot.table(table.name())]).await;
+        let add = async |table: Table| engine.add_files(table.name(), &[snapshot.table(table.stored_name())]).await;
         match table {
-            _ if snapshot.rows.contains_key(table.name()) => add(table).await,
+            _ if snapshot.rows.contains_key(table.stored_name()) => add(table).await,
             Table::Related => {
                 add(Table::Edges).await?;
                 engine

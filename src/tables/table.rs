@@ -80,6 +80,17 @@ impl Table {
         Self::all().iter().map(|table| table.name()).collect()
     }
 
+    /// Whether `graph` writes it.
+    pub(crate) fn is_of_snapshot(self) -> bool {
+        use Table::*;
+        matches!(self, Words | Edges | Related | Communities | Spellings | Vectors | OfGraph(_))
+    }
+
+    /// Its name in a snapshot's manifest and folder.
+    pub(super) fn stored_name(self) -> &'static str {
+        jobs::GRAPH.files().find(|file| file.name() == self.name()).map_or(self.name(), SqlFile::stored_name)
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Pages => "pages",

@@ -61,7 +61,7 @@ pub(crate) fn candidates(text: &str, language: Option<&str>, limit: usize, rules
     let functions = tokens.iter().filter(|token| scanner.terms[token.term].role == Role::Function).count();
     let lacks_stop_list = language.is_some_and(|language| stop_list(language).is_empty())
         || (functions as f64) < LEAST_FUNCTION_SHARE * tokens.len() as f64;
-    // Settling merges some candidates and drops others.
+    // The corpus-wide steps merge some candidates and drop others.
     let spare = limit / 10 + 5 + if lacks_stop_list { UNLISTED_SPARE } else { 0 };
     let mut groups = best(page.word_groups(), limit.saturating_add(spare));
     groups.extend(best(page.phrase_groups(), limit / 2 + 5));

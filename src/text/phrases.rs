@@ -1,4 +1,4 @@
-//! The runs of words on a page that may be phrases. Whether they are is settled over the corpus.
+//! The runs of words on a page that may be phrases. Whether they are is decided over the corpus.
 
 use rustc_hash::FxHashMap;
 

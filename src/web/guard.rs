@@ -14,7 +14,7 @@ use super::HostPattern;
 pub(crate) const PRIVATE_ADDRESS: &str = "a private address, which needs --allow-host";
 
 #[derive(Debug)]
-struct Refusal;
+pub(super) struct Refusal;
 
 impl fmt::Display for Refusal {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

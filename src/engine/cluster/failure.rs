@@ -3,6 +3,7 @@
 use datafusion::common::{DataFusionError, exec_datafusion_err};
 
 use crate::base::error::{Fault, RemoteError};
+use crate::store::CannotWrite;
 
 /// These stand around our own words.
 const QUOTES: (char, char) = ('⟦', '⟧');
@@ -44,6 +45,8 @@ pub(super) fn decode(problem: &str) -> RemoteError {
     }
     let fault =
         SIGNS.iter().find(|(_, signs)| signs.iter().any(|sign| problem.contains(sign))).map(|(fault, _)| *fault);
+    // A full store has its own advice, and more room to spill would not help.
+    let fault = fault.filter(|fault| *fault != Fault::DiskFull || !problem.contains(CannotWrite::STORE_ADVICE));
     let ours = problem.split_once(QUOTES.0).and_then(|(_, rest)| rest.split_once(QUOTES.1)).map(|(ours, _)| ours);
     let theirs = problem.split_once("runtime execution error: ").map_or(problem, |(_, theirs)| theirs);
     // It is a value's debug form, like `DataFusionError(Shared(CastError("the cause")))`.
@@ -65,5 +68,12 @@ mod tests {
         let cast = arrived(r#"CastError("Cannot cast 'quota exceeded', No space left")"#);
         assert_eq!((cast.fault, cast.cause.as_str()), (None, "Cannot cast 'quota exceeded', No space left"));
         assert_eq!(arrived(&format!("{:?}", quoted("ours"))).cause, "ours");
+    }
+
+    #[test]
+    fn a_full_store_is_no_full_spill_folder() {
+        let fault = |write: CannotWrite| decode(&quoted(&format!("{write}: No space (os error 28)")).to_string()).fault;
+        assert_eq!(fault(CannotWrite::Spill("spill".to_owned())), Some(Fault::DiskFull));
+        assert_eq!(fault(CannotWrite::Store("edges".to_owned())), None);
     }
 }

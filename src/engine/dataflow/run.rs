@@ -61,8 +61,13 @@ impl<'a> Run<'a> {
     }
 
     /// How many a step gave, even if it has been freed since.
-    pub(crate) fn rows(&self, step: &str) -> u64 {
-        self.rows.get(step).copied().unwrap_or(0)
+    pub(crate) fn rows(&self, step: &str) -> Result<u64> {
+        let uncounted = || {
+            format!(
+                "the rows of `{step}` were not counted. Those of views, of inputs and of files that a @rust step stores are not"
+            )
+        };
+        self.rows.get(step).copied().with_context(uncounted)
     }
 
     /// For a step that the caller has stored.
@@ -94,6 +99,11 @@ impl<'a> Run<'a> {
     /// Runs steps up to one that has a `@rust`, whose table the caller then adds. None is the end of the job.
     pub(crate) async fn next_in_rust(&mut self) -> Result<Option<&'static Step>> {
         if let Some(step) = self.handed_out.take() {
+            if !step.is_stored()
+                && let Ok(rows) = self.engine.rows_in(step.name())
+            {
+                self.note_rows(step, rows);
+            }
             self.finish(step).await?;
         }
         while let Some(&step) = self.waiting.first() {
@@ -130,13 +140,18 @@ impl<'a> Run<'a> {
     }
 
     async fn skip(&mut self, step: &'static Step) -> Result<bool> {
-        let is_skipped = step.header.skip_if_empty.iter().any(|table| self.rows(table) == 0);
-        if let Some(other) = step.header.instead.filter(|_| is_skipped) {
+        let counts = step.header.skip_if_empty.iter().map(|table| self.rows(table)).collect::<Result<Vec<_>>>();
+        if !counts.with_context(|| format!("in the @skip_if_empty of {}", step.file))?.contains(&0) {
+            return Ok(false);
+        }
+        if let Some(other) = step.header.instead {
             self.engine.alias(step.name(), other).await?;
-            self.note_rows(step, self.rows(other));
             self.shared.extend([step.name(), other]);
         }
-        Ok(is_skipped)
+        if let Ok(rows) = step.header.instead.map_or(Ok(0), |other| self.rows(other)) {
+            self.note_rows(step, rows);
+        }
+        Ok(true)
     }
 
     async fn set_from(&mut self, step: &Step, query: DataFrame) -> Result<u64> {

@@ -1,8 +1,11 @@
 //! One file of a job, with what its SQL and its header say that it needs.
 
 use anyhow::{Context, Result, ensure};
-use datafusion::sql::parser::DFParser;
+use datafusion::sql::parser::DFParserBuilder;
 use datafusion::sql::resolve::resolve_table_references;
+use datafusion::sql::sqlparser::dialect::GenericDialect;
+use datafusion::sql::sqlparser::keywords::Keyword;
+use datafusion::sql::sqlparser::tokenizer::{Token, TokenWithSpan, Tokenizer};
 
 use crate::engine::sql_files::{Header, Materialize, SqlFile};
 
@@ -21,18 +24,21 @@ pub(crate) struct Step {
 impl Step {
     pub(super) fn read(file: SqlFile) -> Result<Self> {
         let (header, sql) = (file.header()?, file.sql()?);
+        let tokens = Tokenizer::new(&GenericDialect, &sql).tokenize_with_location();
+        let tokens = tokens.with_context(|| format!("in {file}"))?;
+        let (calls, mut parameters) = (table_functions(&tokens), Vec::from_iter(tokens.iter().filter_map(placeholder)));
         let (mut inputs, mut quoted_inputs) = (Vec::new(), Vec::new());
         if header.rust.is_none() || !sql.is_empty() {
-            for table in tables_in(&sql).with_context(|| format!("in {file}"))? {
-                match quoted_arguments(&sql, &table) {
-                    Some(tables) => quoted_inputs.extend(tables),
-                    None => inputs.push(table),
+            for table in tables_in(tokens).with_context(|| format!("in {file}"))? {
+                match calls.iter().any(|(name, _)| *name == table) {
+                    true => quoted_inputs
+                        .extend(calls.iter().filter(|(name, _)| *name == table).flat_map(|(_, tables)| tables.clone())),
+                    false => inputs.push(table),
                 }
             }
         }
         let declared = header.reads.iter().chain(&header.skip_if_empty).chain(&header.instead);
         inputs.extend(declared.map(|name| (*name).to_owned()).chain(quoted_inputs.clone()));
-        let mut parameters: Vec<String> = sql.split('$').skip(1).map(|rest| identifier(rest).to_owned()).collect();
         for names in [&mut inputs, &mut parameters] {
             names.sort();
             names.dedup();
@@ -72,18 +78,42 @@ impl Step {
     }
 }
 
-fn tables_in(sql: &str) -> Result<Vec<String>> {
-    let statements = DFParser::parse_sql(sql)?;
+fn tables_in(tokens: Vec<TokenWithSpan>) -> Result<Vec<String>> {
+    let statements = DFParserBuilder::new(tokens).build()?.parse_statements()?;
     ensure!(statements.len() == 1, "a step is one SELECT");
     Ok(resolve_table_references(&statements[0], true)?.0.iter().map(|table| table.table().to_owned()).collect())
 }
 
-/// None unless the name is that of a table function, which is called right after FROM or JOIN.
-fn quoted_arguments(sql: &str, name: &str) -> Option<Vec<String>> {
-    let (_, call) = ["FROM", "JOIN"].iter().find_map(|keyword| sql.split_once(&format!("{keyword} {name}(")))?;
-    Some(call.split(')').next()?.split('\'').skip(1).step_by(2).map(str::to_owned).collect())
+/// The table functions that are called right after FROM or JOIN, each with the strings that it is given.
+fn table_functions(tokens: &[TokenWithSpan]) -> Vec<(String, Vec<String>)> {
+    let tokens: Vec<&Token> =
+        tokens.iter().map(|own| &own.token).filter(|token| !matches!(token, Token::Whitespace(_))).collect();
+    let string = |token: &&Token| if let Token::SingleQuotedString(text) = token { Some(text.clone()) } else { None };
+    let call = |start| match &tokens[start..] {
+        [Token::Word(before), Token::Word(name), Token::LParen, rest @ ..]
+            if matches!(before.keyword, Keyword::FROM | Keyword::JOIN) =>
+        {
+            let arguments = rest.iter().take_while(|token| !matches!(token, Token::RParen));
+            Some((name.value.to_lowercase(), arguments.filter_map(string).collect()))
+        }
+        _ => None,
+    };
+    (0..tokens.len()).filter_map(call).collect()
 }
 
-fn identifier(text: &str) -> &str {
-    text.split(|character: char| !character.is_alphanumeric() && character != '_').next().unwrap_or("")
+fn placeholder(token: &TokenWithSpan) -> Option<String> {
+    if let Token::Placeholder(name) = &token.token { name.strip_prefix('$').map(str::to_owned) } else { None }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn inputs_and_parameters_are_found_however_the_sql_is_written() {
+        let sql = "select '$a', $b from\n  Products ('c') join products('d', 'e') on true -- $f FROM g('h')\n, i";
+        let step = Step::read(SqlFile::new("step", sql)).unwrap();
+        assert_eq!(step.inputs, ["c", "d", "e", "i"]);
+        assert_eq!(step.parameters, ["b"]);
+    }
 }

@@ -104,6 +104,12 @@ impl Header {
                 bail!("@{key} needs a value");
             }
         }
+        let has = |key| words(text, key).next().is_some();
+        if has("instead") && !has("skip_if_empty") {
+            bail!("@instead needs @skip_if_empty");
+        } else if has("rust") && has("skip_if_empty") {
+            bail!("a step with @rust cannot have @skip_if_empty");
+        }
         let prose =
             comment(text).take_while(|line| !line.is_empty() && !line.starts_with('@')).collect::<Vec<_>>().join(" ");
         let summary = prose.split(". ").next().unwrap_or("").trim_end_matches(['.', ':']);
@@ -147,6 +153,8 @@ mod tests {
     #[test]
     fn a_mistake_is_named() {
         let problem = |text| Header::parse(text).unwrap_err().to_string();
+        assert_eq!(problem("-- @instead a"), "@instead needs @skip_if_empty");
+        assert!(problem("-- @rust a.rs\n-- @skip_if_empty a").contains("cannot have @skip_if_empty"));
         assert!(problem("-- @materialise table").contains("materialize"));
         assert!(problem("-- @materialize tabel").contains("view, temp, result, table, internal"));
         assert_eq!(problem("-- @plan"), "@plan needs a value");

@@ -19,7 +19,7 @@ use crate::web;
 const PAGES_LISTED: usize = 100;
 const MOST_PAGES: usize = 10_000;
 
-/// The file reads `verdicts`, and with a topic, `documents` too.
+/// The file reads `predictions`, and with a topic, `documents` too.
 async fn rows<T: DeserializeOwned + Send + 'static>(
     asked: &Asked,
     file: SqlFile,

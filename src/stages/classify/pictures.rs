@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::checkpoint::Checkpoint;
 use crate::base::report::{Progress, Tally};
-use crate::engine::{Engine, Run, Step, fields, sql_file};
+use crate::engine::{Engine, Run, Step, Timer, fields, sql_file};
 use crate::models::{Label, VisionModel};
 use crate::store::layout;
 use crate::store::manifest::{Balance, Classification};
@@ -51,7 +51,8 @@ pub(super) async fn label(
     balance: &Balance,
     checkpoint: &mut Checkpoint<'_, Labels>,
 ) -> Result<Tally> {
-    let (new, mut useless) = (run.rows("new_pictures"), Tally::default());
+    let (new, mut useless) = (run.rows("new_pictures")?, Tally::default());
+    let timer = Timer::start(step.name());
     if new > 0 {
         let model = VisionModel::load(&balance.vision_model).await?;
         let mut progress = Progress::start("look", "pictures", Some(new));
@@ -66,6 +67,7 @@ pub(super) async fn label(
         }
     }
     checkpoint.close(step.name()).await?;
+    timer.stop_after(new);
     Ok(useless)
 }
 

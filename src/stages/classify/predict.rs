@@ -12,7 +12,7 @@ use super::model::Model;
 use super::page::Page;
 use super::settings::TOPICS_KEPT;
 use crate::base::report::{self, Progress};
-use crate::engine::{self, Engine, Run, Step, sql_file};
+use crate::engine::{self, Engine, Run, Step, Timer, sql_file};
 use crate::store::layout;
 use crate::store::manifest::{Classification, StoredModel};
 use crate::tables::topics::prediction_columns;
@@ -84,7 +84,8 @@ pub(super) async fn predict(
     (own, model): (&Classification, &StoredModel),
     checkpoint: &mut Checkpoint<'_, Prediction>,
 ) -> Result<u64> {
-    let (new, mut silent) = (run.rows("new_documents"), 0);
+    let (new, mut silent) = (run.rows("new_documents")?, 0);
+    let timer = Timer::start(step.name());
     if new > 0 {
         let model = StoredModel { weighting: own.weighting.clone(), ..model.clone() };
         let model = Model::load(run.engine().store(), model, None).await?;
@@ -94,11 +95,13 @@ pub(super) async fn predict(
         while let Some(batch) = batches.try_next().await? {
             let pages = engine::rows_of::<Page>(&batch)?.into_par_iter();
             let judged: Vec<Prediction> = pages.map(|page| judge(&model, page, own)).collect::<Result<_>>()?;
+            // Not a tie for the best topic, which `has_best_topic` finds, but no opinion at all.
             silent += judged.iter().filter(|own| own.votes.iter().all(|vote| vote.score == own.votes[0].score)).count();
             checkpoint.add(judged).await?;
             progress.advance(batch.num_rows() as u64);
         }
     }
     checkpoint.close(step.name()).await?;
+    timer.stop_after(new);
     Ok(silent as u64)
 }

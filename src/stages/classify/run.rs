@@ -20,10 +20,10 @@ use crate::tables::{Catalog, Table, jobs};
 
 const TOPICS_SUMMARISED: usize = 10;
 
-pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, settings: &ClassifySettings) -> Result<()> {
+pub(crate) async fn run(job: &Engine, extract_settings: &ExtractSettings, settings: &ClassifySettings) -> Result<()> {
     let store = job.store();
     let classify = async |_: &mut _| {
-        let (engine, extraction) = (job.fresh(Tuning::Pages), extract::bring_up_to_date(job, reading).await?);
+        let (engine, extraction) = (job.fresh(Tuning::Pages), extract::bring_up_to_date(job, extract_settings).await?);
         Catalog::of_extraction(&engine, &extraction).add_parsed_pages().await?;
         let model = match (settings.model, store.newest_model().await?) {
             (None, None) => train::add_built_in(store, &settings.training).await?,
@@ -77,14 +77,15 @@ async fn write(
         match step.rust_module() {
             Some("pictures") => useless = pictures::label(&mut steps, step, &run.balance, &mut labels).await?,
             Some("predict") => {
-                warn_of_other_languages(engine, &model, steps.rows("document_states")).await?;
+                warn_of_other_languages(engine, &model, steps.rows("document_states")?).await?;
                 silent = predict::predict(&mut steps, step, (run, &model), &mut predictions).await?;
             }
             _ => return Err(step.unknown_module()),
         }
     }
-    let [documents, new, seen] = ["document_states", "new_documents", "new_pictures"].map(|step| steps.rows(step));
-    run.rows = steps.rows(Table::Topics.name());
+    let (documents, new, seen) =
+        (steps.rows("document_states")?, steps.rows("new_documents")?, steps.rows("new_pictures")?);
+    run.rows = steps.rows(Table::Topics.name())?;
     drop(steps);
 
     let (time, all) = (report::elapsed(started.elapsed()), number(documents));

@@ -82,7 +82,7 @@ pub(super) async fn bring_up_to_date(
     Ok(CandidateFiles { files, again: loads.iter().filter(|load| load.had_some).map(|load| load.pages).sum() })
 }
 
-/// For each file, a digest of its pages' revisions.
+/// For each file, a digest of its `page_edits`.
 async fn variants(engine: &Engine) -> Result<HashMap<String, i64>> {
     #[derive(Deserialize)]
     struct Variant {

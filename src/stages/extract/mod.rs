@@ -1,6 +1,6 @@
 //! `pages` to `documents`, `keywords` and `links`.
 //!
-//! What looks at one page is kept, file by file, and done once. What depends on the corpus is settled
+//! What looks at one page is kept, file by file, and done once. What depends on the corpus is decided
 //! anew each time from small columns, so a series of extracts equals one full extract.
 
 mod candidate_files;
@@ -63,13 +63,13 @@ async fn attempt(job: &Engine, settings: &ExtractSettings) -> Result<Extraction>
         return Ok(last);
     }
     if !job.is_on_a_cluster() {
-        // The first steps of settling leave a core idle.
+        // The first steps leave a core idle.
         rayon::spawn(crate::text::prepare_yake);
     }
     let (id, settings) = (layout::new_id(), settings.clone());
     let (version, candidates, sizes) = (page::VERSION, Vec::new(), Sizes::default());
     let mut extraction = Extraction { id, version, settings, as_of: None, files, items, candidates, sizes };
-    let chosen_again = settle_or_discard(job, &mut extraction, &new).await?;
+    let chosen_again = run_steps_or_discard(job, &mut extraction, &new).await?;
     let (left_out, sizes) = (left_out(job, &extraction).await?, &extraction.sizes);
     let time = report::elapsed(started.elapsed());
     report::say(format!("Extracted {} in {time}: {}", count(new.pages, "new page"), describe(sizes)));
@@ -121,16 +121,16 @@ fn describe(sizes: &Sizes) -> String {
     )
 }
 
-async fn settle_or_discard(job: &Engine, extraction: &mut Extraction, new: &NewPages) -> Result<u64> {
-    let settled = settle(job, extraction, new).await;
-    if settled.is_err() {
+async fn run_steps_or_discard(job: &Engine, extraction: &mut Extraction, new: &NewPages) -> Result<u64> {
+    let outcome = run_steps(job, extraction, new).await;
+    if outcome.is_err() {
         job.store().discard(&layout::extract(&extraction.id)).await;
     }
-    settled
+    outcome
 }
 
 /// Runs `sql/1_extract/` from the parsed pages on. Returns the number of older pages whose keywords were chosen again.
-async fn settle(job: &Engine, extraction: &mut Extraction, new: &NewPages) -> Result<u64> {
+async fn run_steps(job: &Engine, extraction: &mut Extraction, new: &NewPages) -> Result<u64> {
     let (engine, settings) = (job.fresh(Tuning::Usual), &extraction.settings);
     engine.add_files("parsed_pages", &extraction.parsed_pages()).await?;
     let items: Vec<Path> = extraction.items.iter().map(|name| layout::items().join(name.as_str())).collect();

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use serde::Deserialize;
 
 use super::parsed_pages::NewPages;
-use super::{describe, settle_or_discard};
+use super::{describe, run_steps_or_discard};
 use crate::base::report;
 use crate::base::time::Moment;
 use crate::engine::{Engine, Tuning, sql_file};
@@ -35,7 +35,7 @@ pub(crate) async fn as_of(job: &Engine, present: &Extraction, moment: Moment, fo
         );
     }
     let mut past = Extraction { id: layout::new_id(), as_of: Some(moment), ..present.clone() };
-    settle_or_discard(job, &mut past, &NewPages::default()).await?;
+    run_steps_or_discard(job, &mut past, &NewPages::default()).await?;
     report::say(format!("As of {moment}: {}", describe(&past.sizes)));
     Ok(past)
 }

@@ -32,7 +32,7 @@ pub(super) async fn snapshot(
 
     let mut run = Run::start(dataflow, &engine, layout::graph(id))?;
     run.until("corpus").await?;
-    let documents = run.rows("corpus");
+    let documents = run.rows("corpus")?;
     if documents == 0 {
         bail!(NOTHING_SELECTED);
     }
@@ -69,10 +69,12 @@ pub(super) async fn snapshot(
         without: settings.without.clone(),
         language: run.parameter("language")?.try_as_str().flatten().map(str::to_owned),
         documents,
-        rows: tables.map(|step| (step.file.stored_name().to_owned(), run.rows(step.name()))).collect(),
+        rows: tables
+            .map(|step| Ok((step.file.stored_name().to_owned(), run.rows(step.name())?)))
+            .collect::<Result<_>>()?,
         dropped: Dropped {
-            words: run.rows("document_frequencies").saturating_sub(run.rows(Table::Words.name())),
-            pairs: products.pairs_of(Table::Edges.name()).saturating_sub(run.rows(Table::Edges.name())),
+            words: run.rows("document_frequencies")?.saturating_sub(run.rows(Table::Words.name())?),
+            pairs: products.pairs_of(Table::Edges.name()).saturating_sub(run.rows(Table::Edges.name())?),
         },
     })
 }
@@ -81,9 +83,14 @@ pub(super) async fn snapshot(
 async fn add_inputs(engine: &Engine, dataflow: &Job, extraction: &Extraction) -> Result<()> {
     let (steps, mut catalog) = (dataflow.steps()?, Catalog::of_extraction(engine, extraction));
     catalog.add(Table::Documents).await?;
-    for input in steps.iter().flat_map(|step| &step.inputs) {
-        if let Some(table) = Table::named(input).filter(|_| steps.iter().all(|step| step.name() != input)) {
-            catalog.add(table).await?;
+    for (reader, input) in steps.iter().flat_map(|step| step.inputs.iter().map(move |input| (step, input))) {
+        match Table::named(input).filter(|_| steps.iter().all(|step| step.name() != input)) {
+            // The catalog would give the last snapshot's.
+            Some(table) if table.is_of_snapshot() => {
+                bail!("{} reads `{input}`, which --counts-only does not build. Move it to sql/3_score/", reader.file)
+            }
+            Some(table) => catalog.add(table).await?,
+            None => {}
         }
     }
     engine.add_stored_step(sql_file!("1_extract/word_forms"), &extraction.folder()).await

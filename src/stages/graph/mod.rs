@@ -22,12 +22,12 @@ use crate::stages::graph::settings::GraphSettings;
 use crate::store::manifest::{ExtractSettings, Extraction, Snapshot};
 use crate::store::{Role, layout};
 
-pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, settings: &GraphSettings) -> Result<()> {
-    job.store().leased(Role::Build, async |_| extract_and_build(job, reading, settings).await).await
+pub(crate) async fn run(job: &Engine, extract_settings: &ExtractSettings, settings: &GraphSettings) -> Result<()> {
+    job.store().leased(Role::Build, async |_| extract_and_build(job, extract_settings, settings).await).await
 }
 
-async fn extract_and_build(job: &Engine, reading: &ExtractSettings, settings: &GraphSettings) -> Result<()> {
-    let mut extraction = extract::bring_up_to_date(job, reading).await?;
+async fn extract_and_build(job: &Engine, extract_settings: &ExtractSettings, settings: &GraphSettings) -> Result<()> {
+    let mut extraction = extract::bring_up_to_date(job, extract_settings).await?;
     if let Some(moment) = settings.as_of {
         extraction = extract::as_of(job, &extraction, moment, settings.force).await?;
     }

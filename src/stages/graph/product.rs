@@ -137,7 +137,7 @@ impl Products {
 /// Returns the number of pairs.
 async fn multiply_whole(run: &mut Run<'_>, step: &'static Step, product: &Product) -> Result<u64> {
     let (engine, pairs) = (run.engine().tuned(Tuning::Streaming), Arc::new(AtomicU64::new(0)));
-    let progress = Mutex::new(Progress::start(step.name(), "words", Some(run.rows(product.words))));
+    let progress = Mutex::new(Progress::start(step.name(), "words", Some(run.rows(product.words)?)));
     let counted = Arc::clone(&pairs);
     let count = move |words, pairs| {
         progress.lock().unwrap_or_else(PoisonError::into_inner).advance(words);

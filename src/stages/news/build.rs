@@ -18,11 +18,15 @@ use crate::store::manifest::{ExtractSettings, NewsBuild};
 use crate::store::{Role, layout};
 use crate::tables::{Catalog, Table, jobs};
 
-pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, weights: &BTreeMap<String, f64>) -> Result<()> {
+pub(crate) async fn run(
+    job: &Engine,
+    extract_settings: &ExtractSettings,
+    weights: &BTreeMap<String, f64>,
+) -> Result<()> {
     let store = job.store();
     let locked = async |_: &mut _| {
         let (engine, last) = (job.fresh(Tuning::AsWritten), store.newest_news_build().await?);
-        add_inputs(&engine, reading).await?;
+        add_inputs(&engine, extract_settings).await?;
         let (started, mut build) = (Instant::now(), NewsBuild::after(last.as_ref(), page::VERSION));
         if let Err(error) = write(&engine, &mut build, last.as_ref(), weights).await {
             store.discard(&layout::news_build(&build.id)).await;
@@ -48,11 +52,11 @@ pub(crate) async fn run(job: &Engine, reading: &ExtractSettings, weights: &BTree
 }
 
 /// Adds `items` and the tables behind `documents`.
-async fn add_inputs(engine: &Engine, reading: &ExtractSettings) -> Result<()> {
+async fn add_inputs(engine: &Engine, extract_settings: &ExtractSettings) -> Result<()> {
     Catalog::new(engine, None).add(Table::Items).await?;
     let is_empty = async |folder| anyhow::Ok(engine.store().fetch_files(&folder).await?.is_empty());
     if !is_empty(layout::pages()).await? || is_empty(layout::items()).await? {
-        let extraction = extract::bring_up_to_date(engine, reading).await?;
+        let extraction = extract::bring_up_to_date(engine, extract_settings).await?;
         return Catalog::of_extraction(engine, &extraction).add_parsed_pages().await.map(drop);
     }
     // Some feeds have items and no pages. The parsed pages of none have the right columns.
@@ -94,7 +98,7 @@ async fn write(
             _ => return Err(step.unknown_module()),
         }
     }
-    (build.articles, build.stories) = (run.rows(Table::Articles.name()), run.rows(Table::Stories.name()));
+    (build.articles, build.stories) = (run.rows(Table::Articles.name())?, run.rows(Table::Stories.name())?);
     let used: Vec<Used> = engine::rows(engine.context().table("languages").await?).await?;
     build.languages = used.into_iter().map(|own| own.language).collect();
     Ok(())
