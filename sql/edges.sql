@@ -1,5 +1,6 @@
 -- One row is two words with how often they meet. This is the definition of an edge's counts and of its weight.
--- `2_graph/` gives the same rows far faster, and a test holds the two equal. Try it: wordloom sql sql/edges.sql
+-- `2_graph/` gives the same counts far faster, and a test holds the two equal when nothing is pruned.
+-- Try it: wordloom sql sql/edges.sql
 WITH uses AS (
     SELECT url, keyword FROM keywords JOIN documents USING (url) WHERE duplicate_of IS NULL
 ),

@@ -31,6 +31,7 @@ SELECT
     page['cues'] AS cues,
     page['pictures'] AS pictures,
     page['is_record'] AS is_record,
+    -- The keys of bylines, labels and other blocks that an article's text leaves out.
     page['trimmings'] AS trimmings,
     page['canonical_key'] AS canonical_key,
     page['text'] AS text,

@@ -4,5 +4,6 @@
 --     links   the page's links, in either direction, whose other end has the later word
 --
 -- This is the join of `sql/edges.sql`, done as one row of the sparse product Kᵀ(I + A + Aᵀ)K.
+-- K says which page has which keyword, and A which page links to which.
 -- @materialize view
 SELECT source, bag, bag_words(bag) AS pairs FROM bag_products('page_bags', 'vocabulary')

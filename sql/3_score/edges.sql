@@ -6,7 +6,7 @@
 -- Similarity is the dot product of the two words' vectors, or 0 if that is negative.
 -- Surprise says how far the pair's evidence c is above the e that chance would give it: c · ln(c / e) − (c − e).
 -- It is taken for passages, and a tenth as much for pages and for links. A phrase has none with a part of itself.
--- A pair is left out if its three counts add up to less than $min_count, or those without links to less than $min_together.
+-- A pair is left out if its three counts add up to less than $min_count, or its pages and passages to less than $min_together.
 -- @materialize table
 -- @access edges
 -- @plan streaming

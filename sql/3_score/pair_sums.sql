@@ -1,4 +1,4 @@
--- One row is a word, with a bag of what it shares with each later word: the counts of `2_graph/pair_sums.sql`, and
+-- One row is a word, with a bag of what it shares with each later word. It has the counts of `2_graph/pair_sums.sql`, and
 --
 --     passages           the passages that use both words
 --     passage_evidence   over those passages, the one word's amount times the other's
