@@ -30,7 +30,7 @@ BLOCK = re.compile(r"^```sh\n(?P<commands>.*?)^```\n(?P<output>\n```text\n.*?^``
 
 # What differs from run to run, and what stands in its place. The guide's last section owns up to each.
 MASKS = [
-    (r"^\w[\w/. ]*: [\d,]+( of [\d,]+)? \w+\n", ""),  # progress, on a slow machine
+    (r"^\w[\w/. ]*: [\d,]+( of [\d,]+)? \w+(, at \w+)?\n", ""),  # progress, on a slow machine
     (r" in (\d+\.\d s|\d+m( \d+s)?)\b", " in … s"),
     (r": [\d.]+ ([kM]B) in ", r": … \1 in "),  # `pages` holds the time of each fetch, so its size varies
     (r"\d{8}T\d{9}Z-[0-9a-f]{6}", "<id>"),
