@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::{Targets, filter_fn};
+use tracing_subscriber::fmt;
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
-use tracing_subscriber::{Layer, fmt};
 
 use super::report;
 
@@ -39,8 +39,9 @@ pub(crate) fn start(verbosity: u8) {
         LOGGED_CRATES.iter().any(|name| event.target().starts_with(name))
             && targets.would_enable(event.target(), event.level())
     });
-    let lines = fmt::layer().with_timer(fmt::time::uptime()).with_writer(|| Report).with_filter(is_logged);
-    let _ = tracing_subscriber::registry().with(lines).try_init();
+    let lines = fmt::layer().with_timer(fmt::time::uptime()).with_writer(|| Report);
+    // A layer's own filter would lose the event that follows a library's unwanted `log` record.
+    let _ = tracing_subscriber::registry().with(is_logged).with(lines).try_init();
 }
 
 /// Keeps log lines clear of progress bars, and pages' text from driving the terminal.

@@ -22,6 +22,22 @@ fn each_step_is_logged_with_its_rows_and_its_spill() {
 }
 
 #[test]
+fn no_step_that_runs_is_missing_from_the_log() {
+    let workspace = Workspace::new();
+    workspace.import(&[serde_json::json!({"url": "http://h/", "text": "The moon and the tide."})]);
+    let said = workspace.ok(&["graph", "-v"]).stderr;
+    let steps = [workspace.rows(&["explain", "extract"]), workspace.rows(&["explain", "graph"])].concat();
+    let run = steps
+        .iter()
+        .map(|step| step.split(' ').collect::<Vec<_>>())
+        .filter(|cells| !["view", "result", "parameters"].contains(&cells[2]));
+    let missing: Vec<&str> =
+        run.map(|cells| cells[1]).filter(|name| !said.contains(&format!("wordloom::step: {name} "))).collect();
+    // One page has no duplicate, so these are skipped.
+    assert_eq!(missing, ["signatures", "near_duplicates"]);
+}
+
+#[test]
 fn the_most_detailed_log_has_each_fetch_and_no_secret() {
     let (mut workspace, site) = (Workspace::new(), Site::new([("/", page("The tide.", &[]))]));
     workspace.set("RUST_LOG", "trace");

@@ -171,9 +171,9 @@ impl<'a> Run<'a> {
         let read: BTreeSet<&str> = self.waiting.iter().flat_map(|step| self.reads(step, &[])).collect();
         for step in self.steps.iter().filter(|step| !step.is_output() && !self.given.contains(step.name())) {
             let name = step.name();
-            let has_own_scratch = self.engine.pieces(name).is_ok() && !self.shared.contains(name);
-            match self.engine.has(name) && !read.contains(name) {
-                true if !has_own_scratch => self.engine.forget(&[name])?,
+            let has_own_scratch = || self.engine.pieces(name).is_ok() && !self.shared.contains(name);
+            match !read.contains(name) && self.engine.has(name) {
+                true if !has_own_scratch() => self.engine.forget(&[name])?,
                 true => self.engine.delete_steps(&[name]).await?,
                 false => {}
             }
