@@ -27,10 +27,7 @@ fn no_step_that_runs_is_missing_from_the_log() {
     workspace.import(&[serde_json::json!({"url": "http://h/", "text": "The moon and the tide."})]);
     let said = workspace.ok(&["graph", "-v"]).stderr;
     let steps = [workspace.rows(&["explain", "extract"]), workspace.rows(&["explain", "graph"])].concat();
-    let run = steps
-        .iter()
-        .map(|step| step.split(' ').collect::<Vec<_>>())
-        .filter(|cells| !["view", "result", "parameters"].contains(&cells[2]));
+    let run = steps.iter().map(|step| step.split(' ').collect::<Vec<_>>()).filter(|cells| cells[2] != "view");
     let missing: Vec<&str> =
         run.map(|cells| cells[1]).filter(|name| !said.contains(&format!("wordloom::step: {name} "))).collect();
     // One page has no duplicate, so these are skipped.

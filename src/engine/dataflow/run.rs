@@ -11,7 +11,7 @@ use super::job::{Job, prerequisites};
 use super::step::Step;
 use crate::base::report::Progress;
 use crate::engine::tasks::{Action, Inputs};
-use crate::engine::{Engine, Parameters};
+use crate::engine::{Engine, Parameters, Timer};
 
 /// The caller takes turns with it: `next_in_rust` runs queries until a step needs the caller's code.
 pub(crate) struct Run<'a> {
@@ -155,7 +155,9 @@ impl<'a> Run<'a> {
     }
 
     async fn set_from(&mut self, step: &Step, query: DataFrame) -> Result<u64> {
+        let timer = Timer::start(step.name());
         let batches = query.collect().await?;
+        timer.stop_after(1);
         let row =
             batches.iter().find(|rows| rows.num_rows() > 0).with_context(|| format!("{} gave no row", step.file))?;
         for name in &step.header.sets {
