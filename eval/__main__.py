@@ -11,10 +11,13 @@ from eval import (
     change,
     duplicates,
     formats,
+    keyphrases,
+    lemmas,
     pictures,
     relatedness,
     stories,
     templates,
+    terms,
     topics,
     wikispeedia,
 )
@@ -23,6 +26,9 @@ from eval.wordloom import Wordloom
 MEASURES = {
     "formats": formats.FILES,
     "relatedness": relatedness.FILES,
+    "terms": terms.FILES,
+    "keyphrases": keyphrases.FILES,
+    "lemmas": lemmas.FILES,
     "change": change.FILES,
     "articles": articles.FILES,
     "stories": stories.FILES,
@@ -45,6 +51,7 @@ def main() -> None:
     parser.add_argument("--bin", type=Path, default=Path("target/release/wordloom"))
     parser.add_argument("--only", choices=MEASURES)
     parser.add_argument("--ingredients", action="store_true", help="also leave out each ingredient of the score")
+    parser.add_argument("--against", type=Path, metavar="BIN", help="also time `extract` of this other wordloom")
     arguments = parser.parse_args()
     wanted = [arguments.only] if arguments.only else list(MEASURES)
     missing = sorted({name for measure in wanted for name in MEASURES[measure] if not has(arguments.data, name)})
@@ -57,7 +64,7 @@ def main() -> None:
             if measure == "formats":
                 wrong += formats.report(wordloom, arguments.data)
             elif measure == "relatedness":
-                relatedness.report(wordloom, arguments.data, arguments.ingredients)
+                relatedness.report(wordloom, arguments.data, arguments.ingredients, arguments.against)
             else:
                 sys.modules[f"eval.{measure}"].report(wordloom, arguments.data)
     sys.exit(1 if wrong else 0)

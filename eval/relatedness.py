@@ -1,6 +1,5 @@
 """How well related words agree with people, beside word2vec trained on the same text."""
 
-import json
 import os
 import re
 import statistics
@@ -77,14 +76,11 @@ class Judgements:
         print(f"{method:34}{spearman:7.3f}{hits / len(self.answers) / 10:7.3f}{cpu:9.0f}", flush=True)
 
 
-def import_articles(wordloom: Wordloom, data: Path) -> None:
-    records = wordloom.scratch / "articles.jsonl"
-    with records.open("w") as output:
-        for article in wikispeedia.read(data):
-            record = {"id": article.name, "title": article.title, "text": article.text, "links": article.links}
-            print(json.dumps(record), file=output)
-    wordloom.run("import", str(records))
-    wordloom.run("extract")
+def import_articles(wordloom: Wordloom, data: Path) -> float:
+    """Returns the CPU seconds of `extract`."""
+    articles = wikispeedia.read(data)
+    wordloom.import_records({"id": a.name, "title": a.title, "text": a.text, "links": a.links} for a in articles)
+    return wordloom.cpu_seconds("extract")
 
 
 def measure_graph(wordloom: Wordloom, judged: Judgements, method: str, *flags: str) -> float:
@@ -123,9 +119,9 @@ def slowest_lookup(wordloom: Wordloom, words: Sequence[str]) -> float:
     return max(times)
 
 
-def report(wordloom: Wordloom, data: Path, with_ingredients: bool) -> None:
+def report(wordloom: Wordloom, data: Path, with_ingredients: bool, against: Path | None) -> None:
     judged = Judgements.load(data)
-    import_articles(wordloom, data)
+    extracting = import_articles(wordloom, data)
     print(f"Related words: {len(judged.pairs):,} pairs of MEN, {len(judged.answers):,} cues of USF")
     print(f"{'':34}{'MEN':>7}{'USF':>7}{'CPU (s)':>9}")
     ours = measure_graph(wordloom, judged, "wordloom")
@@ -136,3 +132,7 @@ def report(wordloom: Wordloom, data: Path, with_ingredients: bool) -> None:
             measure_graph(wordloom, judged, f"--without {ingredient}", "--without", ingredient)
         measure_graph(wordloom, judged, "--counts-only", "--counts-only")
     print(f"`graph` took {ours / theirs:.2f} of word2vec's CPU time. `related WORD` took {lookup:.2f} s at most.")
+    print(f"`extract` took {extracting:.0f} CPU seconds.")
+    if against:
+        other = import_articles(Wordloom(against, wordloom.within("other").scratch), data)
+        print(f"That is {extracting / other:.2f} of the {other:.0f} that {against.name} took.")

@@ -4,6 +4,7 @@ import json
 import resource
 import subprocess
 import sys
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,17 @@ class Wordloom:
 
     def rows(self, *arguments: str, stdin: str = "") -> list[dict[str, Any]]:
         return list(json.loads(self.run(*arguments, "--format", "json", stdin=stdin)))
+
+    def within(self, name: str) -> "Wordloom":
+        """The same binary, on another store."""
+        (self.scratch / name).mkdir()
+        return Wordloom(self.binary, self.scratch / name)
+
+    def import_records(self, records: Iterable[Mapping[str, object]]) -> None:
+        file = self.scratch / "records.jsonl"
+        with file.open("w", encoding="utf-8") as output:
+            output.writelines(json.dumps(record) + "\n" for record in records)
+        self.run("import", str(file))
 
     def cpu_seconds(self, *arguments: str) -> float:
         before = resource.getrusage(resource.RUSAGE_CHILDREN)

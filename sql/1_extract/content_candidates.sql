@@ -5,8 +5,8 @@
 WITH opened AS (
     SELECT document_candidates.*
     FROM function_words f
-    RIGHT ANTI JOIN document_candidates ON coalesce(first_key, document_candidates.form) = f.form AND (everywhere OR coalesce(language, '') = code)
+    RIGHT ANTI JOIN document_candidates ON coalesce(first_key, document_candidates.form) = f.form AND (everywhere OR coalesce(page_language, '') = code)
 )
 
 SELECT opened.*
-FROM function_words f RIGHT ANTI JOIN opened ON last_key = f.form AND (everywhere OR coalesce(language, '') = code)
+FROM function_words f RIGHT ANTI JOIN opened ON last_key = f.form AND (everywhere OR coalesce(page_language, '') = code)

@@ -1,12 +1,17 @@
--- One row is a form with a key that some of its uses have, but for the runs of words that are too rare to be phrases.
+-- One row is a form with a language and a key that some of its uses have, but for the runs of words that are too rare to be phrases.
 -- A phrase that a record or the user gave has no `first_key`, since it need not prove itself.
 -- @plan as_written
 SELECT
-    form, key, max(chosen) AS chosen, sum(uses) AS uses, sum(capitals) AS capitals,
+    form, language, key, max(chosen) AS chosen,
+    sum(uses) AS uses, sum(capitals) AS capitals, sum(lowers) AS lowers, sum(whole) AS whole,
     count(*) FILTER (WHERE is_original) AS pages,
-    bool_or(place IS NOT NULL AND score IS NULL) AS is_given,
+    count(*) FILTER (WHERE is_original AND in_prose > 0) AS prose_pages,
+    count(*) FILTER (WHERE uses > 1) AS repeating_pages,
+    count(*) FILTER (WHERE is_original AND is_marked) AS marking_pages,
+    count(*) FILTER (WHERE is_original AND salience IS NOT NULL) AS keyphrase_pages,
+    bool_or(place IS NOT NULL AND weight IS NULL) AS is_given,
     CASE WHEN count(first_key) = count(*) THEN min(first_key) END AS first_key,
     CASE WHEN count(last_key) = count(*) THEN min(last_key) END AS last_key
-FROM recurring_keys RIGHT JOIN content_candidates ON hash = CASE WHEN first_key IS NOT NULL THEN hash_of(key) END
+FROM recurring_keys RIGHT JOIN content_candidates ON hash = CASE WHEN first_key IS NOT NULL THEN hash_of(replace(key, ' ', '')) END
 WHERE first_key IS NULL OR hash IS NOT NULL
-GROUP BY form, key
+GROUP BY form, language, key

@@ -4,9 +4,9 @@
 -- If most of its uses are in that language, the rest are probably quotations, and it goes `everywhere`.
 -- @plan as_written
 WITH uses AS (
-    SELECT coalesce(language, '') AS code, url, form, uses, capitals, lacks_stop_list
+    SELECT coalesce(page_language, '') AS code, url, form, uses, capitals, lacks_stop_list
     FROM document_candidates
-    WHERE coalesce(language, '') <> 'en' AND is_original AND first_key IS NULL AND chosen IS NULL
+    WHERE coalesce(page_language, '') <> 'en' AND is_original AND first_key IS NULL AND chosen IS NULL
 ),
 
 pages AS (

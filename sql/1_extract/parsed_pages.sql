@@ -29,6 +29,8 @@ SELECT
     page['family'] AS family,
     page['spares'] AS spares,
     page['cues'] AS cues,
+    -- The links, defined terms, code and emphasis of its content, one on each line.
+    page['marks'] AS marks,
     page['pictures'] AS pictures,
     page['is_record'] AS is_record,
     -- The keys of bylines, labels and other blocks that an article's text leaves out.

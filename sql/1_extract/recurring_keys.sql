@@ -1,3 +1,3 @@
--- One row is the hash of a key that is used enough for `phrases` to consider it. Most runs of words come once.
+-- One row is the hash of a key, without its spaces, that is used enough for `phrases` to consider it. Most runs of words come once.
 -- @plan as_written
-SELECT hash_of(key) AS hash FROM content_candidates GROUP BY 1 HAVING count(*) > 1 OR sum(uses) >= 3
+SELECT hash_of(replace(key, ' ', '')) AS hash FROM content_candidates GROUP BY 1 HAVING count(*) > 1 OR sum(uses) >= 2

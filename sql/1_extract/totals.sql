@@ -4,6 +4,7 @@
 SELECT * EXCEPT (with_keywords), documents - with_keywords AS without_keywords
 FROM (SELECT count(*) AS documents, count(duplicate_of) AS duplicates FROM documents)
 CROSS JOIN (SELECT count(*) AS keywords, count(*) FILTER (WHERE rank = 1) AS with_keywords FROM keywords)
+CROSS JOIN (SELECT count(*) AS keyphrases FROM keyphrases)
 CROSS JOIN (SELECT count(*) AS links FROM links)
 CROSS JOIN (
     SELECT coalesce(sum(cardinality(repeated)), 0) AS repeated_blocks, count(edits) AS edited

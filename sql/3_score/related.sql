@@ -1,4 +1,5 @@
 -- One row is one of a word's $neighbours best neighbours.
+-- The edges are too many to check against `non_neighbours`, so a few more of the best are taken, and those are checked.
 -- @materialize table
 -- @access lookup
 WITH both_ways AS (
@@ -8,7 +9,14 @@ WITH both_ways AS (
 ),
 
 items AS (
-    SELECT word, unnest(best(other, score, $neighbours)) AS item FROM both_ways GROUP BY word
+    SELECT word, unnest(best(other, score, $neighbours + 15)) AS item FROM both_ways GROUP BY word
+),
+
+ranked AS (
+    SELECT
+        items.word, CAST(row_number() OVER (PARTITION BY items.word ORDER BY item['rank']) AS BIGINT) AS rank,
+        item['name'] AS related, item['score'] AS score
+    FROM non_neighbours RIGHT ANTI JOIN items ON items.word = non_neighbours.word AND item['name'] = other
 )
 
-SELECT word, item['rank'] AS rank, item['name'] AS related, item['score'] AS score FROM items ORDER BY word, rank
+SELECT * FROM ranked WHERE rank <= $neighbours ORDER BY word, rank

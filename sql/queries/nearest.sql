@@ -6,7 +6,9 @@ WITH touching AS (
 ),
 
 items AS (
-    SELECT word, unnest(best(other, score, $limit)) AS item FROM touching GROUP BY word
+    SELECT touching.word, unnest(best(touching.other, score, $limit)) AS item
+    FROM non_neighbours RIGHT ANTI JOIN touching ON touching.word = non_neighbours.word AND touching.other = non_neighbours.other
+    GROUP BY touching.word
 )
 
 SELECT word, item['rank'] AS rank, item['name'] AS related, item['score'] AS score FROM items

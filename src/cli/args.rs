@@ -59,7 +59,7 @@ pub(super) enum Command {
         #[command(flatten)]
         options: ImportOptions,
     },
-    /// Read new pages into `documents`, `keywords` and `links`
+    /// Read new pages into `documents`, `keywords`, `keyphrases` and `links`
     Extract {
         #[command(flatten)]
         options: ExtractOptions,

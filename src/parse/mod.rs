@@ -1,6 +1,7 @@
 //! Bytes to records: pages, feeds, archives, dates, templates, and the files that users write.
 
 pub(crate) mod dates;
+pub(crate) mod dictionary_file;
 pub(crate) mod feed;
 pub(crate) mod page;
 pub(crate) mod pair_file;

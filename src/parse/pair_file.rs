@@ -12,7 +12,7 @@ const SEPARATORS: [u8; 6] = *b"\t;,|= ";
 #[rustfmt::skip]
 const COLUMN_NAMES: &[[&str; 2]] = &[
     ["word1", "word2"], ["w1", "w2"], ["term1", "term2"], ["worda", "wordb"], ["source", "target"], ["alias", "word"],
-    ["from", "to"], ["cue", "response"],
+    ["from", "to"], ["cue", "response"], ["form", "lemma"], ["word", "lemma"], ["token", "lemma"], ["wordform", "lemma"],
 ];
 
 pub(crate) struct PairFile {
@@ -75,15 +75,20 @@ fn split(text: &str, separator: u8) -> Vec<(usize, Vec<String>)> {
     reader.records().flatten().filter_map(row).collect()
 }
 
-/// Moves the columns `word1` and `word2` before an index or the like, and `alias` before `word`.
+/// Moves the columns `word1` and `word2` before an index or the like, `alias` before `word`, and a form before its `lemma`.
 fn words_first(mut rows: Vec<(usize, Vec<String>)>) -> Vec<(usize, Vec<String>)> {
     let is_named = |cells: &[String]| cells[0].ends_with('1') && has_column_names(cells);
     let place = rows.first().and_then(|(_, header)| header.windows(2).position(is_named)).unwrap_or(0);
     for (_, cells) in rows.iter_mut().filter(|(_, cells)| cells.len() >= place + 2) {
         cells[..place + 2].rotate_left(place);
     }
-    if rows.first().is_some_and(|(_, header)| header.iter().map(|name| name.to_lowercase()).eq(["word", "alias"])) {
-        rows.iter_mut().for_each(|(_, cells)| cells.reverse());
+    let is_reversed = |header: &[String]| {
+        let names = Vec::from_iter(header.iter().map(|name| name.to_lowercase()));
+        names == ["word", "alias"]
+            || (names.len() > 1 && names[0] == "lemma" && has_column_names(&[names[1].clone(), names[0].clone()]))
+    };
+    if let Some(header) = rows.iter().take(3).position(|(_, cells)| is_reversed(cells)) {
+        rows[header..].iter_mut().filter(|(_, cells)| cells.len() > 1).for_each(|(_, cells)| cells.swap(0, 1));
     }
     rows
 }

@@ -139,9 +139,10 @@ async fn quote(
     let own_lines = text.lines().filter(|line| !line.starts_with("0 "));
     let lexicon = Lexicon::parse(&own_lines.collect::<Vec<_>>().join("\n"));
 
+    let word_rules = extraction.word_rules();
     let reader = engine.fork(Tuning::Pages, &[Table::Documents.name()]).await?;
     reader.add_matching("their_documents", Table::Documents.name(), "url", urls.iter().map(|row| &row.url)).await?;
-    let settings = [("lexicon", text.into()), ("rules", serde_json::to_string(&extraction.settings.words)?.into())];
+    let settings = [("lexicon", text.into()), ("rules", serde_json::to_string(&word_rules)?.into())];
     reader.add_step(sql_file!("queries/quoted"), &settings).await?;
     engine.share(&reader, &["quoted"]).await?;
     let passages = engine.query(sql_file!("queries/passages"), &[("limit", i64::from(limit).into())]).await?;
@@ -152,10 +153,10 @@ async fn quote(
 
     let marked = |(Ends { source, target }, mut quote): (Ends, Quote)| {
         let (pair, language) = ([source, target], quote.language.clone());
-        let rules = extraction.settings.words.for_language(language.as_deref());
+        let rules = word_rules.for_language(language.as_deref());
         let word_of = |id: i64| words.get(id as usize - 1).copied().filter(|word| pair.contains(word));
         if let Some(passage) = &quote.passage {
-            let mut reader = PassageReader::new(language.as_deref(), &rules, &lexicon);
+            let mut reader = PassageReader::new(&rules, &lexicon);
             let parts = reader.cut(passage, |id| word_of(id).is_some()).into_iter();
             quote.parts = parts.map(|(text, id)| Part { text, word: id.and_then(word_of).cloned() }).collect();
         }

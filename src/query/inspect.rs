@@ -7,6 +7,7 @@ use arrow::record_batch::RecordBatch;
 use serde::Deserialize;
 use url::Url;
 
+use super::keyphrases;
 use crate::base::suggest::did_you_mean;
 use crate::engine::{self, Engine, SqlFile, null_as_default, sql_file, strings};
 use crate::tables::{Catalog, Table};
@@ -89,7 +90,8 @@ pub(crate) async fn facts(engine: &Engine, snapshot: Option<&str>, asked: &str) 
             catalog.add(Table::Keywords).await?;
             let keywords =
                 engine.query(sql_file!("queries/page_keywords"), &[("url", reading.url.as_str().into())]).await?;
-            add_reading(&mut facts, reading, engine::rows(keywords).await?);
+            let keyphrases = keyphrases::of(engine, &mut catalog, &reading.url).await?;
+            add_reading(&mut facts, reading, keyphrases, engine::rows(keywords).await?);
         }
         None if is_answered => {
             facts.push(("document", "none".into(), "not extracted yet; run `wordloom extract`".into()))
@@ -133,7 +135,7 @@ fn outcome(fetch: &Fetched) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-fn add_reading(facts: &mut Facts, reading: Read, keywords: Vec<Keyword>) {
+fn add_reading(facts: &mut Facts, reading: Read, keyphrases: Vec<String>, keywords: Vec<Keyword>) {
     let properties = [
         ("url", Some(reading.url)),
         ("none", reading.problem),
@@ -148,6 +150,7 @@ fn add_reading(facts: &mut Facts, reading: Read, keywords: Vec<Keyword>) {
     let left_out = reading.blocks.iter().filter(|block| !kept.contains(block)).map(|block| ("repeated block", block));
     let blocks = reading.kept_blocks.iter().map(|block| ("block", block)).chain(left_out);
     facts.extend(blocks.map(|(section, block)| (section, block.kind.clone(), block.text.clone())));
+    facts.extend((1..).zip(keyphrases).map(|(rank, phrase): (u32, _)| ("keyphrase", rank.to_string(), phrase)));
     facts.extend(keywords.into_iter().map(|keyword| ("keyword", keyword.rank.to_string(), keyword.keyword)));
     let place = |link: &Link| if link.in_content { "in content" } else { "elsewhere" }.to_owned();
     facts.extend(reading.links.into_iter().map(|link| ("link", place(&link), link.url)));

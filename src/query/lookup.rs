@@ -7,13 +7,13 @@ use arrow::array::RecordBatch;
 use datafusion::prelude::DataFrame;
 use serde::{Deserialize, Serialize};
 
+use super::absence;
 use crate::base::error::{NotFound, wrong_call};
 use crate::base::report;
-use crate::base::suggest::did_you_mean;
 use crate::engine::{self, Engine, sql_file, strings};
 use crate::store::manifest::Snapshot;
 use crate::tables::{Catalog, Table};
-use crate::text::{fold, form_and_key};
+use crate::text::Speller;
 
 /// Looking for near spellings reads the whole vocabulary, and nobody reads more warnings than this.
 const MAX_WARNINGS: usize = 10;
@@ -41,12 +41,6 @@ pub(crate) fn distinct_pair(a: String, b: String) -> Result<Pair> {
 pub(super) fn add_asked(engine: &Engine, pairs: &BTreeSet<Pair>) -> Result<()> {
     let end = |end: usize| strings(pairs.iter().map(|pair| &pair[end]));
     engine.add_batch("asked", RecordBatch::try_from_iter([("source", end(0)), ("target", end(1))])?)
-}
-
-/// The spellings under which a graph may know what was typed, the most literal first.
-pub(crate) fn spellings_of(typed: &str, language: Option<&str>) -> [String; 5] {
-    let ((form, key), (_, usual_key)) = (form_and_key(typed, language), form_and_key(typed, None));
-    [typed.trim().to_owned(), fold(typed, language), form, key, usual_key]
 }
 
 /// The counts and the score of a pair, whether or not it is an edge.
@@ -80,6 +74,11 @@ impl<'a> Lookup<'a> {
         Self { engine, catalog: Catalog::of_snapshot(engine, snapshot), snapshot: snapshot.clone() }
     }
 
+    pub(crate) async fn speller(&self) -> Result<Speller> {
+        let extraction = self.engine.store().extraction(&self.snapshot.extraction).await?;
+        Ok(Speller::new(extraction.word_rules(), self.snapshot.language.as_deref()))
+    }
+
     /// The word for each of these, if the graph has it in any spelling or inflection.
     pub(crate) async fn words(&mut self, typed: &[&str]) -> Result<Vec<Option<String>>> {
         #[derive(Deserialize)]
@@ -87,7 +86,8 @@ impl<'a> Lookup<'a> {
             spelling: String,
             word: String,
         }
-        let tried: Vec<_> = typed.iter().map(|typed| spellings_of(typed, self.snapshot.language.as_deref())).collect();
+        let speller = self.speller().await?;
+        let tried: Vec<_> = typed.iter().map(|typed| speller.spellings(typed)).collect();
         self.add_rows(Table::Spellings, "spelling", tried.iter().flatten(), "found").await?;
         let found: Vec<Spelling> = engine::rows(self.engine.context().table("found").await?).await?;
         let words: HashMap<String, String> = found.into_iter().map(|row| (row.spelling, row.word)).collect();
@@ -160,17 +160,11 @@ impl<'a> Lookup<'a> {
         }
         self.catalog.add(Table::Words).await?;
         let known: Vec<Known> = engine::rows(self.engine.query(sql_file!("queries/commonest"), &[]).await?).await?;
-        Ok(unknown.iter().map(|word| complaint(word, known.iter().map(|row| &row.word))).collect())
-    }
-}
-
-/// `known` are the graph's words, the commonest first.
-pub(crate) fn complaint(typed: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    match did_you_mean(&fold(typed, None), known) {
-        hint if hint.is_empty() => format!(
-            "`{typed}` is not in the graph. It may be a stop word, or a keyword of too few pages; \
-             the table `words` lists those that are in."
-        ),
-        hint => format!("`{typed}` is not in the graph.{hint}"),
+        let (speller, mut complaints) = (self.speller().await?, Vec::new());
+        for typed in unknown {
+            let reason = absence::reason(self.engine, &self.snapshot, &speller, typed, unknown.len() == 1).await?;
+            complaints.push(absence::complaint(typed, &reason, known.iter().map(|row| &row.word)));
+        }
+        Ok(complaints)
     }
 }

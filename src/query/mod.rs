@@ -1,10 +1,12 @@
 //! The commands that read a store and change nothing in it.
 
+pub(crate) mod absence;
 pub(crate) mod change;
 pub(crate) mod communities;
 pub(crate) mod evidence;
 pub(crate) mod explain;
 pub(crate) mod inspect;
+mod keyphrases;
 pub(crate) mod lookup;
 pub(crate) mod pair_scores;
 pub(crate) mod profile;

@@ -45,6 +45,7 @@ pub(crate) async fn neighbours(
         lookup.add_rows(Table::Related, "word", words.iter(), "nearest").await?;
     } else {
         lookup.catalog.add(Table::Edges).await?;
+        lookup.catalog.add_non_neighbours().await?;
         engine.add_view(sql_file!("queries/nearest"), &parameters).await?;
     }
     engine.query(sql_file!("queries/related"), &parameters).await

@@ -49,7 +49,7 @@ pub(crate) async fn query(engine: &Engine, settings: &SearchSettings) -> Result<
     let pieces: Vec<&str> = text.split(['"', '„', '“', '”', '«', '»']).collect();
     let mut parts: Vec<(String, f64, bool)> =
         pieces.iter().zip(0..).map(|(piece, place)| (piece.to_string(), 1.0, place % 2 == 1)).collect();
-    if terms_of(&text, None).is_empty() {
+    if terms_of(&text, None, build.keys()).is_empty() {
         return Err(wrong_call("the query has no word. Give some, as in: wordloom news search 'ferry \"thick fog\"'"));
     }
     let mut unquoted = pieces.iter().step_by(2).flat_map(|piece| piece.split_whitespace());
@@ -110,12 +110,14 @@ async fn known_sources(engine: &Engine, typed: &[String]) -> Result<Vec<String>>
 async fn add_asked(engine: &Engine, build: &NewsBuild, parts: &[(String, f64, bool)]) -> Result<()> {
     let (mut asked, mut first) = (Vec::new(), 0);
     for (text, boost, is_required) in parts {
-        let words = terms_of(text, None).len();
+        let words = terms_of(text, None, build.keys()).len();
         let languages = build.languages.iter().map(|language| Some(language.as_str())).chain([None]);
-        let readings: Vec<Vec<i64>> = languages.map(|language| terms_of(text, language)).collect();
+        let readings: Vec<Vec<Vec<i64>>> = languages.map(|language| terms_of(text, language, build.keys())).collect();
         // Languages without spaces may cut the text otherwise. Then only the phrase's own check can tell.
         let is_required = *is_required && readings.iter().all(|terms| terms.len() == words);
-        let terms: BTreeSet<(i64, i64)> = readings.iter().flat_map(|terms| (first..).zip(terms.clone())).collect();
+        let numbered = readings.iter().flat_map(|words| (first..).zip(words));
+        let terms: BTreeSet<(i64, i64)> =
+            numbered.flat_map(|(word, terms)| terms.iter().map(move |term| (word, *term))).collect();
         first = terms.last().map_or(first, |(word, _)| word + 1);
         asked.extend(terms.into_iter().map(|(word, term)| Asked { word, term, boost: *boost, is_required }));
     }

@@ -8,8 +8,9 @@ use serde::Serialize;
 
 use crate::engine::{self, Engine};
 use crate::store::manifest::{ExtractSettings, Snapshot};
-use crate::store::{HOW_TO_COLLECT, Store, layout};
+use crate::store::{Corrections, HOW_TO_COLLECT, Store, layout};
 use crate::tables::{Catalog, Table};
+use crate::text::Keys;
 
 #[derive(Serialize)]
 struct Row {
@@ -59,11 +60,14 @@ pub(crate) async fn of(engine: &Engine) -> Result<Status> {
         let sizes = [
             (Table::Documents, extraction.sizes.documents),
             (Table::Keywords, extraction.sizes.keywords),
+            (Table::Keyphrases, extraction.sizes.keyphrases),
             (Table::Links, extraction.sizes.links),
         ];
-        for (table, count) in sizes {
+        for (table, count) in
+            sizes.into_iter().filter(|(table, _)| *table != Table::Keyphrases || extraction.has_keyphrases())
+        {
             let (folder, kind) = match table {
-                Table::Keywords => (extraction.table(table.name()), ""),
+                Table::Keywords | Table::Keyphrases => (extraction.table(table.name()), ""),
                 _ => (layout::readings(extraction.version), "a view over "),
             };
             let row = describe(store, table, &folder, count).await?;
@@ -71,6 +75,7 @@ pub(crate) async fn of(engine: &Engine) -> Result<Status> {
             rows.push(Row { settings, location: format!("{kind}{}", row.location), ..row });
         }
     }
+    rows.extend(remembered(store).await?);
     if let Some(build) = store.newest_news_build().await? {
         for (table, count) in [(Table::Articles, build.articles), (Table::Stories, build.stories)] {
             rows.push(describe(store, table, &build.table(table.name()), count).await?);
@@ -137,11 +142,31 @@ async fn describe(store: &Store, table: Table, folder: &Path, rows: u64) -> Resu
 }
 
 /// With the size of each list that is in use.
-fn word_settings(ExtractSettings { keywords, words, no_templates }: &ExtractSettings) -> String {
-    let first = format!("keywords={keywords}{}", if *no_templates { " no_templates" } else { "" });
-    let lists = [("stop_words", words.stop.len()), ("keep_words", words.keep.len()), ("aliases", words.aliases.len())];
-    let lists = lists.into_iter().filter(|(_, size)| *size > 0);
-    lists.fold(first, |text, (name, size)| format!("{text} {name}={size}"))
+fn word_settings(settings: &ExtractSettings) -> String {
+    let ExtractSettings { keywords, words, no_templates, dictionaries, ban_pairs } = settings.clone();
+    let flags = [("no_templates", no_templates), ("no_folding", words.keys == Keys::Unfolded)];
+    let flags = flags.into_iter().filter(|(_, is_set)| *is_set).map(|(name, _)| name.to_owned());
+    let lists =
+        Corrections { stop_words: words.stop, keep_words: words.keep, aliases: words.aliases, ban_pairs, dictionaries };
+    Vec::from_iter([format!("keywords={keywords}")].into_iter().chain(flags).chain(lists.summary())).join(" ")
+}
+
+/// A row for the lists and dictionaries that the store remembers, if it has any.
+async fn remembered(store: &Store) -> Result<Option<Row>> {
+    let (lists, path) = (store.corrections().await?, layout::corrections());
+    let entries = lists.stop_words.len() + lists.keep_words.len() + lists.aliases.len() + lists.ban_pairs.len();
+    let mut copies = store.list(&layout::DICTIONARIES.into()).await?;
+    copies.retain(|file| lists.dictionaries.values().any(|own| own.path() == file.location));
+    let bytes = serde_json::to_vec_pretty(&lists)?.len() as u64 + copies.iter().map(|file| file.size).sum::<u64>();
+    Ok((lists != Corrections::default()).then(|| Row {
+        table: "remembered",
+        snapshot: None,
+        rows: (entries + lists.dictionaries.len()) as u64,
+        files: 1 + copies.len(),
+        bytes,
+        settings: Some(lists.summary().join(" ")),
+        location: store.address(&path),
+    }))
 }
 
 fn settings_of(snapshot: &Snapshot) -> String {

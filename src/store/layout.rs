@@ -6,6 +6,7 @@ use crate::web::fetch::Kind;
 
 pub(crate) const READINGS: &str = "readings";
 pub(crate) const CANDIDATES: &str = "candidates";
+pub(crate) const DICTIONARIES: &str = "dictionaries";
 pub(crate) const EXTRACTS: &str = "extracts";
 pub(crate) const GRAPHS: &str = "graphs";
 pub(crate) const NEWS: &str = "news";
@@ -27,6 +28,10 @@ pub(super) fn marker() -> Path {
 
 pub(super) fn pruned() -> Path {
     Path::from("pruned.json")
+}
+
+pub(crate) fn corrections() -> Path {
+    Path::from("corrections.json")
 }
 
 pub(crate) fn pages() -> Path {

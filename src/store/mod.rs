@@ -1,6 +1,7 @@
 //! The store: a folder or an S3 prefix, behind one interface.
 
 mod aws_profile;
+mod corrections;
 mod damage;
 mod dictionary_writer;
 pub(crate) mod fetches;
@@ -28,6 +29,7 @@ use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt};
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncSeekExt, AsyncWriteExt};
 
+pub(crate) use corrections::{Corrections, StoredDictionary};
 pub(crate) use lease::{Lease, Life, Role};
 pub(crate) use location::{Location, S3Options};
 pub(crate) use replace::is_gone;
@@ -39,7 +41,7 @@ pub(crate) use table_writer::{Access, TableWriter, parquet_properties};
 use crate::base::report;
 
 /// Raise this, with a migration, whenever an older binary could misread what a newer one writes.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 pub(crate) const HOW_TO_COLLECT: &str = "Collect pages with `wordloom crawl URL` or `wordloom import PATH` \
     (`wordloom crawl --demo` needs no network), or choose another store with --store.";
@@ -128,7 +130,20 @@ impl Store {
     }
 
     async fn is_marked(&self) -> Result<bool> {
-        let Some(bytes) = self.get(&layout::marker()).await? else { return Ok(false) };
+        Ok(self.format().await?.is_some())
+    }
+
+    /// Comes before any write that an older binary would misread. Until then, that one can still use the store.
+    async fn raise_format(&self) -> Result<()> {
+        if self.format().await?.is_some_and(|format| format < FORMAT) {
+            self.put(&layout::marker(), serde_json::to_vec(&Marker { format: FORMAT })?.into()).await?;
+            report::say(format!("The store now has format {FORMAT}, which older versions of wordloom do not open"));
+        }
+        Ok(())
+    }
+
+    async fn format(&self) -> Result<Option<u32>> {
+        let Some(bytes) = self.get(&layout::marker()).await? else { return Ok(None) };
         let Marker { format } = serde_json::from_slice(&bytes)
             .with_context(|| format!("{} is damaged; restore it from a backup", self.address(&layout::marker())))?;
         if format > FORMAT {
@@ -137,7 +152,7 @@ impl Store {
                 self.location
             );
         }
-        Ok(true)
+        Ok(Some(format))
     }
 
     pub(crate) fn location(&self) -> &Location {

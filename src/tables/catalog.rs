@@ -14,6 +14,8 @@ use crate::store::layout;
 use crate::store::manifest::{Extraction, Snapshot};
 use crate::tables::RELATED_PER_WORD;
 
+const NON_NEIGHBOURS: SqlFile = sql_file!("2_graph/non_neighbours");
+
 /// Adds tables to a session as queries need them, all from one state of the store.
 pub(crate) struct Catalog<'a> {
     engine: &'a Engine,
@@ -74,7 +76,10 @@ impl<'a> Catalog<'a> {
                     .await;
             }
             Table::Documents => sql_file!("1_extract/documents"),
-            Table::Keywords | Table::Templates => {
+            Table::Keyphrases if !self.extraction().await?.has_keyphrases() => {
+                bail!("these documents were extracted before there were `keyphrases`. Run `wordloom graph`")
+            }
+            Table::Keywords | Table::Keyphrases | Table::Templates => {
                 let folder = self.extraction().await?.table(table.name());
                 return engine.add_files(table.name(), &[folder]).await;
             }
@@ -126,9 +131,10 @@ impl<'a> Catalog<'a> {
             _ if snapshot.rows.contains_key(table.stored_name()) => add(table).await,
             Table::Related => {
                 add(Table::Edges).await?;
-                engine
-                    .add_view(sql_file!("3_score/related"), &[("neighbours", i64::from(RELATED_PER_WORD).into())])
-                    .await
+                self.add_non_neighbours().await?;
+                let parameters = [("neighbours", i64::from(RELATED_PER_WORD).into())];
+                engine.add_view(sql_file!("3_score/related"), &parameters).await?;
+                engine.forget(&[NON_NEIGHBOURS.name()])
             }
             Table::Vectors => {
                 let columns = [("word", DataType::Utf8), ("vector", DataType::new_list(DataType::Float32, true))];
@@ -139,6 +145,17 @@ impl<'a> Catalog<'a> {
                 bail!("this graph is older than the table `{}`. Run `wordloom graph`", table.name())
             }
             _ => bail!("this graph has no `{}`, since it is --counts-only. Run `wordloom graph`", table.name()),
+        }
+    }
+
+    /// A snapshot of format 1 has none.
+    pub(crate) async fn add_non_neighbours(&mut self) -> Result<()> {
+        match self.snapshot().await? {
+            own if own.has_non_neighbours => self.engine.add_stored_step(NON_NEIGHBOURS, &own.folder()).await,
+            _ => {
+                let columns = engine::fields([("word", DataType::Utf8), ("other", DataType::Utf8)]);
+                self.engine.add_batch(NON_NEIGHBOURS.name(), engine::no_rows(columns))
+            }
         }
     }
 

@@ -12,6 +12,7 @@ pub(crate) enum Table {
     Sitemaps,
     Documents,
     Keywords,
+    Keyphrases,
     Links,
     Templates,
     Sites,
@@ -34,7 +35,7 @@ pub(crate) enum Table {
 }
 
 impl Table {
-    const FIXED: [Self; 22] = {
+    const FIXED: [Self; 23] = {
         use Table::*;
         [
             Pages,
@@ -42,6 +43,7 @@ impl Table {
             Sitemaps,
             Documents,
             Keywords,
+            Keyphrases,
             Links,
             Templates,
             Sites,
@@ -98,6 +100,7 @@ impl Table {
             Self::Sitemaps => "sitemaps",
             Self::Documents => "documents",
             Self::Keywords => "keywords",
+            Self::Keyphrases => "keyphrases",
             Self::Links => "links",
             Self::Templates => "templates",
             Self::Sites => "sites",

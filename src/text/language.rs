@@ -10,8 +10,6 @@ const PIECE_BYTES: usize = 250;
 const ENGLISH_MARKERS: [&str; 12] =
     ["the", "and", "with", "that", "this", "from", "are", "which", "its", "you", "have", "it"];
 const PERSIAN_MARKERS: [&str; 10] = ["از", "در", "را", "است", "که", "كه", "این", "اين", "برای", "براي"];
-/// Fewer words than this do not tell a block's language.
-const FEWEST_WORDS: usize = 12;
 
 /// The text has the last word when it is clear, since templates often declare the wrong language.
 pub(crate) fn detect_language(text: &str, declared: Option<&str>) -> Option<String> {
@@ -35,19 +33,16 @@ pub(crate) fn detect_language(text: &str, declared: Option<&str>) -> Option<Stri
     whatlang::detect(&sample).filter(is_clear).and_then(|guess| code_of(guess.lang())).or(declared)
 }
 
-/// The language of one block's Latin words, if the block shows it. Half-translated pages are common.
-pub(super) fn latin_language(block: &str) -> Option<&'static str> {
-    let head = &block[..block.floor_char_boundary(2 * PIECE_BYTES)];
-    if has_markers(head, &ENGLISH_MARKERS) {
-        return Some("en");
-    }
-    let is_plain_word = |word: &&str| word.starts_with(|c: char| c.is_lowercase() && is_latin(c));
-    let is_english = |word: &str| ENGLISH_MARKERS.contains(&word) || word == "of";
-    if head.split(' ').filter(is_plain_word).count() < FEWEST_WORDS || head.split(' ').any(is_english) {
-        return None;
-    }
-    let guess = whatlang::detect(head).filter(|guess| guess.is_reliable() && guess.script() == Script::Latin)?;
-    two_letters(guess.lang())
+/// From `de`, `DE`, `deu` or `de_DE`.
+pub(crate) fn language_code(typed: &str) -> Option<&'static str> {
+    let code = typed.trim().split(['-', '_']).next()?.to_ascii_lowercase();
+    let code = isolang::Language::from_639_1(&code).or_else(|| isolang::Language::from_639_3(&code))?.to_639_1()?;
+    Some(if code == "nb" { "no" } else { code })
+}
+
+/// In English, if it is one that we detect.
+pub(crate) fn language_name(code: &str) -> &str {
+    Lang::all().iter().find(|own| code_of(**own).is_some_and(|own| own == code)).map_or(code, |own| own.eng_name())
 }
 
 /// Pieces from all over the text, because a page may open with a quotation or a list of names.
@@ -80,16 +75,13 @@ fn has_markers(text: &str, markers: &[&str]) -> bool {
 }
 
 fn code_of(language: Lang) -> Option<String> {
-    two_letters(language).map(str::to_owned)
-}
-
-fn two_letters(language: Lang) -> Option<&'static str> {
-    Some(match language {
+    let code = match language {
         Lang::Cmn => "zh",
         Lang::Pes => "fa",
         Lang::Nob => "no",
         _ => isolang::Language::from_639_3(language.code())?.to_639_1()?,
-    })
+    };
+    Some(code.to_owned())
 }
 
 #[cfg(test)]

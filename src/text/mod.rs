@@ -1,29 +1,37 @@
 //! Words and strings: spelling, language, keywords and passages.
 
+mod escapes;
 mod features;
+mod format1;
 mod inflection;
+mod keyphrases;
 mod keywords;
 mod language;
+pub(crate) mod lemmas;
 pub(crate) mod minhash;
 mod passages;
 mod phrases;
+mod rules;
 mod scan;
 mod script;
 pub(crate) mod search_terms;
+mod speller;
 mod spelling;
 mod stop_words;
 mod story_terms;
+mod term;
 mod tokens;
 mod word_language;
 mod word_rules;
 mod yake;
 
 pub(crate) use features::for_each_feature;
-pub(crate) use keywords::{candidates, given_candidates};
-pub(crate) use language::detect_language;
+pub(crate) use keywords::{Candidate, candidates, given_candidates};
+pub(crate) use language::{detect_language, language_code, language_name};
 pub(crate) use passages::{Lexicon, PassageReader, Sentence};
 pub(crate) use phrases::parts_of;
-pub(crate) use scan::{Rules, form_and_key};
+pub(crate) use rules::{Keys, Rules};
+pub(crate) use speller::Speller;
 pub(crate) use spelling::{clean, fold, western_digit};
 pub(crate) use story_terms::story_terms;
 pub(crate) use tokens::prepare_segmenter;
@@ -33,4 +41,11 @@ pub(crate) use yake::prepare_yake;
 /// The words of one of our lists in `data/`.
 fn data_words(list: &str) -> impl Iterator<Item = &str> {
     list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace)
+}
+
+/// In such a list, `a{b,c}` is `ab` and `ac`.
+fn expand(pattern: &str) -> Vec<String> {
+    let group = pattern.split_once('{').and_then(|(head, rest)| Some((head, rest.split_once('}')?)));
+    let Some((head, (choices, tail))) = group else { return vec![pattern.to_owned()] };
+    choices.split(',').flat_map(|choice| expand(&format!("{head}{choice}{tail}"))).collect()
 }

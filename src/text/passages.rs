@@ -6,8 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::phrases::MAX_PHRASE_WORDS;
-use super::scan::{Role, Rules, Scanner, Term, Token, join};
+use super::rules::{Keys, Rules};
+use super::scan::{Scanner, join, key_of};
 use super::script::is_unspaced;
+use super::term::{Role, Term, Token};
 use super::tokens::Gap;
 
 /// A passage takes sentences while they fit in this many words, and a longer sentence is cut.
@@ -50,10 +52,10 @@ impl Lexicon {
     }
 
     fn entry(&self, term: &Term) -> Entry {
-        let spellings = [&term.form, &term.key];
+        let (spellings, starts) = ([&term.form, &term.key], [&*term.form, &term.key, &term.in_phrase()]);
         Entry {
             id: spellings.iter().find_map(|&own| self.ids.get(own)).copied().filter(|_| term.role == Role::Content),
-            starts_phrase: spellings.iter().any(|own| self.phrase_starts.contains(start_of(own))),
+            starts_phrase: starts.iter().any(|own| self.phrase_starts.contains(start_of(own))),
         }
     }
 }
@@ -76,6 +78,7 @@ pub(crate) struct Sentence<'a> {
 /// Reads the blocks of one page, in order.
 pub(crate) struct PassageReader<'a> {
     scanner: Scanner<'a>,
+    keys: Keys,
     lexicon: &'a Lexicon,
     /// For each of the scanner's terms.
     entries: Vec<Entry>,
@@ -83,8 +86,8 @@ pub(crate) struct PassageReader<'a> {
 }
 
 impl<'a> PassageReader<'a> {
-    pub(crate) fn new(language: Option<&'a str>, rules: &'a Rules, lexicon: &'a Lexicon) -> Self {
-        Self { scanner: Scanner::new(language, rules), lexicon, entries: Vec::new(), passages: 0 }
+    pub(crate) fn new(rules: &'a Rules, lexicon: &'a Lexicon) -> Self {
+        Self { scanner: Scanner::new(rules), keys: rules.keys, lexicon, entries: Vec::new(), passages: 0 }
     }
 
     /// No passage spans two blocks.
@@ -117,7 +120,7 @@ impl<'a> PassageReader<'a> {
         let mut hash = Xxh3::new();
         let terms = sentence.iter().map(|token| &self.scanner.terms[token.term]);
         for term in terms.filter(|term| term.role == Role::Content) {
-            hash.update(term.key.as_bytes());
+            hash.update(term.stem().as_bytes());
             hash.update(b" ");
         }
         hash.digest() as i64
@@ -168,7 +171,7 @@ impl<'a> PassageReader<'a> {
         let terms = || run.iter().map(|token| &self.scanner.terms[token.term]);
         terms().next_back().filter(|last| last.role != Role::Function)?;
         let by_form = self.lexicon.ids.get(&join(terms().map(|term| &*term.form)));
-        by_form.or_else(|| self.lexicon.ids.get(&join(terms().map(|term| &*term.key)))).copied()
+        by_form.or_else(|| self.lexicon.ids.get(&key_of(terms(), self.keys))).copied()
     }
 }
 
@@ -177,8 +180,9 @@ mod tests {
     use super::*;
 
     fn read(blocks: &[&str]) -> Vec<(i64, i64, Vec<i64>)> {
-        let (rules, lexicon) = (Rules::default(), Lexicon::parse("1 tide\n2 new york\n3 york\n4 windows\n5 window"));
-        let (mut reader, mut found) = (PassageReader::new(Some("en"), &rules, &lexicon), Vec::new());
+        let (rules, lexicon) =
+            (Rules::plain(None, Keys::Folded), Lexicon::parse("1 tide\n2 new york\n3 york\n4 windows\n5 window"));
+        let (mut reader, mut found) = (PassageReader::new(&rules, &lexicon), Vec::new());
         for block in blocks {
             reader.read(block, |sentence| found.push((sentence.passage, sentence.digest, sentence.words)));
         }
@@ -194,8 +198,8 @@ mod tests {
 
     #[test]
     fn a_text_is_cut_at_the_longest_wanted_words() {
-        let (rules, lexicon) = (Rules::default(), Lexicon::parse("1 tide\n2 new york\n3 york\n4 sea"));
-        let pieces = PassageReader::new(Some("en"), &rules, &lexicon).cut("Tides, New York sea", |id| id != 4);
+        let (rules, lexicon) = (Rules::plain(None, Keys::Folded), Lexicon::parse("1 tide\n2 new york\n3 york\n4 sea"));
+        let pieces = PassageReader::new(&rules, &lexicon).cut("Tides, New York sea", |id| id != 4);
         let pieces: Vec<_> = pieces.iter().map(|(text, id)| (text.as_str(), *id)).collect();
         assert_eq!(pieces, [("Tides", Some(1)), (", ", None), ("New York", Some(2)), (" sea", None)]);
     }

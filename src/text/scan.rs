@@ -1,133 +1,73 @@
 //! A text as a sequence of terms. Keywords and passages both start from this, so they agree on what a word is.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::inflection::key_of;
-use super::script::{is_han_or_kana, is_hiragana, is_unspaced};
-use super::spelling::{skeleton, unify};
-use super::stop_words::{StopList, stop_list};
-use super::tokens::{Gap, for_each_word};
+use super::inflection::{has_sure_rules, stem_of};
+use super::rules::{Keys, Rules};
+use super::script::{is_han_or_kana, is_hangul, is_hiragana, is_unspaced};
+use super::spelling::{lower_case, solid, unify};
+use super::stop_words::{self, Lists};
+use super::term::{Case, Role, Term, Token};
+use super::tokens::{self, Gap};
 use super::word_language::Languages;
+use super::{format1, inflection};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
-    Content,
-    Function,
-    Number,
-}
+/// In capitals among words in lower case, these are no pronouns.
+const ABBREVIATIONS: [&str; 3] = ["US", "WHO", "IT"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Case {
-    Lower,
-    Capital,
-    Upper,
-}
-
-/// One spelling, in lower case.
-#[derive(Clone, Debug)]
-pub(super) struct Term {
-    pub(super) form: String,
-    pub(super) key: String,
-    pub(super) role: Role,
-    /// The spelling that the user chose for it.
-    pub(super) chosen: Option<String>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Token {
-    pub(super) term: usize,
-    pub(super) case: Case,
-    pub(super) gap: Gap,
-    /// In its block's unified text.
-    pub(super) span: Range<usize>,
-}
-
-pub(super) struct Rule {
-    pub(super) keys: Vec<String>,
-    /// A word to keep matches only as it is written: `US` is not `us`, nor `windows` a `window`.
-    pub(super) exactly: Option<String>,
-    pub(super) term: Term,
-}
-
-/// The user's rules for the pages of one language, by the key of their first word.
-#[derive(Default)]
-pub(crate) struct Rules(FxHashMap<String, Vec<Rule>>);
-
-impl Rules {
-    pub(super) fn add(&mut self, rule: Rule) {
-        self.0.entry(rule.keys[0].clone()).or_default().push(rule);
-    }
-
-    fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// The term for the first of these tokens, and how many it covers. Of equals, the first rule wins.
-    fn longest_match(&self, text: &str, tokens: &[Token], terms: &[Term]) -> Option<(Term, usize)> {
-        let matches = |rule: &&Rule| {
-            let Some(words) = tokens.get(..rule.keys.len()) else { return false };
-            let written = &text[words[0].span.start..words[words.len() - 1].span.end];
-            let has_keys = words.iter().zip(&rule.keys).all(|(word, key)| terms[word.term].key == *key);
-            has_keys
-                && match &rule.exactly {
-                    Some(entry) if entry.contains(char::is_uppercase) => written == entry,
-                    Some(entry) => written.to_lowercase() == *entry,
-                    None => words[1..].iter().all(|word| word.gap != Gap::SentenceEnd),
-                }
-        };
-        let rules = self.0.get(&terms[tokens.first()?.term].key)?;
-        let rule = rules.iter().rev().filter(matches).max_by_key(|rule| rule.keys.len())?;
-        Some((rule.term.clone(), rule.keys.len()))
-    }
+/// A form before its language is known.
+struct Spelling {
+    form: String,
+    is_number: bool,
+    lists: Lists,
+    /// Its term in the languages in which it was last met.
+    last: Option<(Languages, usize)>,
 }
 
 pub(super) struct Scanner<'a> {
-    language: Option<&'a str>,
     rules: &'a Rules,
-    stop_lists: Vec<(&'a str, StopList)>,
-    /// The term for each form, by the languages of the block that it is in.
-    plain: Vec<(Languages<'a>, FxHashMap<String, usize>)>,
+    spellings: Vec<Spelling>,
+    spelling_places: FxHashMap<String, usize>,
+    term_places: FxHashMap<(usize, &'static str), usize>,
     ruled: FxHashMap<String, usize>,
     pub(super) terms: Vec<Term>,
 }
 
 impl<'a> Scanner<'a> {
-    pub(super) fn new(language: Option<&'a str>, rules: &'a Rules) -> Self {
-        Self {
-            language,
-            rules,
-            stop_lists: Vec::new(),
-            plain: Vec::new(),
-            ruled: FxHashMap::default(),
-            terms: Vec::new(),
-        }
+    pub(super) fn new(rules: &'a Rules) -> Self {
+        let (spellings, spelling_places, term_places, ruled, terms) = Default::default();
+        Self { rules, spellings, spelling_places, term_places, ruled, terms }
     }
 
     /// The block with one spelling for look-alike letters, and its tokens.
-    pub(super) fn scan<'t>(&mut self, block: &'t str) -> (std::borrow::Cow<'t, str>, Vec<Token>) {
-        let text = unify(block, self.language);
-        let (mut tokens, mut lower) = (Vec::new(), String::new());
-        let languages = Languages::of_page(self.language).of_block(&text);
-        let known = self.plain.iter().position(|(own, _)| *own == languages);
-        let mut places = known.map(|place| self.plain.swap_remove(place).1).unwrap_or_default();
-        for_each_word(&text, languages.han, |span, gap| {
+    pub(super) fn scan<'t>(&mut self, block: &'t str) -> (Cow<'t, str>, Vec<Token>) {
+        let (is_format_1, page) = (self.rules.keys == Keys::Format1, self.rules.languages);
+        let text = if is_format_1 { format1::unify(block, page.arabic == "fa") } else { unify(block, page.page) };
+        let (languages, mut tokens, mut lower) = (page.of_block(&text), Vec::<Token>::new(), String::new());
+        // Until the languages are known, a token's `term` is its spelling.
+        let add = |span: Range<usize>, mut gap| {
             let word = &text[span.clone()];
-            lower.clear();
-            if word.is_ascii() {
-                lower.push_str(word);
-                lower.make_ascii_lowercase();
-            } else {
-                lower.push_str(&word.to_lowercase());
+            let case = self.lower(word, &text, &mut lower);
+            let term = self.spelling_places.get(&lower).copied().unwrap_or_else(|| self.add_spelling(word, &lower));
+            // The last dot of `U.S.` may end a sentence too.
+            let is_after_dot = || tokens.last().is_some_and(|last| text[..last.span.end].ends_with('.'));
+            if case == Case::Capital && gap == Gap::Space && is_after_dot() && self.spellings[term].lists != 0 {
+                gap = Gap::SentenceEnd;
             }
-            let term = places.get(&lower).copied().unwrap_or_else(|| {
-                places.insert(lower.clone(), self.terms.len());
-                self.add_word(&lower, languages.of_word(&lower))
-            });
-            tokens.push(Token { term, case: case_of(word, &lower), gap, span });
-        });
-        self.plain.push((languages, places));
+            tokens.push(Token { term, case, gap, span });
+        };
+        match is_format_1 {
+            true => format1::for_each_word(&text, languages.han, add),
+            false => tokens::for_each_word(&text, languages, add),
+        }
+        let of_block = self.languages_of(&tokens, languages);
+        for sentence in tokens.chunk_by_mut(|_, next| next.gap != Gap::SentenceEnd) {
+            let languages = self.languages_of(sentence, of_block);
+            sentence.iter_mut().for_each(|token| token.term = self.term_of(token.term, languages));
+        }
         let tokens = if self.rules.is_empty() { tokens } else { self.apply_rules(&text, &tokens) };
         (text, tokens)
     }
@@ -139,46 +79,63 @@ impl<'a> Scanner<'a> {
         (self.ruled.get(&term.form) == Some(&token.term)).then(|| term.clone())
     }
 
-    fn add_word(&mut self, form: &str, language: &'a str) -> usize {
-        let role = self.role_of(form, language);
-        let key = if role == Role::Content { key_of(form, language) } else { form.to_owned() };
-        self.terms.push(Term { form: form.to_owned(), key, role, chosen: None });
-        self.terms.len() - 1
-    }
-
-    fn add_ruled(&mut self, term: Term) -> usize {
-        *self.ruled.entry(term.form.clone()).or_insert_with(|| {
-            self.terms.push(term);
-            self.terms.len() - 1
-        })
-    }
-
-    fn role_of(&mut self, form: &str, language: &'a str) -> Role {
-        // 3D and 5G are words; 1990s, 20th and 10km are not.
-        let is_digit_and_letter = matches!(form.as_bytes(), [b'1'..=b'9', b'd' | b'g' | b'k']);
-        if !form.starts_with(char::is_alphabetic) && !is_digit_and_letter {
-            return Role::Number;
-        }
-        let is_one_letter = form.chars().nth(1).is_none() && !form.starts_with(is_han_or_kana);
-        let bare = skeleton(form);
-        // Pages in every language quote English.
-        if is_one_letter
-            || form.chars().all(is_hiragana)
-            || self.is_listed(&bare, language)
-            || self.is_listed(&bare, "en")
-        {
-            Role::Function
+    /// Puts the word into `lower`, in lower case unless its capitals make it another word, as in `US` and `16S`.
+    fn lower(&self, word: &str, block: &str, lower: &mut String) -> Case {
+        let (keys, languages) = (self.rules.keys, self.rules.languages);
+        lower.clear();
+        if keys == Keys::Format1 {
+            lower.push_str(&word.to_lowercase());
+        } else if word.is_ascii() && !word.contains('I') {
+            lower.push_str(word);
+            lower.make_ascii_lowercase();
         } else {
-            Role::Content
+            lower.push_str(&lower_case(word, languages.page));
         }
+        if word == lower {
+            return Case::Lower;
+        } else if word.contains(char::is_lowercase) {
+            return Case::Capital;
+        }
+        lower.retain(|c| c != ' ');
+        let is_abbreviation = ABBREVIATIONS.contains(&word) && block.contains(char::is_lowercase);
+        if keys != Keys::Format1 && (is_abbreviation || (tokens::is_number(lower) && !tokens::is_number(word))) {
+            word.clone_into(lower);
+        }
+        Case::Upper
     }
 
-    fn is_listed(&mut self, word: &str, language: &'a str) -> bool {
-        let known = self.stop_lists.iter().position(|(own, _)| *own == language).unwrap_or_else(|| {
-            self.stop_lists.push((language, stop_list(language)));
-            self.stop_lists.len() - 1
+    fn add_spelling(&mut self, word: &str, form: &str) -> usize {
+        let is_number = match self.rules.keys {
+            Keys::Format1 => !format1::is_word(form),
+            _ => tokens::is_number(form) || !word.contains(char::is_alphabetic),
+        };
+        self.spelling_places.insert(form.to_owned(), self.spellings.len());
+        let lists = stop_words::lists_with(form);
+        self.spellings.push(Spelling { form: form.to_owned(), is_number, lists, last: None });
+        self.spellings.len() - 1
+    }
+
+    /// Names and initials have no vote.
+    fn languages_of(&self, tokens: &[Token], outer: Languages) -> Languages {
+        let is_plain = |token: &Token| token.case == Case::Lower || token.gap == Gap::SentenceEnd;
+        outer.of_passage(tokens.iter().map(|token| if is_plain(token) { self.spellings[token.term].lists } else { 0 }))
+    }
+
+    fn term_of(&mut self, spelling: usize, languages: Languages) -> usize {
+        if let Some((_, term)) = self.spellings[spelling].last.filter(|(last, _)| last.is_same(&languages)) {
+            return term;
+        }
+        let own = &self.spellings[spelling];
+        let language = match self.rules.keys {
+            Keys::Format1 => languages.of_word_in_format_1(&own.form),
+            _ => languages.of_word(&own.form),
+        };
+        let term = *self.term_places.entry((spelling, language)).or_insert_with(|| {
+            self.terms.push(new_term(own, language, self.rules));
+            self.terms.len() - 1
         });
-        self.stop_lists[known].1.contains(word)
+        self.spellings[spelling].last = Some((languages, term));
+        term
     }
 
     /// The words that one of the user's rules covers become one token.
@@ -188,8 +145,11 @@ impl<'a> Scanner<'a> {
             let (token, length) = match self.rules.longest_match(text, rest, &self.terms) {
                 None => (first.clone(), 1),
                 Some((term, length)) => {
-                    let span = first.span.start..rest[length - 1].span.end;
-                    (Token { term: self.add_ruled(term), span, ..first.clone() }, length)
+                    let term = *self.ruled.entry(term.form.clone()).or_insert_with(|| {
+                        self.terms.push(term.clone());
+                        self.terms.len() - 1
+                    });
+                    (Token { term, span: first.span.start..rest[length - 1].span.end, ..first.clone() }, length)
                 }
             };
             ruled.push(token);
@@ -199,33 +159,74 @@ impl<'a> Scanner<'a> {
     }
 }
 
-fn case_of(word: &str, lower: &str) -> Case {
-    if word == lower {
-        Case::Lower
-    } else if word.contains(char::is_lowercase) {
-        Case::Capital
+fn new_term(spelling: &Spelling, language: &'static str, rules: &Rules) -> Term {
+    let (form, role) = (&spelling.form, role_of(spelling, language));
+    let lower = || if form.contains(|c: char| c.is_ascii_uppercase()) { form.to_lowercase() } else { form.clone() };
+    let (key, stem) = match rules.keys {
+        _ if role != Role::Content => (form.clone(), None),
+        Keys::Format1 => (format1::key_of(form, language), None),
+        Keys::Unfolded => (solid(&lower()).into_owned(), None),
+        Keys::Folded => {
+            let plain = solid(&lower()).into_owned();
+            match inflection::is_inflected(form) {
+                false => (plain, None),
+                // Persian endings are told by their half-spaces.
+                true if language == "fa" => (stem_of(&form.replace('-', ""), language), None),
+                true if has_sure_rules(language) => {
+                    (Some(stem_of(&plain, language)).filter(|key| !rules.keeps(key)).unwrap_or(plain), None)
+                }
+                true => {
+                    let stem = stem_of(&plain, language);
+                    (plain, Some(stem))
+                }
+            }
+        }
+    };
+    Term { stem, ..Term::new(form.clone(), key, language, role) }
+}
+
+fn role_of(Spelling { form, is_number, lists, .. }: &Spelling, language: &str) -> Role {
+    let is_one_letter = form.chars().nth(1).is_none() && !form.starts_with(|c| is_han_or_kana(c) || is_hangul(c));
+    if *is_number {
+        Role::Number
+    } else if is_one_letter
+        || form.ends_with('\'')
+        || form.chars().all(is_hiragana)
+        || (*lists != 0
+            && (lists & stop_words::lists_of(language) != 0 || stop_words::is_function_word_everywhere(form)))
+    {
+        Role::Function
     } else {
-        Case::Upper
+        Role::Content
     }
 }
 
-/// Words as a phrase. Scripts that have no spaces get none.
-pub(super) fn join<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+/// Words as a phrase. Scripts that have no spaces get none, nor does an elided word.
+pub(super) fn join(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut phrase = String::new();
     for word in words {
-        if !(phrase.is_empty() || (phrase.ends_with(is_unspaced) && word.starts_with(is_unspaced))) {
+        let is_unspaced = phrase.ends_with(is_unspaced) && word.as_ref().starts_with(is_unspaced);
+        if !(phrase.is_empty() || phrase.ends_with('\'') || is_unspaced) {
             phrase.push(' ');
         }
-        phrase.push_str(word);
+        phrase.push_str(word.as_ref());
     }
     phrase
 }
 
-/// The form and the key of a word or phrase that somebody typed.
-pub(crate) fn form_and_key(entry: &str, language: Option<&str>) -> (String, String) {
-    let rules = Rules::default();
-    let mut scanner = Scanner::new(language, &rules);
+/// The key of these terms as a phrase, or of the only one.
+pub(super) fn key_of<'a>(terms: impl ExactSizeIterator<Item = &'a Term>, keys: Keys) -> String {
+    match terms.len() == 1 || keys == Keys::Format1 {
+        true => join(terms.map(|term| &term.key)),
+        false => join(terms.map(Term::in_phrase)),
+    }
+}
+
+/// The form of a word or phrase that somebody typed, its key, and the keys of its likely inflections.
+pub(super) fn form_and_keys(entry: &str, rules: &Rules) -> [String; 3] {
+    let mut scanner = Scanner::new(rules);
     let (_, tokens) = scanner.scan(entry);
     let terms = || tokens.iter().map(|token| &scanner.terms[token.term]);
-    (join(terms().map(|term| term.form.as_str())), join(terms().map(|term| term.key.as_str())))
+    let form = join(terms().map(|term| term.chosen.as_ref().unwrap_or(&term.form)));
+    [form, key_of(terms(), rules.keys), join(terms().map(Term::stem))]
 }

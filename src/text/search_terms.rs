@@ -1,10 +1,11 @@
-//! The words of a text as a search sees them: by their keys, so that inflections match, and with stop words too.
+//! The words of a text as a search sees them: by their stems, so that inflections match, and with stop words too.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::scan::{Rules, Scanner};
+use super::rules::{Keys, Rules};
+use super::scan::Scanner;
 use crate::base::display::shorten;
 
 const TITLE_WEIGHT: u16 = 3;
@@ -12,8 +13,21 @@ const EXCERPT_CHARS: usize = 160;
 
 /// In order. `covid` finds COVID-19, and `cafe` finds café.
 fn terms_by(scanner: &mut Scanner, text: &str) -> Vec<i64> {
-    let tokens = scanner.scan(&text.replace('-', " ")).1;
-    tokens.iter().map(|token| term_of(&scanner.terms[token.term].key)).collect()
+    whole_terms_by(scanner, &text.replace(['-', '.'], " "))
+}
+
+/// The same, but a word with hyphens or dots is one term: `wifi` finds Wi-Fi, and `uk` the U.K.
+fn whole_terms_by(scanner: &mut Scanner, text: &str) -> Vec<i64> {
+    let tokens = scanner.scan(text).1;
+    tokens.iter().map(|token| term_of(scanner.terms[token.term].stem())).collect()
+}
+
+/// Those of the words that `terms_by` cuts up.
+fn compounds_by(scanner: &mut Scanner, text: &str) -> Vec<i64> {
+    let is_cut = |word: &&str| word.trim_matches(|c: char| !c.is_alphanumeric()).contains(['-', '.']);
+    let tokens = scanner.scan(&text.split_whitespace().filter(is_cut).collect::<Vec<_>>().join(" ")).1;
+    let terms = tokens.iter().map(|token| &scanner.terms[token.term]);
+    terms.filter(|term| term.form.contains(['-', '.'])).map(|term| term_of(term.stem())).collect()
 }
 
 /// 47 bits of a key's hash.
@@ -27,16 +41,26 @@ fn term_of(key: &str) -> i64 {
     (hash >> 17) as i64
 }
 
-pub(crate) fn terms_of(text: &str, language: Option<&str>) -> Vec<i64> {
-    terms_by(&mut Scanner::new(language, &Rules::default()), text)
+/// For each word of a query, the terms under which an index with these keys may have it.
+pub(crate) fn terms_of(query: &str, language: Option<&str>, keys: Keys) -> Vec<Vec<i64>> {
+    let rules = Rules::plain(language, keys);
+    let mut scanner = Scanner::new(&rules);
+    if keys == Keys::Format1 {
+        return whole_terms_by(&mut scanner, &query.replace('-', " ")).into_iter().map(|term| vec![term]).collect();
+    }
+    let of_word = |word| {
+        let compounds = compounds_by(&mut scanner, word);
+        terms_by(&mut scanner, word).into_iter().map(move |part| [&[part], &compounds[..]].concat())
+    };
+    query.split_whitespace().flat_map(of_word).collect()
 }
 
 /// Sorted, each with its uses.
 pub(crate) fn counted(title: &str, text: &str, language: Option<&str>) -> Vec<(i64, u16)> {
-    let (rules, mut uses) = (Rules::default(), FxHashMap::<i64, u16>::default());
-    let mut scanner = Scanner::new(language, &rules);
+    let (rules, mut uses) = (Rules::plain(language, Keys::Folded), FxHashMap::<i64, u16>::default());
+    let mut scanner = Scanner::new(&rules);
     for (part, weight) in [(title, TITLE_WEIGHT), (text, 1)] {
-        for term in terms_by(&mut scanner, part) {
+        for term in [terms_by(&mut scanner, part), compounds_by(&mut scanner, part)].concat() {
             uses.entry(term).and_modify(|uses| *uses = uses.saturating_add(weight)).or_insert(weight);
         }
     }
@@ -47,22 +71,30 @@ pub(crate) fn counted(title: &str, text: &str, language: Option<&str>) -> Vec<(i
 
 /// Whether each line of `phrases` is within a line of the text.
 pub(crate) fn has_phrases(text: &str, language: Option<&str>, phrases: &str) -> bool {
-    let rules = Rules::default();
-    let mut scanner = Scanner::new(language, &rules);
-    let lines: Vec<Vec<i64>> = text.split("\n\n").map(|line| terms_by(&mut scanner, line)).collect();
-    phrases.lines().map(|phrase| terms_by(&mut scanner, phrase)).all(|phrase| {
-        phrase.is_empty() || lines.iter().any(|line| line.windows(phrase.len()).any(|words| words == phrase))
-    })
+    let rules = Rules::plain(language, Keys::Folded);
+    let mut scanner = Scanner::new(&rules);
+    let mut missing: Vec<&str> = phrases.lines().collect();
+    for read in [terms_by, whole_terms_by] {
+        if !missing.is_empty() {
+            let lines: Vec<Vec<i64>> = text.split("\n\n").map(|line| read(&mut scanner, line)).collect();
+            missing.retain(|phrase| {
+                let phrase = read(&mut scanner, phrase);
+                !phrase.is_empty() && !lines.iter().any(|line| line.windows(phrase.len()).any(|words| words == phrase))
+            });
+        }
+    }
+    missing.is_empty()
 }
 
 /// The first of the sentences that have the most of these words.
 pub(crate) fn excerpt(text: &str, language: Option<&str>, words: &str) -> String {
-    let rules = Rules::default();
-    let mut scanner = Scanner::new(language, &rules);
-    let wanted = FxHashSet::from_iter(terms_by(&mut scanner, words));
+    let rules = Rules::plain(language, Keys::Folded);
+    let mut scanner = Scanner::new(&rules);
+    let mut all_terms = |text: &str| [terms_by(&mut scanner, text), compounds_by(&mut scanner, text)].concat();
+    let wanted = FxHashSet::from_iter(all_terms(words));
     let sentences = text.lines().flat_map(|line| line.split_inclusive(". ")).flat_map(|own| own.split_inclusive('。'));
     let found = |sentence: &&str| {
-        let terms = terms_by(&mut scanner, sentence);
+        let terms = all_terms(sentence);
         std::cmp::Reverse(wanted.iter().filter(|term| terms.contains(term)).count())
     };
     shorten(sentences.min_by_key(found).unwrap_or("").trim(), EXCERPT_CHARS)
@@ -82,6 +114,12 @@ mod tests {
 
     #[test]
     fn accents_and_hyphens_do_not_matter() {
-        assert_eq!(terms_of("Café COVID-19", Some("en")), terms_of("cafe covid 19", Some("en")));
+        let finds = |query, text| {
+            let indexed: Vec<i64> = counted("", text, None).into_iter().map(|(term, _)| term).collect();
+            let is_indexed = |terms: &Vec<i64>| terms.iter().any(|term| indexed.contains(term));
+            terms_of(query, None, Keys::Folded).iter().all(is_indexed) && has_phrases(text, None, query)
+        };
+        assert!(finds("cafe covid 19", "Café COVID-19") && finds("node", "Node.js") && finds("uk", "the U.K. is"));
+        assert!(finds("free wifi", "Free Wi-Fi") && finds("Wi-Fi", "WiFi") && !finds("wifi", "Hi-Fi"));
     }
 }

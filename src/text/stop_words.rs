@@ -1,45 +1,63 @@
 //! Function words, by language.
 
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
-use rustc_hash::FxHashSet;
-use yake_rust::StopWords;
+use rustc_hash::FxHashMap;
 
 use super::spelling::{fold, skeleton};
 
-static OWN_LISTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/data/stop");
+static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/data/stop");
 
-/// Skeletons of words.
-pub(super) type StopList = Arc<FxHashSet<String>>;
+/// Pages in every language quote English titles, which are too short to be known for English.
+const EVERYWHERE: [&str; 7] = ["the", "of", "and", "with", "from", "http", "https"];
 
-/// Empty for a language that has none.
-pub(super) fn stop_list(language: &str) -> StopList {
-    static LOADED: LazyLock<Mutex<HashMap<String, StopList>>> = LazyLock::new(Mutex::default);
-    let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
-    Arc::clone(loaded.entry(language.to_owned()).or_insert_with(|| Arc::new(load(language))))
+/// A set of stop lists: a bit for each.
+pub(super) type Lists = u64;
+
+static LANGUAGES: LazyLock<Vec<&'static str>> =
+    LazyLock::new(|| FILES.files().filter_map(|file| file.path().file_stem()?.to_str()).collect());
+
+/// By a word's skeleton.
+static LISTED: LazyLock<FxHashMap<String, Lists>> = LazyLock::new(|| {
+    let mut listed = FxHashMap::<String, Lists>::default();
+    for (place, (file, language)) in FILES.files().zip(&*LANGUAGES).enumerate() {
+        for word in super::data_words(file.contents_utf8().unwrap_or("")).flat_map(super::expand) {
+            let word = if word.is_ascii() { word } else { skeleton(&fold(&word, Some(language))).into_owned() };
+            *listed.entry(word).or_default() |= 1 << place;
+        }
+    }
+    listed
+});
+
+/// No bit for a language that has no list.
+pub(super) fn lists_of(language: &str) -> Lists {
+    let bit = |code| LANGUAGES.iter().position(|own| *own == code).map_or(0, |place| 1 << place);
+    match language {
+        "nb" | "nn" => bit("no"),
+        "bs" => bit("hr"),
+        "sr" => bit("sr") | bit("hr"),
+        "ms" => bit("id"),
+        _ => bit(language),
+    }
 }
 
-fn load(language: &str) -> FxHashSet<String> {
-    let own = OWN_LISTS.get_file(format!("{language}.txt")).and_then(|file| file.contents_utf8()).unwrap_or("");
-    let mut words: Vec<String> = super::data_words(own).flat_map(expand).collect();
-    let theirs = match language {
-        // These hold words that users look for, such as `new`, `old` and `value`.
-        "en" | "fa" | "ru" => None,
-        "cs" => StopWords::predefined("cz"),
-        "nb" | "nn" => StopWords::predefined("no"),
-        code => StopWords::predefined(code),
-    };
-    words.extend(theirs.iter().flat_map(|list| list.iter().cloned()));
-    words.iter().map(|word| skeleton(&fold(word, Some(language))).into_owned()).collect()
+/// The languages of these lists, each with its own.
+pub(super) fn each_of(lists: Lists) -> impl Iterator<Item = (&'static str, Lists)> {
+    LANGUAGES.iter().copied().zip((0..).map(|place| 1 << place)).filter(move |(_, list)| lists & list != 0)
 }
 
-/// `a{b,c}` is `ab` and `ac`.
-fn expand(pattern: &str) -> Vec<String> {
-    let group = pattern.split_once('{').and_then(|(head, rest)| Some((head, rest.split_once('}')?)));
-    let Some((head, (choices, tail))) = group else { return vec![pattern.to_owned()] };
-    choices.split(',').flat_map(|choice| expand(&format!("{head}{choice}{tail}"))).collect()
+/// Those that have this form.
+pub(super) fn lists_with(form: &str) -> Lists {
+    LISTED.get(&*skeleton(form)).copied().unwrap_or(0)
+}
+
+pub(super) fn is_listed_anywhere(form: &str) -> bool {
+    lists_with(form) != 0
+}
+
+pub(super) fn is_function_word_everywhere(form: &str) -> bool {
+    EVERYWHERE.contains(&form)
 }
 
 #[cfg(test)]
@@ -47,9 +65,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn lists_come_from_patterns_and_from_yake() {
-        assert!(stop_list("fa").contains("نمیکنند") && stop_list("cs").contains("ale"));
-        assert!(stop_list("en").contains("somebody") && !stop_list("en").contains("new"));
-        assert!(stop_list("sw").is_empty());
+    fn lists_have_function_words_and_no_nouns() {
+        let is_listed = |language, word| lists_with(word) & lists_of(language) != 0;
+        for (language, functions, nouns) in [
+            ("en", "somebody e.g.", "new value"),
+            ("de", "jeder denn", "mensch recht zeit jahr tag beispiel"),
+            ("pt", "mas naquele", "trabalho sistema viagem estado tempo"),
+            ("el", "είναι όταν", "ελιά"),
+            ("fa", "نمیکنند", "کتاب"),
+            ("nb", "ikke", "tid"),
+        ] {
+            assert!(functions.split(' ').all(|word| is_listed(language, word)), "{functions}");
+            assert!(!nouns.split(' ').any(|word| is_listed(language, word)), "{nouns}");
+        }
+        assert!(lists_of("sw") == 0 && LANGUAGES.len() <= Lists::BITS as usize);
     }
 }

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::scan::{Case, Role, Rules, Scanner};
+use super::rules::{Keys, Rules};
+use super::scan::Scanner;
+use super::term::{Case, Role};
 use crate::base::display::shorten;
 
 /// News says what happened first, and later gives the background that other events share.
@@ -14,8 +16,8 @@ const CHARS_READ: usize = 12 * WORDS_READ;
 
 /// A hash of each word's key, with its uses. One in the lead counts twice, and so does a name in the text.
 pub(crate) fn story_terms(title: &str, text: &str, language: Option<&str>) -> Vec<(u32, u16)> {
-    let rules = Rules::default();
-    let mut scanner = Scanner::new(language, &rules);
+    let rules = Rules::plain(language, Keys::Folded);
+    let mut scanner = Scanner::new(&rules);
     let text = shorten(text.strip_prefix(title.trim_end_matches('…')).unwrap_or(text), CHARS_READ);
     let (in_title, in_text) = (scanner.scan(title).1, scanner.scan(&text).1);
     let mut uses = FxHashMap::<u32, u16>::default();
@@ -24,7 +26,7 @@ pub(crate) fn story_terms(title: &str, text: &str, language: Option<&str>) -> Ve
         if term.role == Role::Content || (term.role == Role::Number && term.key.len() > 1) {
             // Headlines have capitals by habit.
             let is_name = token.case != Case::Lower && (place >= in_title.len() || !in_text.is_empty());
-            *uses.entry(xxh3_64(term.key.as_bytes()) as u32).or_default() +=
+            *uses.entry(xxh3_64(term.stem().as_bytes()) as u32).or_default() +=
                 (1 + u16::from(place < LEAD_WORDS)) << u16::from(is_name);
         }
     }

@@ -6,9 +6,10 @@
 
 use std::collections::HashSet;
 
+use rustc_hash::FxHashMap;
 use yake_rust::{Config, StopWords};
 
-use super::scan::{Case, Role};
+use super::term::{Case, Role};
 use super::tokens::Gap;
 
 /// No vowel, so that no stand-in is a word that the sentence splitter knows, and no `s`, which marks a plural.
@@ -28,8 +29,23 @@ pub(super) struct Use {
     pub(super) gap: Gap,
 }
 
+/// The content words of one part of a page, each with its score and its uses there.
+pub(super) fn scores_of_part(uses: impl Iterator<Item = Use>, roles: &[Role]) -> Vec<(usize, (f64, u32))> {
+    // Numbered anew, so that a part of a book costs no more than a page.
+    let (mut places, mut words) = (FxHashMap::default(), Vec::<(usize, u32)>::new());
+    let renumbered = |own: Use| {
+        let word = *places.entry(own.word).or_insert(words.len());
+        words.extend((word == words.len()).then_some((own.word, 0)));
+        words[word].1 += 1;
+        Use { word, ..own }
+    };
+    let uses: Vec<Use> = uses.map(renumbered).collect();
+    let scores = scores(&uses, &Vec::from_iter(words.iter().map(|(word, _)| roles[*word])));
+    words.into_iter().zip(scores).filter_map(|((word, uses), score)| Some((word, (score?, uses)))).collect()
+}
+
 /// Each word's score, where lower is better. Only content words have one.
-pub(super) fn scores(uses: &[Use], roles: &[Role]) -> Vec<Option<f64>> {
+fn scores(uses: &[Use], roles: &[Role]) -> Vec<Option<f64>> {
     let mut scores = vec![None; roles.len()];
     if roles.contains(&Role::Content) {
         let config = Config { ngrams: 1, remove_duplicates: false, ..Config::default() };

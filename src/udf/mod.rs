@@ -6,6 +6,7 @@ mod bag_sums;
 mod best;
 mod blocks;
 mod doc;
+mod keyword_functions;
 mod news_functions;
 mod packed_bags;
 mod page_functions;
@@ -38,6 +39,7 @@ pub(crate) fn register(context: &SessionContext) {
         web_functions::all,
         page_functions::all,
         blocks::all,
+        keyword_functions::all,
         word_functions::all,
         bag_functions::all,
         packed_bags::all,

@@ -93,6 +93,7 @@ fn reading_fields() -> Vec<Field> {
         ),
         ("pictures", list_of(fields([("url", Utf8), ("caption", Utf8)]))),
         ("spares", blocks_type()),
+        ("marks", Utf8),
         ("is_record", Boolean),
         ("trimmings", super::ids_type()),
         ("canonical_key", Utf8),

@@ -1,11 +1,11 @@
-//! Functions that find a page's words: its keywords, and the graph's words in its sentences.
+//! Functions that find the graph's words in a page's sentences.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use arrow::array::{Array, ArrayRef, AsArray, ListBuilder, StringBuilder};
-use arrow::datatypes::DataType::{self, Boolean, Float64, Int64, Utf8};
-use arrow::datatypes::{Field, Int64Type};
+use arrow::datatypes::DataType::{self, Float64, Int64, Utf8};
+use arrow::datatypes::Field;
 use datafusion::common::{Result, exec_datafusion_err};
 use serde::Serialize;
 
@@ -16,30 +16,8 @@ use crate::base::error::contain_panic;
 use crate::text::{self, Lexicon, PassageReader, Rules, WordRules};
 
 pub(super) fn all() -> Vec<Function> {
-    let (candidates, words) = (list_of(candidate_fields()), DataType::new_list(Utf8, true));
     let page = vec![blocks_type(), Utf8, Utf8, Utf8];
     vec![
-        Function::new(
-            Doc::public(
-                "yake(text, language, n[, rules])",
-                "A list of candidates for n keywords, with `form`, `key`, `place` (0 is the best) and `score`.",
-            ),
-            vec![Utf8, Utf8, Int64, Utf8],
-            candidates.clone(),
-            yake,
-        )
-        .with_settings(1)
-        .called_once(),
-        Function::new(
-            Doc::internal(
-                "as_keywords(words, language[, rules])",
-                "The keywords that a record gives, as a list like that of `yake`.",
-            ),
-            vec![words, Utf8, Utf8],
-            candidates,
-            as_keywords,
-        )
-        .with_settings(1),
         Function::new(
             Doc::internal("phrase_parts(phrase)", "The shorter runs of words that a phrase contains."),
             vec![Utf8],
@@ -72,21 +50,6 @@ pub(super) fn all() -> Vec<Function> {
     ]
 }
 
-fn candidate_fields() -> Vec<Field> {
-    fields([
-        ("form", Utf8),
-        ("key", Utf8),
-        ("chosen", Utf8),
-        ("place", Int64),
-        ("score", Float64),
-        ("uses", Int64),
-        ("capitals", Int64),
-        ("first_key", Utf8),
-        ("last_key", Utf8),
-        ("lacks_stop_list", Boolean),
-    ])
-}
-
 pub(super) fn sentences_type() -> DataType {
     list_of(sentence_fields())
 }
@@ -108,7 +71,10 @@ fn passage_fields() -> Vec<Field> {
 }
 
 /// The user's word rules, given as JSON, for each language of a batch.
-fn rules_by_language<'a>(languages: &'a ArrayRef, json: &ArrayRef) -> Result<HashMap<Option<&'a str>, Rules>> {
+pub(super) fn rules_by_language<'a>(
+    languages: &'a ArrayRef,
+    json: &ArrayRef,
+) -> Result<HashMap<Option<&'a str>, Rules>> {
     let rules: WordRules = serde_json::from_str(text_at(json, 0).unwrap_or("{}"))
         .map_err(|error| exec_datafusion_err!("the word rules are not like {{\"stop\": [\"word\"]}}: {error}"))?;
     let mut compiled = HashMap::new();
@@ -116,25 +82,6 @@ fn rules_by_language<'a>(languages: &'a ArrayRef, json: &ArrayRef) -> Result<Has
         compiled.entry(language).or_insert_with(|| rules.for_language(language));
     }
     Ok(compiled)
-}
-
-/// Null for a null text, and for one on which yake-rust fails.
-fn yake(arguments: &[ArrayRef]) -> Result<ArrayRef> {
-    let (rules, limits) = (rules_by_language(&arguments[1], &arguments[3])?, arguments[2].as_primitive::<Int64Type>());
-    let found = each_row(&arguments[0], |row| {
-        let (text, language) = (text_at(&arguments[0], row)?, text_at(&arguments[1], row));
-        let limit = usize::try_from(limits.value(row)).unwrap_or(0);
-        contain_panic(|| text::candidates(text, language, limit, &rules[&language]))
-    });
-    lists_from_rows(candidate_fields(), found)
-}
-
-fn as_keywords(arguments: &[ArrayRef]) -> Result<ArrayRef> {
-    let rules = rules_by_language(&arguments[1], &arguments[2])?;
-    let given = arguments[0].as_list::<i32>().iter().zip(arguments[1].as_string::<i32>()).map(|(words, language)| {
-        Some(text::given_candidates(words?.as_string::<i32>().iter().flatten(), language, &rules[&language]))
-    });
-    lists_from_rows(candidate_fields(), given)
 }
 
 fn phrase_parts(arguments: &[ArrayRef]) -> Result<ArrayRef> {
@@ -164,7 +111,7 @@ fn each_page<T: Serialize + Send>(
     let (lexicon, rules) = (lexicon(&arguments[2]), rules_by_language(&arguments[1], &arguments[3])?);
     let pages = each_row(&arguments[0], |row| {
         let language = text_at(&arguments[1], row);
-        let read = || read(PassageReader::new(language, &rules[&language], &lexicon), row);
+        let read = || read(PassageReader::new(&rules[&language], &lexicon), row);
         arguments[0].is_valid(row).then(|| contain_panic(read).unwrap_or_default())
     });
     lists_from_rows(item, pages)

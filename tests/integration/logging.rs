@@ -30,8 +30,8 @@ fn no_step_that_runs_is_missing_from_the_log() {
     let run = steps.iter().map(|step| step.split(' ').collect::<Vec<_>>()).filter(|cells| cells[2] != "view");
     let missing: Vec<&str> =
         run.map(|cells| cells[1]).filter(|name| !said.contains(&format!("wordloom::step: {name} "))).collect();
-    // One page has no duplicate, so these are skipped.
-    assert_eq!(missing, ["signatures", "near_duplicates"]);
+    // One English page has no duplicate and needs no lemmas, so these are skipped.
+    assert_eq!(missing, ["signatures", "near_duplicates", "form_pages"]);
 }
 
 #[test]

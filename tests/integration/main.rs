@@ -4,6 +4,7 @@ mod archives;
 
 mod change;
 mod classify;
+mod corrections;
 mod counts;
 mod crawl;
 mod dataflow;
@@ -33,6 +34,7 @@ mod stories;
 mod support;
 mod survival;
 mod templates;
+mod terms;
 mod time;
 mod web;
 mod words;

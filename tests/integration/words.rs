@@ -18,9 +18,9 @@ fn words(workspace: &Workspace) -> Vec<String> {
 
 #[test]
 fn inflections_are_one_node_whose_key_outlasts_its_spelling() {
-    let workspace = graph_of(&["Glaciers are there. The glaciers too.", "It is a glacier."], &[]);
+    let workspace = graph_of(&["Glaciers are there. The glaciers too.", "They are glaciers."], &[]);
     assert_eq!(workspace.sql("SELECT word, key, pages FROM words"), ["glaciers glacier 2"]);
-    workspace.import(&[json!({"url": "http://h/new", "text": "A glacier, a glacier and a glacier."})]);
+    workspace.import(&[json!({"url": "http://h/new", "text": "It is a glacier."})]);
     workspace.ok(&["graph"]);
     assert_eq!(workspace.sql("SELECT word, key, pages FROM words"), ["glacier glacier 3"]);
     assert_eq!(workspace.sql("SELECT DISTINCT keyword FROM keywords"), ["glacier"]);

@@ -1,6 +1,7 @@
 -- One row is a document of one snapshot with its keywords' ids, and whether the other snapshot has its URL too.
+-- Two formats choose other keywords from the same text, so between them only passages count.
 WITH own AS (
-    SELECT url, array_agg(id) AS keywords FROM lexicon JOIN keywords ON keyword = spelling GROUP BY url
+    SELECT url, array_agg(id) AS keywords FROM lexicon JOIN keywords ON keyword = spelling WHERE $with_keywords GROUP BY url
 )
 
 SELECT corpus.url, other_corpus.url IS NOT NULL AS is_shared, keywords

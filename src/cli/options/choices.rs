@@ -9,6 +9,7 @@ use crate::query::selection::Measure;
 use crate::render::export::settings::ExportFormat;
 use crate::render::output::Format;
 use crate::stages::classify::settings::Method;
+use crate::stages::extract::settings::Remembered;
 use crate::store::manifest::{Ingredient, Scheme};
 
 /// Each variant is typed as its name in lower case.
@@ -35,6 +36,16 @@ choices!(ScopeKind: Host, Domain, Web);
 choices!(Unit: Day, Week, Month, Quarter, Year);
 
 impl ValueEnum for Ingredient {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
+    }
+}
+
+impl ValueEnum for Remembered {
     fn value_variants<'a>() -> &'a [Self] {
         &Self::ALL
     }

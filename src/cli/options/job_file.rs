@@ -41,10 +41,7 @@ impl JobFile {
         let folder = path.parent().unwrap_or(Path::new(""));
         job.crawl.seeds_file = job.crawl.seeds_file.map(|file| folder.join(file));
         job.news.sources_file = job.news.sources_file.map(|file| folder.join(file));
-        for words in [&mut job.extract.stop_words, &mut job.extract.keep_words].into_iter().flatten() {
-            words.make_relative_to(folder);
-        }
-        job.extract.aliases.iter_mut().for_each(|aliases| aliases.make_relative_to(folder));
+        job.extract.make_relative_to(folder);
         job.classify.make_relative_to(folder);
         job.spill = job.spill.map(|spill| folder.join(spill));
         job.store = job

@@ -6,18 +6,18 @@ use anyhow::Result;
 
 use super::crawl::CrawlOptions;
 use super::job_file::JobFile;
-use super::stages::{ExtractOptions, GraphOptions};
 use super::values::Span;
+use super::{ExtractOptions, GraphOptions};
 use crate::base::error::wrong_call;
 use crate::crawler::settings::CrawlSettings;
 use crate::engine::{Address, Resources};
+use crate::stages::extract::settings::ExtractRequest;
 use crate::stages::graph::settings::GraphSettings;
-use crate::store::manifest::ExtractSettings;
 
 #[derive(Debug)]
 pub(crate) struct RunSettings {
     pub(crate) crawl: CrawlSettings,
-    pub(crate) extract: ExtractSettings,
+    pub(crate) extract: ExtractRequest,
     pub(crate) graph: GraphSettings,
     pub(crate) cluster: Option<Address>,
     pub(crate) every: Option<Duration>,

@@ -1,4 +1,4 @@
-//! The options of `import`, `extract`, `graph` and `prune`.
+//! The options of `import`, `graph` and `prune`.
 
 use std::num::NonZeroU32;
 use std::time::Duration;
@@ -7,7 +7,6 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::values::{BodySize, Span, Text};
-use super::word_lists::{Aliases, Words};
 use super::*;
 use crate::base::error::wrong_call;
 use crate::base::shard::Shard;
@@ -15,8 +14,7 @@ use crate::base::time::{Moment, Unit};
 use crate::stages::graph::settings::GraphSettings;
 use crate::stages::import::settings::ImportSettings;
 use crate::store::S3Options;
-use crate::store::manifest::{ExtractSettings, Ingredient, TopicFilter};
-use crate::text::WordRules;
+use crate::store::manifest::{Ingredient, TopicFilter};
 
 #[derive(Debug, Default, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields)]
@@ -49,38 +47,6 @@ impl ImportOptions {
             s3,
             max_body: self.max_body.or(job.max_body).map_or(DEFAULT_MAX_BODY, |size| size.0),
         })
-    }
-}
-
-#[derive(Debug, Default, Deserialize, clap::Args)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct ExtractOptions {
-    /// Keywords to keep for each document [default: 100]
-    #[arg(long, value_name = "N")]
-    keywords: Option<NonZeroU32>,
-    /// Words and phrases to leave out, one per line
-    #[arg(long, value_name = "FILE")]
-    pub(super) stop_words: Option<Words>,
-    /// Words and phrases to keep as they are written, one per line
-    #[arg(long, value_name = "FILE")]
-    pub(super) keep_words: Option<Words>,
-    /// Lines of `alias,word`: the alias counts as the word
-    #[arg(long, value_name = "FILE")]
-    pub(super) aliases: Option<Aliases>,
-    /// Do not learn each site's templates; find each page's content from that page alone
-    #[arg(long)]
-    no_templates: bool,
-}
-
-impl ExtractOptions {
-    pub(crate) fn over(self, job: Self) -> Result<ExtractSettings> {
-        let words = WordRules {
-            stop: self.stop_words.or(job.stop_words).map(Words::load).transpose()?.unwrap_or_default(),
-            keep: self.keep_words.or(job.keep_words).map(Words::load).transpose()?.unwrap_or_default(),
-            aliases: self.aliases.or(job.aliases).map(Aliases::load).transpose()?.unwrap_or_default(),
-        };
-        let keywords = self.keywords.or(job.keywords).map_or(DEFAULT_KEYWORDS, NonZeroU32::get);
-        Ok(ExtractSettings { keywords, words, no_templates: self.no_templates || job.no_templates })
     }
 }
 

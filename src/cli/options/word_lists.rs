@@ -13,7 +13,10 @@ use crate::parse::{pair_file, user_file};
 use crate::text::{clean, fold};
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(untagged, expecting = "expected a file's path, or the words themselves: a list, or a table for aliases")]
+#[serde(
+    untagged,
+    expecting = "expected a file's path, or the words themselves: a list, a table for aliases, or a list of pairs"
+)]
 pub(crate) enum Listed<T> {
     File(PathBuf),
     Inline(T),
@@ -21,6 +24,7 @@ pub(crate) enum Listed<T> {
 
 pub(super) type Words = Listed<BTreeSet<String>>;
 pub(super) type Aliases = Listed<BTreeMap<String, String>>;
+pub(super) type Pairs = Listed<BTreeSet<(String, String)>>;
 
 impl<T> FromStr for Listed<T> {
     type Err = Infallible;
@@ -66,6 +70,19 @@ impl Aliases {
             }
         }
         Ok(pairs.iter().map(|(alias, word)| (clean(alias), clean(word))).collect())
+    }
+}
+
+impl Pairs {
+    pub(super) fn load(self) -> Result<BTreeSet<(String, String)>> {
+        let pairs = match self {
+            Self::Inline(pairs) => Vec::from_iter(pairs),
+            Self::File(path) => {
+                let rows = pair_file::read(&path, "pair file")?.rows;
+                rows.into_iter().map(|(_, cells)| (cells[0].clone(), cells[1].clone())).collect()
+            }
+        };
+        Ok(pairs.iter().map(|(one, other)| (clean(one), clean(other))).collect())
     }
 }
 

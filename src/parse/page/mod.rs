@@ -28,7 +28,7 @@ use directives::Directives;
 use html::Genre;
 
 /// Raise this when the same fetch would be read differently. Stores then read their pages again.
-pub(crate) const VERSION: u32 = 6;
+pub(crate) const VERSION: u32 = 7;
 /// Of one page.
 const MAX_LINKS: usize = 100_000;
 const MAX_AUTHOR_CHARS: usize = 200;
@@ -162,6 +162,8 @@ pub(crate) struct ParsedPage {
     layout: Option<String>,
     family: Option<i64>,
     cues: Cues,
+    /// The short texts that its content sets apart, one on each line.
+    marks: String,
     pictures: Vec<Picture>,
     /// Blocks that a template may bring back.
     spares: Vec<Block>,
@@ -218,6 +220,7 @@ struct Content {
     genre: Genre,
     records: Vec<Listed>,
     cues: Cues,
+    marks: String,
     pictures: Vec<Picture>,
     layout: Option<Layout>,
     spares: Vec<Block>,
@@ -319,6 +322,7 @@ impl Content {
             family: self.layout.map(|layout| Shape::of(&layout).family()),
             spares: self.spares,
             cues: self.cues,
+            marks: self.marks,
             pictures: self.pictures,
             trimmings: self.trimmings,
             is_record: headers.media_type().as_deref() == Some(RECORD_TYPE),

@@ -127,6 +127,9 @@ pub(super) fn read(line: &[u8], url: &str) -> Result<Content, Problem> {
         content.blocks.push(Block::new(BlockKind::Title, title.clone()));
         content.layout = None;
     }
+    content
+        .marks
+        .extend(record.links(url).filter(|(_, anchor)| !anchor.is_empty()).flat_map(|(_, anchor)| ["\n", anchor]));
     content.links.extend(record.links(url).map(|(target, anchor)| Link::new(target, clean(anchor), true)));
     content.published = record.published().or(content.published);
     content.author = record.author.or(content.author);

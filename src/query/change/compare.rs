@@ -17,6 +17,7 @@ use crate::query::change::settings::DiffSettings;
 use crate::query::lookup::Lookup;
 use crate::store::manifest::Snapshot;
 use crate::tables::{Catalog, Table};
+use crate::text::{Keys, WordRules};
 
 const CHANGES_GROUPED: usize = 50_000;
 
@@ -43,6 +44,7 @@ impl Comparison {
 struct Side<'a> {
     prefix: &'static str,
     snapshot: &'a Snapshot,
+    rules: WordRules,
     engine: Engine,
 }
 
@@ -128,7 +130,7 @@ impl<'a> Side<'a> {
         catalog.add(Table::Keywords).await?;
         engine.add_selected_of(snapshot).await?;
         engine.add_step(sql_file!("2_graph/corpus"), &[]).await?;
-        Ok(Self { prefix, snapshot, engine })
+        Ok(Self { prefix, snapshot, rules: catalog.extraction().await?.word_rules(), engine })
     }
 
     fn lookup(&self) -> Lookup<'_> {
@@ -140,10 +142,14 @@ impl<'a> Side<'a> {
         let engine = &self.engine;
         engine.copy_table("other_corpus", &other.engine, "corpus").await?;
         engine.share(comparison, &["lexicon"]).await?;
-        engine.add_step(sql_file!("queries/diff/subjects"), &[]).await?;
+        // Across formats, both are read in the newer way, so that what differs is the text.
+        let is_old = |side: &Side| side.rules.keys == Keys::Format1;
+        let is_one_format = is_old(self) == is_old(other);
+        let rules = if is_old(self) && !is_one_format { &other.rules } else { &self.rules };
+        engine.add_step(sql_file!("queries/diff/subjects"), &[("with_keywords", is_one_format.into())]).await?;
 
         let reader = engine.fork(Tuning::Pages, &["subjects", "documents"]).await?;
-        let rules = serde_json::to_string(&engine.store().extraction(&self.snapshot.extraction).await?.settings.words)?;
+        let rules = serde_json::to_string(rules)?;
         let settings = [("lexicon", lexicon_text(comparison).await?.into()), ("rules", rules.into())];
         reader.add_step(sql_file!("queries/diff/texts"), &settings).await?;
         let counter = reader.fork(Tuning::Streaming, &["texts"]).await?;

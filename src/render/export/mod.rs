@@ -66,10 +66,11 @@ async fn write_graph(
     let is_rules = format == ExportFormat::Rules;
     let least = settings.min_score.unwrap_or(if is_rules { EXPANSION_CUT_OFF } else { f64::MIN });
     lookup.catalog.add(Table::Edges).await?;
+    lookup.catalog.add_non_neighbours().await?;
     engine.add_view(sql_file!("queries/export/strong_edges"), &[("min_score", least.into())]).await?;
     let per_word = settings.per_word.map(u32::from).or(is_rules.then_some(EXPANSIONS_PER_WORD));
     let edges = match per_word {
-        Some(limit) => best_edges(&engine, limit, settings.focus.by).await?,
+        Some(limit) => best_edges(&engine, limit, settings.focus.by, is_rules).await?,
         None => engine.context().table("strong_edges").await?,
     };
     if is_rules {
@@ -126,8 +127,12 @@ async fn add_nodes(lookup: &mut Lookup<'_>, settings: &ExportSettings, blocked: 
 }
 
 /// Also adds `nearest`: each word's best neighbours.
-async fn best_edges(engine: &Engine, limit: u32, by: Measure) -> Result<DataFrame> {
-    let parameters = [("limit", i64::from(limit).into()), ("by_weight", (by == Measure::Weight).into())];
+async fn best_edges(engine: &Engine, limit: u32, by: Measure, for_rules: bool) -> Result<DataFrame> {
+    let parameters = [
+        ("limit", i64::from(limit).into()),
+        ("by_weight", (by == Measure::Weight).into()),
+        ("for_rules", for_rules.into()),
+    ];
     engine.add_step(sql_file!("queries/export/nearest"), &parameters).await?;
     engine.query(sql_file!("queries/export/best_edges"), &[]).await
 }

@@ -32,7 +32,7 @@ struct Added<'a> {
 
 /// The query is plain text. Its own operators and quotes mean nothing here, and mean nothing in the result.
 pub(super) fn expand<'a>(index: &'a NeighbourIndex, query: &'a str, limit: usize, min_score: f64) -> Expansion<'a> {
-    let mut reader = PassageReader::new(index.snapshot.language.as_deref(), &index.rules, &index.lexicon);
+    let mut reader = PassageReader::new(&index.speller.rules, &index.lexicon);
     let pieces = reader.cut(query, |_| true);
     let asked: Vec<&str> =
         pieces.iter().filter_map(|(_, id)| Some(index.words[(*id)? as usize].word.as_str())).collect();

@@ -11,11 +11,11 @@ use serde::Deserialize;
 
 use crate::engine::{self, Engine, Tuning};
 use crate::query::communities::{self, Community};
-use crate::query::lookup::{Lookup, spellings_of};
+use crate::query::lookup::Lookup;
 use crate::query::selection::Word;
 use crate::store::manifest::Snapshot;
 use crate::tables::{RELATED_PER_WORD, Table};
-use crate::text::{Lexicon, Rules, fold};
+use crate::text::{Lexicon, Speller, fold};
 
 /// With its spellings and its neighbours.
 const BYTES_PER_WORD: usize = 400 + 16 * RELATED_PER_WORD as usize;
@@ -26,7 +26,7 @@ pub(super) struct NeighbourIndex {
     pub(super) words: Vec<Word>,
     pub(super) communities: Vec<Community>,
     pub(super) lexicon: Lexicon,
-    pub(super) rules: Rules,
+    pub(super) speller: Speller,
     /// For each word, ids and scores, the best first.
     neighbours: Vec<Vec<(usize, f64)>>,
     _memory: MemoryReservation,
@@ -44,7 +44,7 @@ impl NeighbourIndex {
         let _memory = engine.reserve("the explorer's words", size * BYTES_PER_WORD)?;
         let mut lookup = Lookup::of(&engine, &snapshot);
         let communities = communities::all(&mut lookup).await?;
-        let rules = lookup.catalog.extraction().await?.settings.words.for_language(snapshot.language.as_deref());
+        let speller = lookup.speller().await?;
         let mut table = async |table: Table| {
             lookup.catalog.add(table).await?;
             anyhow::Ok(engine.context().table(table.name()).await?)
@@ -73,13 +73,12 @@ impl NeighbourIndex {
             list.sort_by(|a, b| b.1.total_cmp(&a.1).then_with(|| words[a.0].word.cmp(&words[b.0].word)));
             list.shrink_to_fit();
         }
-        Ok(Self { snapshot: snapshot.clone(), words, communities, lexicon, rules, neighbours, _memory })
+        Ok(Self { snapshot: snapshot.clone(), words, communities, lexicon, speller, neighbours, _memory })
     }
 
     /// The id of the word for what was typed, in any spelling or inflection.
     pub(super) fn find(&self, typed: &str) -> Option<usize> {
-        let otherwise =
-            || spellings_of(typed, self.snapshot.language.as_deref()).iter().find_map(|own| self.lexicon.id(own));
+        let otherwise = || self.speller.spellings(typed).iter().find_map(|own| self.lexicon.id(own));
         self.lexicon.id(typed).or_else(otherwise).map(|id| id as usize)
     }
 

@@ -91,8 +91,7 @@ async fn search(asked: Asked) -> Response {
     if let Some(id) = index.find(typed) {
         return Redirect::to(&asked.word_link(&index.words[id].word)).into_response();
     }
-    let pieces =
-        PassageReader::new(index.snapshot.language.as_deref(), &index.rules, &index.lexicon).cut(typed, |_| true);
+    let pieces = PassageReader::new(&index.speller.rules, &index.lexicon).cut(typed, |_| true);
     let mut within: Vec<&Word> = pieces.iter().filter_map(|(_, id)| index.words.get((*id)? as usize)).collect();
     within.dedup_by_key(|own| &own.word);
     asked.respond(Content::new(typed, &Page { asked: &asked, typed, within, similar: index.search(typed, 40) }))

@@ -14,8 +14,8 @@ use super::neighbour_index::NeighbourIndex;
 use super::state::ServerState;
 use crate::base::error::{NotFound, WrongCall, describe};
 use crate::base::report;
+use crate::query::absence::complaint;
 use crate::query::communities::Community;
-use crate::query::lookup::complaint;
 use crate::store::manifest::Snapshot;
 
 const LONGEST_TEXT: usize = 1_000;
@@ -108,9 +108,10 @@ impl Asked {
 
     pub(super) fn word(&self, index: &NeighbourIndex, name: &str) -> Answer<usize> {
         let typed = self.text(name)?;
-        index
-            .find(typed)
-            .ok_or_else(|| Problem::missing(complaint(typed, index.search(typed, 20).iter().map(|own| &own.word))))
+        index.find(typed).ok_or_else(|| {
+            let reason = index.speller.why_no_word(typed).unwrap_or("It is a keyword of too few pages, or of none.");
+            Problem::missing(complaint(typed, reason, index.search(typed, 20).iter().map(|own| &own.word)))
+        })
     }
 
     /// `id`.

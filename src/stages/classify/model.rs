@@ -90,7 +90,12 @@ impl Model {
         Ok(match (&self.stored.features, &self.sentences) {
             (Features::Words { usual_length, unknown_idf }, _) => {
                 let look_up = |feature| self.rows.get(&feature).copied();
-                words::vector(&words::count(parts, weighting), weighting, [*usual_length, *unknown_idf], look_up)
+                words::vector(
+                    &words::count(parts, weighting, self.stored.keys),
+                    weighting,
+                    [*usual_length, *unknown_idf],
+                    look_up,
+                )
             }
             (_, Some(model)) => {
                 (0..self.head.idf.len() as u32).zip(embedding::of_parts(model, parts, weighting)?).collect()
@@ -124,7 +129,7 @@ impl Model {
         /// A sentence model takes a run for each word.
         const WORDS_TRIED: usize = 120;
         let (mut words, mut places) = (Vec::<(String, i64, f32)>::new(), FxHashMap::<i64, usize>::default());
-        for_each_feature(&part.text, |word, feature| {
+        for_each_feature(&part.text, self.stored.keys, |word, feature| {
             let place = *places.entry(feature).or_insert(words.len());
             words.extend((place == words.len()).then(|| (word.to_lowercase(), feature, 0.0)));
             words[place].2 += 1.0;

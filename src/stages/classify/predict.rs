@@ -45,7 +45,7 @@ fn judge(model: &Model, page: Page, run: &Classification) -> Result<Prediction> 
     let opinion = combiner::combine(&combiner::voices(model, &page, run.balance.weights())?, topics.len());
     let features = |text: &str| {
         let mut features = Vec::new();
-        text::for_each_feature(&text.replace('_', " "), |_, feature| features.push(feature));
+        text::for_each_feature(&text.replace('_', " "), model.stored.keys, |_, feature| features.push(feature));
         features
     };
     let said = features(&[page.cues.keywords, page.cues.description].join("\n"));

@@ -13,14 +13,15 @@ use crate::engine::{self, Engine, Run, Tuning, sql_file};
 use crate::parse::page;
 use crate::stages::classify::settings::ClassifySettings;
 use crate::stages::extract;
-use crate::store::manifest::{Classification, ExtractSettings, Features, StoredModel};
+use crate::stages::extract::settings::ExtractRequest;
+use crate::store::manifest::{Classification, Features, StoredModel};
 use crate::store::{Role, layout};
 use crate::tables::topics::Size;
 use crate::tables::{Catalog, Table, jobs};
 
 const TOPICS_SUMMARISED: usize = 10;
 
-pub(crate) async fn run(job: &Engine, extract_settings: &ExtractSettings, settings: &ClassifySettings) -> Result<()> {
+pub(crate) async fn run(job: &Engine, extract_settings: &ExtractRequest, settings: &ClassifySettings) -> Result<()> {
     let store = job.store();
     let classify = async |_: &mut _| {
         let (engine, extraction) = (job.fresh(Tuning::Pages), extract::bring_up_to_date(job, extract_settings).await?);

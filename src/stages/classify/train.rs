@@ -100,6 +100,7 @@ async fn fit(examples: &Examples, settings: &TrainSettings) -> Result<(Head, Sto
         topics,
         examples: examples.labelled.len() as u64,
         features: Features::Sentences(settings.sentence_model.clone()),
+        keys: crate::text::Keys::Folded,
         weighting: settings.weighting.clone(),
         temperature: TEMPERATURES[has_examples],
         least_fit: LEAST_COSINES[has_examples],
@@ -132,8 +133,11 @@ fn transposed(topics: &[&[f32]]) -> Vec<f32> {
 
 fn fit_words(examples: &Examples, model: &mut StoredModel) -> (Head, f32) {
     let weighting = &model.weighting;
-    let counts: Vec<_> =
-        examples.labelled.par_iter().map(|(_, page)| words::count(&page.text_parts(weighting), weighting)).collect();
+    let counts: Vec<_> = examples
+        .labelled
+        .par_iter()
+        .map(|(_, page)| words::count(&page.text_parts(weighting), weighting, model.keys))
+        .collect();
     let mut spread = FxHashMap::<i64, u32>::default();
     counts.iter().flat_map(|own| &own.features).for_each(|(feature, _)| *spread.entry(*feature).or_default() += 1);
     let idf = |holders: u32| (1.0 + ((counts.len() + 1) as f32 / (holders + 1) as f32).ln()).powf(IDF_POWER);

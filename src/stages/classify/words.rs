@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::page::Part;
 use crate::store::manifest::{PartKind, Scheme, Weighting};
-use crate::text::for_each_feature;
+use crate::text::{Keys, for_each_feature};
 
 /// By position, the body's first word counts this much more than a late one, and half of that is gone after so many words.
 const LEAD_BONUS: f32 = 4.0;
@@ -18,14 +18,14 @@ pub(super) struct Counts {
     pub(super) length: f32,
 }
 
-pub(super) fn count(parts: &[Part], weighting: &Weighting) -> Counts {
+pub(super) fn count(parts: &[Part], weighting: &Weighting, keys: Keys) -> Counts {
     let capacity = parts.iter().map(|part| part.text.len() / 8).sum::<usize>().min(1 << 14);
     let mut places = FxHashMap::<i64, usize>::with_capacity_and_hasher(capacity, Default::default());
     let mut features: Vec<(i64, f32)> = Vec::with_capacity(capacity);
     for part in parts {
         let bonus = if part.kind == PartKind::Body && weighting.has(Scheme::Position) { LEAD_BONUS } else { 0.0 };
         let mut before = 0.0;
-        for_each_feature(&part.text, |_, feature| {
+        for_each_feature(&part.text, keys, |_, feature| {
             let place = *places.entry(feature).or_insert_with(|| {
                 features.push((feature, 0.0));
                 features.len() - 1
@@ -71,7 +71,7 @@ mod tests {
         let part = |kind, text: &str, weight| Part { kind, text: text.to_owned(), weight };
         let (parts, weighting) =
             ([part(PartKind::Title, "Tides", 3.0), part(PartKind::Body, "moon tide", 1.0)], Weighting::default());
-        let counts = count(&parts, &weighting);
+        let counts = count(&parts, &weighting, Keys::Folded);
         assert_eq!([counts.features[0].1.round(), counts.features[1].1], [8.0, 5.0]);
         let known =
             vector(&counts, &weighting, [9.0, 1.0], |feature| (feature == counts.features[0].0).then_some((7, 1.0)));

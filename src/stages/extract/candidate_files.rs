@@ -1,7 +1,7 @@
 //! Which files hold the keyword candidates of a file of parsed pages.
 //!
 //! A page's candidates depend on the settings, which name the folder, and on how its site revises its
-//! blocks. `STEM.DIGEST.parquet` has those of all pages, for one digest of their `page_edits`. When a few
+//! blocks. `STEM.DIGEST.parquet` has those of all its documents, for one digest of its `wanted_pages`. When a few
 //! pages' blocks change, `STEM.DIGEST+LATER.parquet` adds the rows that it lacks, and it stays as it is.
 
 use std::collections::HashMap;

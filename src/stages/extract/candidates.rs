@@ -28,13 +28,15 @@ struct Workload {
     had_some: bool,
 }
 
-/// Needs `page_edits` in the engine.
+/// Needs `wanted_pages` in the engine.
 pub(super) async fn bring_up_to_date(
     engine: &Engine,
     extraction: &Extraction,
     new: &NewPages,
 ) -> Result<CandidateFiles> {
-    let folder = layout::candidates(extraction.version, xxh3_64(&serde_json::to_vec(&extraction.settings)?));
+    // Dictionaries and bans change no page's candidates.
+    let basis = serde_json::to_vec(&(extraction.settings.keywords, &extraction.settings.words))?;
+    let folder = layout::candidates(extraction.version, xxh3_64(&basis));
     let (stored, variants) =
         (Stored::new(folder.clone(), engine.store().files(&folder).await?), variants(engine).await?);
 
@@ -69,7 +71,7 @@ pub(super) async fn bring_up_to_date(
         return Ok(CandidateFiles { files, again: 0 });
     }
 
-    let inputs = engine.inputs(&["page_edits"])?.parameters(&[
+    let inputs = engine.inputs(&["wanted_pages"])?.parameters(&[
         ("keywords", i64::from(extraction.settings.keywords).into()),
         ("rules", serde_json::to_string(&extraction.settings.words)?.into()),
     ])?;
@@ -82,7 +84,7 @@ pub(super) async fn bring_up_to_date(
     Ok(CandidateFiles { files, again: loads.iter().filter(|load| load.had_some).map(|load| load.pages).sum() })
 }
 
-/// For each file, a digest of its `page_edits`.
+/// For each file, a digest of its `wanted_pages`.
 async fn variants(engine: &Engine) -> Result<HashMap<String, i64>> {
     #[derive(Deserialize)]
     struct Variant {
@@ -94,8 +96,9 @@ async fn variants(engine: &Engine) -> Result<HashMap<String, i64>> {
     Ok(variants.into_iter().map(|Variant { file, digest }| (file, digest)).collect())
 }
 
-/// Each page has one candidate in the first place.
+/// A page's candidates begin with the forms of its best word.
 fn pages_in(candidates: &RecordBatch) -> usize {
     let places = candidates.column_by_name("place").and_then(|places| places.as_primitive_opt::<Int64Type>());
-    places.map_or(0, |places| places.iter().filter(|place| *place == Some(0)).count())
+    let places = places.map(Vec::from_iter).unwrap_or_default();
+    places.chunk_by(|one, next| one == next).filter(|forms| forms[0] == Some(0)).count()
 }

@@ -1,4 +1,4 @@
-//! `pages` to `documents`, `keywords` and `links`.
+//! `pages` to `documents`, `keywords`, `keyphrases` and `links`.
 //!
 //! What looks at one page is kept, file by file, and done once. What depends on the corpus is decided
 //! anew each time from small columns, so a series of extracts equals one full extract.
@@ -6,9 +6,12 @@
 mod candidate_files;
 mod candidates;
 mod keywords;
+mod lemmas;
 mod parsed_pages;
 mod past;
 mod progress;
+pub(crate) mod settings;
+mod summary;
 
 use std::time::Instant;
 
@@ -19,24 +22,28 @@ use serde::Deserialize;
 
 pub(crate) use past::as_of;
 
-use crate::base::report::{self, Tally, count};
+use crate::base::report::{self, Tally};
 use crate::engine::{self, Engine, Run, Tuning, sql_file};
 use crate::parse::page;
-use crate::store::manifest::{ExtractSettings, Extraction, Sizes};
+use crate::store::manifest::{ExtractSettings, Extraction};
 use crate::store::{HOW_TO_COLLECT, Role, fetches, is_gone, layout};
 use crate::tables::jobs;
+use crate::text::Keys;
 use candidates::CandidateFiles;
 use parsed_pages::NewPages;
+use settings::ExtractRequest;
+use summary::{change, describe};
 
 /// A running crawl merges its small files now and then, which may be just as they are read.
 const ATTEMPTS: usize = 5;
 
-pub(crate) async fn run(job: &Engine, settings: &ExtractSettings) -> Result<()> {
-    job.store().leased(Role::Build, async |_| bring_up_to_date(job, settings).await.map(drop)).await
+pub(crate) async fn run(job: &Engine, request: &ExtractRequest) -> Result<()> {
+    job.store().leased(Role::Build, async |_| bring_up_to_date(job, request).await.map(drop)).await
 }
 
 /// Returns the state of the tables. The caller holds a lease.
-pub(crate) async fn bring_up_to_date(job: &Engine, settings: &ExtractSettings) -> Result<Extraction> {
+pub(crate) async fn bring_up_to_date(job: &Engine, request: &ExtractRequest) -> Result<Extraction> {
+    let settings = &request.settle(job.store()).await?;
     for _ in 0..ATTEMPTS {
         match attempt(job, settings).await {
             Err(error) if is_gone(&error) => {}
@@ -58,67 +65,23 @@ async fn attempt(job: &Engine, settings: &ExtractSettings) -> Result<Extraction>
         report::say(format!("Extracting again: {change}"));
     }
     let new = parsed_pages::read_new_files(job, &files, last.as_ref()).await?;
-    if let Some(last) = last.filter(|last| change.is_none() && last.files == files && last.items == items) {
+    if let Some(last) = last.as_ref().filter(|last| change.is_none() && last.files == files && last.items == items) {
         report::say(format!("No new pages to extract: {}", describe(&last.sizes)));
-        return Ok(last);
+        return Ok(last.clone());
     }
     if !job.is_on_a_cluster() {
         // The first steps leave a core idle.
         rayon::spawn(crate::text::prepare_yake);
     }
     let (id, settings) = (layout::new_id(), settings.clone());
-    let (version, candidates, sizes) = (page::VERSION, Vec::new(), Sizes::default());
-    let mut extraction = Extraction { id, version, settings, as_of: None, files, items, candidates, sizes };
+    let (version, (candidates, languages, sizes)) = (page::VERSION, Default::default());
+    let mut extraction = Extraction { id, version, settings, as_of: None, files, items, candidates, languages, sizes };
     let chosen_again = run_steps_or_discard(job, &mut extraction, &new).await?;
-    let (left_out, sizes) = (left_out(job, &extraction).await?, &extraction.sizes);
-    let time = report::elapsed(started.elapsed());
-    report::say(format!("Extracted {} in {time}: {}", count(new.pages, "new page"), describe(sizes)));
-    if sizes.repeated_blocks > 0 {
-        report::say(format!("  left out {} that their sites repeat", count(sizes.repeated_blocks, "block")));
-    }
-    if sizes.edited > 0 {
-        report::say(format!("  their sites' templates changed the text of {}", count(sizes.edited, "document")));
-    }
-    if chosen_again > 0 {
-        report::say(format!(
-            "  chose the keywords of {} again, as their repeated blocks or templates changed",
-            count(chosen_again, "older page")
-        ));
-    }
-    if sizes.without_keywords > 0 {
-        report::say(format!("  found no keyword in {}", count(sizes.without_keywords, "document")));
-    }
+    let left_out = left_out(job, &extraction).await?;
+    summary::print(&extraction.sizes, new.pages, chosen_again, started);
     left_out.print("left out");
-    if sizes.duplicates >= 10 && 2 * sizes.duplicates > sizes.documents {
-        report::warn(
-            "most documents are duplicates. A site may name one canonical on every page, or send one page for every URL; \
-             `documents.duplicate_of` shows which",
-        );
-    }
+    summary::advise(&extraction, last.as_ref());
     Ok(extraction)
-}
-
-/// Why the last extraction's keywords do not hold, if they do not.
-fn change(last: &Extraction, settings: &ExtractSettings) -> Option<String> {
-    if last.version != page::VERSION {
-        Some("this version reads pages differently".to_owned())
-    } else if last.settings.keywords != settings.keywords {
-        Some(format!("the number of keywords changed from {} to {}", last.settings.keywords, settings.keywords))
-    } else if last.settings.no_templates != settings.no_templates {
-        Some(format!("templates are turned {}", if settings.no_templates { "off" } else { "on" }))
-    } else {
-        (last.settings.words != settings.words).then(|| "the stop words, words to keep or aliases changed".to_owned())
-    }
-}
-
-fn describe(sizes: &Sizes) -> String {
-    format!(
-        "{} ({}), {}, {}",
-        count(sizes.documents, "document"),
-        count(sizes.duplicates, "duplicate"),
-        count(sizes.keywords, "keyword"),
-        count(sizes.links, "link")
-    )
 }
 
 async fn run_steps_or_discard(job: &Engine, extraction: &mut Extraction, new: &NewPages) -> Result<u64> {
@@ -131,6 +94,11 @@ async fn run_steps_or_discard(job: &Engine, extraction: &mut Extraction, new: &N
 
 /// Runs `sql/1_extract/` from the parsed pages on. Returns the number of older pages whose keywords were chosen again.
 async fn run_steps(job: &Engine, extraction: &mut Extraction, new: &NewPages) -> Result<u64> {
+    #[derive(Deserialize)]
+    struct Size {
+        language: String,
+        documents: u64,
+    }
     let (engine, settings) = (job.fresh(Tuning::Usual), &extraction.settings);
     engine.add_files("parsed_pages", &extraction.parsed_pages()).await?;
     let items: Vec<Path> = extraction.items.iter().map(|name| layout::items().join(name.as_str())).collect();
@@ -143,7 +111,8 @@ async fn run_steps(job: &Engine, extraction: &mut Extraction, new: &NewPages) ->
     run.set(&[
         ("as_of", extraction.as_of.map_or(i64::MAX, |moment| moment.0.timestamp_micros()).into()),
         ("with_templates", (!settings.no_templates).into()),
-        ("keywords", i64::from(settings.keywords).into()),
+        ("with_folding", (settings.words.keys == Keys::Folded).into()),
+        ("settled_languages", lemmas::settled_languages(settings).into()),
     ]);
     while let Some(step) = run.next_in_rust().await? {
         match step.rust_module() {
@@ -151,11 +120,14 @@ async fn run_steps(job: &Engine, extraction: &mut Extraction, new: &NewPages) ->
                 chosen = candidates::bring_up_to_date(&engine, extraction, new).await?;
                 engine.add_files(step.name(), &chosen.files).await?;
             }
+            Some("lemmas") => engine.add_computed(step.name(), lemmas::find(&engine, settings)).await?,
             Some("keywords") => keywords::rank(&mut run, step, settings.keywords).await?,
             _ => return Err(step.unknown_module()),
         }
     }
     extraction.sizes = engine::only_row(engine.context().table("totals").await?).await?;
+    let languages: Vec<Size> = engine::rows(engine.context().table("language_sizes").await?).await?;
+    extraction.languages = languages.into_iter().map(|own| (own.language, own.documents)).collect();
     extraction.candidates = chosen.files.iter().map(Path::to_string).collect();
     job.store().publish(extraction.folder(), extraction).await?;
     Ok(chosen.again)

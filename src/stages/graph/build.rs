@@ -5,7 +5,7 @@ use datafusion::common::ScalarValue;
 
 use super::product::Products;
 use super::settings::{GraphSettings, NOTHING_SELECTED};
-use super::{communities, embedding, loss, page_ranges};
+use super::{bans, communities, embedding, loss, page_ranges};
 use crate::base::report;
 use crate::engine::{Engine, Job, Materialize, Run, Tuning, sql_file};
 use crate::store::manifest::{Dropped, Extraction, Ingredient, Pruning, Snapshot};
@@ -41,6 +41,10 @@ pub(super) async fn snapshot(
     let pruning = settings.pruning(documents);
     set_parameters(&mut run, extraction, settings, documents, pruning)?;
 
+    run.until("language").await?;
+    let language = run.parameter("language")?.try_as_str().flatten().map(str::to_owned);
+    bans::add(&engine, extraction, language.as_deref()).await?;
+
     let mut products = Products::default();
     while let Some(step) = run.next_in_rust().await? {
         match step.rust_module() {
@@ -64,10 +68,11 @@ pub(super) async fn snapshot(
         topics: settings.topics.clone(),
         period: settings.period.clone(),
         has_index: !settings.counts_only,
+        has_non_neighbours: true,
         pruning: Pruning { must_meet, ..pruning },
         counts_only: settings.counts_only,
         without: settings.without.clone(),
-        language: run.parameter("language")?.try_as_str().flatten().map(str::to_owned),
+        language,
         documents,
         rows: tables
             .map(|step| Ok((step.file.stored_name().to_owned(), run.rows(step.name())?)))
@@ -125,7 +130,7 @@ fn set_parameters(
         ("min_count", i64::from(pruning.min_count).into()),
         ("must_meet", pruning.must_meet.into()),
         ("neighbours", i64::from(RELATED_PER_WORD).into()),
-        ("rules", serde_json::to_string(&extraction.settings.words)?.into()),
+        ("rules", serde_json::to_string(&extraction.word_rules())?.into()),
     ]);
     for part in Ingredient::ALL {
         let name = format!("with_{}", part.name().replace('-', "_"));

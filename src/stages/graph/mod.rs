@@ -1,5 +1,6 @@
 //! Runs `sql/2_graph/` and `sql/3_score/` over an extraction, and writes the result as a snapshot.
 
+mod bans;
 mod build;
 mod communities;
 mod embedding;
@@ -18,15 +19,16 @@ use anyhow::{Result, bail};
 use crate::base::report;
 use crate::engine::Engine;
 use crate::stages::extract;
+use crate::stages::extract::settings::ExtractRequest;
 use crate::stages::graph::settings::GraphSettings;
-use crate::store::manifest::{ExtractSettings, Extraction, Snapshot};
+use crate::store::manifest::{Extraction, Snapshot};
 use crate::store::{Role, layout};
 
-pub(crate) async fn run(job: &Engine, extract_settings: &ExtractSettings, settings: &GraphSettings) -> Result<()> {
+pub(crate) async fn run(job: &Engine, extract_settings: &ExtractRequest, settings: &GraphSettings) -> Result<()> {
     job.store().leased(Role::Build, async |_| extract_and_build(job, extract_settings, settings).await).await
 }
 
-async fn extract_and_build(job: &Engine, extract_settings: &ExtractSettings, settings: &GraphSettings) -> Result<()> {
+async fn extract_and_build(job: &Engine, extract_settings: &ExtractRequest, settings: &GraphSettings) -> Result<()> {
     let mut extraction = extract::bring_up_to_date(job, extract_settings).await?;
     if let Some(moment) = settings.as_of {
         extraction = extract::as_of(job, &extraction, moment, settings.force).await?;

@@ -14,13 +14,14 @@ use crate::base::report::{self, count};
 use crate::engine::{self, Engine, Run, Tuning, fields, no_rows, sql_file, strings};
 use crate::parse::page;
 use crate::stages::extract;
-use crate::store::manifest::{ExtractSettings, NewsBuild};
+use crate::stages::extract::settings::ExtractRequest;
+use crate::store::manifest::NewsBuild;
 use crate::store::{Role, layout};
 use crate::tables::{Catalog, Table, jobs};
 
 pub(crate) async fn run(
     job: &Engine,
-    extract_settings: &ExtractSettings,
+    extract_settings: &ExtractRequest,
     weights: &BTreeMap<String, f64>,
 ) -> Result<()> {
     let store = job.store();
@@ -52,7 +53,7 @@ pub(crate) async fn run(
 }
 
 /// Adds `items` and the tables behind `documents`.
-async fn add_inputs(engine: &Engine, extract_settings: &ExtractSettings) -> Result<()> {
+async fn add_inputs(engine: &Engine, extract_settings: &ExtractRequest) -> Result<()> {
     Catalog::new(engine, None).add(Table::Items).await?;
     let is_empty = async |folder| anyhow::Ok(engine.store().fetch_files(&folder).await?.is_empty());
     if !is_empty(layout::pages()).await? || is_empty(layout::items()).await? {

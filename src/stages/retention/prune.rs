@@ -13,7 +13,7 @@ use crate::base::report;
 use crate::parse::page;
 use crate::store::fetches::{Detail, Reader};
 use crate::store::manifest::Extraction;
-use crate::store::{Lease, Role, Store, layout};
+use crate::store::{Lease, Role, Store, StoredDictionary, layout};
 use crate::web::fetch::{Fetch, Kind};
 use crate::web::url_hash;
 
@@ -129,6 +129,13 @@ async fn prune_caches(remover: &mut Remover<'_>, extractions: &[Extraction]) -> 
     let candidates = extractions.first().map(Extraction::candidates).unwrap_or_default();
     let needed: HashSet<Path> =
         extractions.iter().flat_map(Extraction::parsed_pages).chain(current).chain(candidates).collect();
+    let remembered = store.corrections().await?.dictionaries;
+    let used = extractions.iter().flat_map(|own| own.settings.dictionaries.values()).chain(remembered.values());
+    let used: HashSet<Path> = used.map(StoredDictionary::path).collect();
+    for file in store.list(&layout::DICTIONARIES.into()).await?.iter().filter(|file| !used.contains(&file.location)) {
+        remove(remover, std::slice::from_ref(&file.location), "dictionaries that nothing uses", file.location.as_ref())
+            .await?;
+    }
     for folder in [layout::READINGS, layout::CANDIDATES] {
         for file in store.list(&folder.into()).await?.into_iter().filter(|file| !needed.contains(&file.location)) {
             remove(remover, std::slice::from_ref(&file.location), "files of outdated readings", file.location.as_ref())

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::error::wrong_call;
 use crate::base::model_name::ModelName;
 use crate::store::{Store, layout};
+use crate::text::Keys;
 
 const DEFAULT_SCHEMES: [Scheme; 2] = [Scheme::Appearance, Scheme::Position];
 
@@ -105,12 +106,19 @@ pub(crate) struct StoredModel {
     pub(crate) topics: Vec<String>,
     pub(crate) examples: u64,
     pub(crate) features: Features,
+    /// Those that its words' features are hashes of.
+    #[serde(default = "keys_of_format_1")]
+    pub(crate) keys: Keys,
     pub(crate) weighting: Weighting,
     pub(crate) biases: Vec<f32>,
     /// Margins are divided by this before the softmax.
     pub(crate) temperature: f32,
     /// A text that gives its best topic less than this, without the bias, fits none.
     pub(crate) least_fit: f32,
+}
+
+fn keys_of_format_1() -> Keys {
+    Keys::Format1
 }
 
 impl StoredModel {

@@ -1,14 +1,16 @@
 //! The manifest of `extract`.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use anyhow::{Context, Result};
 use object_store::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::base::time::Moment;
-use crate::store::{Store, layout};
-use crate::text::WordRules;
+use crate::store::{Store, StoredDictionary, layout};
+use crate::text::{Keys, WordRules};
 
-/// One state of `documents`, `keywords` and `links`.
+/// One state of `documents`, `keywords`, `keyphrases` and `links`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Extraction {
     pub(crate) id: String,
@@ -24,6 +26,9 @@ pub(crate) struct Extraction {
     pub(crate) items: Vec<String>,
     /// The files of candidates that its keywords come from.
     pub(crate) candidates: Vec<String>,
+    /// How many documents each has.
+    #[serde(default)]
+    pub(crate) languages: BTreeMap<String, u64>,
     #[serde(flatten)]
     pub(crate) sizes: Sizes,
 }
@@ -35,6 +40,12 @@ pub(crate) struct ExtractSettings {
     pub(crate) words: WordRules,
     #[serde(default)]
     pub(crate) no_templates: bool,
+    /// By language.
+    #[serde(default)]
+    pub(crate) dictionaries: BTreeMap<String, StoredDictionary>,
+    /// For the graphs that are built from it.
+    #[serde(default)]
+    pub(crate) ban_pairs: BTreeSet<(String, String)>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -42,6 +53,8 @@ pub(crate) struct Sizes {
     pub(crate) documents: u64,
     pub(crate) duplicates: u64,
     pub(crate) keywords: u64,
+    #[serde(default)]
+    pub(crate) keyphrases: u64,
     pub(crate) links: u64,
     pub(crate) repeated_blocks: u64,
     /// The documents that a template changes.
@@ -51,6 +64,16 @@ pub(crate) struct Sizes {
 }
 
 impl Extraction {
+    /// As its pages were read.
+    pub(crate) fn word_rules(&self) -> WordRules {
+        let words = self.settings.words.clone();
+        WordRules { keys: super::keys_of_version(self.version, words.keys), ..words }
+    }
+
+    pub(crate) fn has_keyphrases(&self) -> bool {
+        super::keys_of_version(self.version, Keys::Folded) != Keys::Format1
+    }
+
     pub(crate) fn parsed_pages(&self) -> Vec<Path> {
         self.files.iter().map(|file| layout::readings(self.version).join(file.as_str())).collect()
     }

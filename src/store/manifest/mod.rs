@@ -16,9 +16,19 @@ pub(crate) use news_build::NewsBuild;
 pub(crate) use snapshot::{Dropped, Ingredient, Pruning, Snapshot, TopicFilter};
 
 use super::{Store, layout};
+use crate::text::Keys;
+
+/// The last version of the code that read pages for format 1.
+const LAST_VERSION_OF_FORMAT_1: u32 = 6;
+
+/// Those that this version of the code gave to words.
+fn keys_of_version(version: u32, otherwise: Keys) -> Keys {
+    if version <= LAST_VERSION_OF_FORMAT_1 { Keys::Format1 } else { otherwise }
+}
 
 impl Store {
     pub(crate) async fn publish(&self, folder: Path, manifest: &impl Serialize) -> Result<()> {
+        self.raise_format().await?;
         self.put(&folder.join(layout::MANIFEST), serde_json::to_vec_pretty(manifest)?.into()).await
     }
 

@@ -5,6 +5,7 @@ use object_store::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::store::{Store, layout};
+use crate::text::Keys;
 
 /// One state of `articles` and `stories`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,6 +28,11 @@ impl NewsBuild {
         let id = layout::new_id();
         let first_id = last.map_or(&id, |last| &last.first_id).clone();
         Self { id, first_id, articles: 0, stories: 0, next_story_id, version, languages: Vec::new() }
+    }
+
+    /// Those that its search index has.
+    pub(crate) fn keys(&self) -> Keys {
+        super::keys_of_version(self.version, Keys::Folded)
     }
 
     pub(crate) fn folder(&self) -> Path {

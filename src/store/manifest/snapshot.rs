@@ -34,6 +34,9 @@ pub(crate) struct Snapshot {
     /// Whether it has `word_index` and `page_index`.
     #[serde(default)]
     pub(crate) has_index: bool,
+    /// Whether it has `non_neighbours`.
+    #[serde(default)]
+    pub(crate) has_non_neighbours: bool,
     /// The ingredients that its score leaves out.
     pub(crate) without: Vec<Ingredient>,
     /// The commonest among its documents.

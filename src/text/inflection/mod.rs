@@ -1,4 +1,4 @@
-//! The key that a word shares with its inflections. It depends on the word and its language alone.
+//! What a word shares with its inflections, as far as the word and its language alone can tell.
 
 mod english;
 mod persian;
@@ -7,8 +7,20 @@ use rust_stemmers::{Algorithm, Stemmer};
 
 use super::spelling::skeleton;
 
-/// `form` is folded. The key need not be a word.
-pub(super) fn key_of(form: &str, language: &str) -> String {
+/// Their rules here are sure enough to make nodes. The forms of other languages are folded over the corpus.
+pub(super) const WITH_SURE_RULES: [&str; 2] = ["en", "fa"];
+
+pub(super) fn has_sure_rules(language: &str) -> bool {
+    WITH_SURE_RULES.contains(&language)
+}
+
+/// `Node.js` and `pg_stats` are names, and no plurals.
+pub(super) fn is_inflected(form: &str) -> bool {
+    !form.contains(['.', '_'])
+}
+
+/// `form` is folded. The stem need not be a word, and without sure rules, other words may have it too.
+pub(super) fn stem_of(form: &str, language: &str) -> String {
     let algorithm = match language {
         "en" => return english::base(form),
         "fa" => return persian::base(form),
@@ -49,7 +61,7 @@ mod tests {
     fn assert_groups(language: &str, groups: &[&str]) {
         let mut keys = Vec::new();
         for group in groups {
-            let own: Vec<String> = group.split(' ').map(|form| key_of(form, language)).collect();
+            let own: Vec<String> = group.split(' ').map(|form| stem_of(form, language)).collect();
             assert!(own.iter().all(|key| *key == own[0]), "{group} gives {own:?}");
             assert!(!keys.contains(&own[0]), "{group} joins an earlier group");
             keys.push(own[0].clone());

@@ -8,6 +8,7 @@ mod layout;
 mod limits;
 mod linked_data;
 mod main_content;
+mod marks;
 mod metadata;
 mod non_prose;
 mod outline;
@@ -77,6 +78,7 @@ pub(super) fn read(source: &str, url: &str) -> Result<Content, Problem> {
         records: if genre.has_records() { records(entries, &metadata) } else { Vec::new() },
         trimmings: non_prose::find(&shown).into_iter().map(|place| super::block_key(&shown[place].text)).collect(),
         cues: cues(&outline, &choice.kept, &metadata),
+        marks: marks::of(&outline, &choice.kept),
         pictures: pictures::find(&outline, &choice, &metadata, genre == Genre::Article),
         layout: Some(layout),
         spares,

@@ -55,6 +55,8 @@ pub(super) struct Outline<'a> {
     pub(super) images: Vec<Image<'a>>,
     /// Bold and italic texts, each with its run.
     pub(super) emphasis: Vec<(usize, String)>,
+    /// Likewise for code within a line.
+    pub(super) code: Vec<(usize, String)>,
     /// The first is the whole document, and its own parent.
     pub(super) regions: Vec<Region<'a>>,
     pub(super) runs: Vec<Run>,
@@ -68,6 +70,7 @@ enum Opened {
     Region,
     Link,
     Emphasis,
+    Code,
 }
 
 struct Builder<'a> {
@@ -76,6 +79,7 @@ struct Builder<'a> {
     unseen_depth: usize,
     anchor: Option<usize>,
     is_emphasised: bool,
+    is_code: bool,
     after_line_break: bool,
     time: Option<i64>,
     text: String,
@@ -90,6 +94,7 @@ impl<'a> Outline<'a> {
         let mut builder = Builder {
             outline: Self::default(),
             is_emphasised: false,
+            is_code: false,
             region: 0,
             unseen_depth: 0,
             anchor: None,
@@ -144,9 +149,16 @@ impl<'a> Builder<'a> {
                 self.add_text("\n");
                 self.after_line_break = true;
             }
-            "b" | "strong" | "i" | "em" | "mark" if !self.is_emphasised => {
+            "b" | "strong" | "i" | "em" | "mark" | "dfn" if !self.is_emphasised => {
                 self.is_emphasised = true;
                 return Opened::Emphasis;
+            }
+            "code" | "tt"
+                if !self.is_code
+                    && self.outline.regions.get(self.region).is_some_and(|own| own.kind != BlockKind::Code) =>
+            {
+                self.is_code = true;
+                return Opened::Code;
             }
             "img" => {
                 self.outline.images.push(Image { element, region: self.region, run: self.outline.runs.len() });
@@ -161,6 +173,7 @@ impl<'a> Builder<'a> {
             }
             // A footnote's number must not become part of the word before it.
             "sup" => self.text.push(' '),
+            "span" if self.text.ends_with(char::is_alphabetic) && is_note_mark(element) => self.text.push(' '),
             _ if is_block(name) || (name.contains('-') && boilerplate::suspicion(element).is_some()) => {
                 self.open_region(element);
                 return Opened::Region;
@@ -194,6 +207,7 @@ impl<'a> Builder<'a> {
             Some(Opened::Unseen) => self.unseen_depth -= 1,
             Some(Opened::Link) => self.anchor = None,
             Some(Opened::Emphasis) => self.is_emphasised = false,
+            Some(Opened::Code) => self.is_code = false,
             Some(Opened::Region) => {
                 self.end_run();
                 let region = &mut self.outline.regions[self.region];
@@ -211,7 +225,15 @@ impl<'a> Builder<'a> {
         let letters = text.chars().filter(|c| c.is_alphanumeric()).count();
         self.after_line_break &= text.trim().is_empty();
         self.letters += letters;
+        // A footnote's number may be a link with no `<sup>`.
+        let opens_a_link = self.anchor.is_some_and(|anchor| self.outline.anchors[anchor].text.is_empty());
+        if opens_a_link && self.text.ends_with(char::is_alphabetic) && text.bytes().all(|byte| byte.is_ascii_digit()) {
+            self.text.push(' ');
+        }
         self.text.push_str(text);
+        if self.is_code && letters > 0 {
+            self.outline.code.push((self.outline.runs.len(), text.to_owned()));
+        }
         if self.is_emphasised && letters > 0 {
             self.outline.emphasis.push((self.outline.runs.len(), text.to_owned()));
         }
@@ -238,6 +260,13 @@ impl<'a> Builder<'a> {
         self.text.clear();
         (self.letters, self.linked_letters, self.links, self.time) = (0, 0, 0, None);
     }
+}
+
+fn is_note_mark(element: &Element) -> bool {
+    let names = ["class", "role"].into_iter().filter_map(|name| element.attribute(name));
+    names
+        .flat_map(str::split_whitespace)
+        .any(|name| name.contains("note") || name.starts_with("fn") || name.starts_with("sup"))
 }
 
 fn holds_cents(element: &Element) -> bool {

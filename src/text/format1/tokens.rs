@@ -1,56 +1,28 @@
-//! Splits text into words, and tells what stands between them.
+//! Format 1's tokeniser.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use icu_segmenter::options::WordBreakInvariantOptions;
-use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
-use jieba_rs::Jieba;
 use unicode_normalization::char::is_combining_mark;
 
-use super::script::{is_han_or_kana, is_unspaced};
-use super::spelling::HALF_SPACE;
+use crate::text::script::is_unspaced;
+use crate::text::spelling::HALF_SPACE;
+use crate::text::tokens::{Gap, Segmenter};
 
-/// Anything longer is a hash or an identifier.
 const MAX_WORD_CHARS: usize = 40;
-
-const TRADITIONAL_MARKERS: [char; 12] = ['這', '個', '們', '為', '來', '說', '會', '時', '對', '與', '於', '體'];
-
-static JIEBA: LazyLock<Jieba> = LazyLock::new(Jieba::new);
-static SEGMENTER: LazyLock<WordSegmenterBorrowed<'static>> =
-    LazyLock::new(|| WordSegmenter::new_dictionary(WordBreakInvariantOptions::default()));
-
-/// Loads the dictionary that the first Chinese character would otherwise wait for.
-pub(crate) fn prepare_segmenter() {
-    LazyLock::force(&JIEBA);
-}
-
-/// What comes before a word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Gap {
-    Space,
-    Pause,
-    SentenceEnd,
-}
 
 /// Calls `visit` with each word's place in the text. The first word starts a sentence.
 /// `han` is the language of its Chinese characters.
-pub(super) fn for_each_word(text: &str, han: &str, mut visit: impl FnMut(Range<usize>, Gap)) {
+pub(in crate::text) fn for_each_word(text: &str, han: &str, mut visit: impl FnMut(Range<usize>, Gap)) {
     let (mut at, mut carried) = (0, Gap::SentenceEnd);
     let mut previous = "";
-    // Jieba knows the vocabulary of simplified Chinese far better than ICU does.
-    let is_simplified = han == "zh" && !text.is_ascii() && !text.contains(TRADITIONAL_MARKERS);
+    let segmenter = Segmenter::of(text, han);
     while let Some(skipped) = text[at..].find(char::is_alphanumeric) {
         let gap = gap_of(previous, &text[at..at + skipped]).max(std::mem::replace(&mut carried, Gap::Space));
         let start = at + skipped;
         if text[start..].starts_with(is_unspaced) {
             let run = text[start..].split(|c: char| !is_unspaced(c) || !is_letter(c)).next().unwrap_or("");
             let mut word_start = 0;
-            let ends: Vec<usize> = match is_simplified && run.starts_with(is_han_or_kana) {
-                true => JIEBA.cut(run, true).iter().map(|word| word.byte_end).collect(),
-                false => SEGMENTER.segment_str(run).skip(1).collect(),
-            };
-            for end in ends {
+            for end in segmenter.word_ends(run) {
                 visit(start + word_start..start + end, if word_start == 0 { gap } else { Gap::Space });
                 word_start = end;
             }
@@ -137,53 +109,5 @@ fn without_clitic(word: &str) -> Option<Range<usize>> {
         Some(head.len() + 1..word.len())
     } else {
         Some(0..word.len())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-
-    fn marked(text: &str) -> String {
-        let mut words = String::new();
-        for_each_word(text, if text.contains('を') { "ja" } else { "zh" }, |word, gap| {
-            words.extend([[" ", ",", "."][gap as usize], &text[word]])
-        });
-        words
-    }
-
-    #[test]
-    fn words_keep_their_inner_marks_and_gaps_have_a_kind() {
-        assert_eq!(
-            marked("“The Earth's tides” don't stop. J. Doe uses C++, i++ and COVID-19\n\nl'eau"),
-            ".The Earth,tides,stop.J,Doe uses C++,i,and COVID-19.eau"
-        );
-    }
-
-    #[test]
-    fn addresses_are_no_words() {
-        let text = "See https://a.org/b?c=1. Mail me@a.org, or read /usr/share/doc on TCP/IP/UDP";
-        assert_eq!(marked(text), ".See.Mail,or read,on TCP,IP,UDP");
-    }
-
-    #[test]
-    fn chinese_and_japanese_are_segmented() {
-        assert_eq!(marked("我们安装Debian系统。网络"), ".我们 安装 Debian 系统.网络");
-        assert_eq!(marked("東京でサーバを管理する"), ".東京 で サーバ を 管理 する");
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..ProptestConfig::default() })]
-        #[test]
-        fn words_are_never_empty_and_follow_each_other(text in "[aCsl'#+._ /@:中の・ー๏ก\u{301}\u{200c}-]{0,20}") {
-            let mut end = 0;
-            for_each_word(&text, "zh", |word, _| {
-                assert!(word.start >= end && !text[word.clone()].is_empty());
-                end = word.end;
-            });
-        }
     }
 }

@@ -1,0 +1,27 @@
+-- One row is one of the 15 phrases that best say what a document is about, or one of a record's own keywords.
+-- A phrase that many documents have says less about each. `score` is between 0 and 1.
+-- @materialize table
+-- @plan as_written
+WITH own AS (
+    SELECT fetch_id, is_original, key, coalesce(chosen, lemma, lower(form)) AS phrase, salience, place
+    FROM (SELECT form AS open_form, lemma FROM lemmas) RIGHT JOIN content_candidates ON open_form = form
+    WHERE salience IS NOT NULL OR (place IS NOT NULL AND weight IS NULL)
+),
+
+spread AS (
+    SELECT key, count(*) AS pages FROM own WHERE is_original GROUP BY key HAVING count(*) > 1
+),
+
+weighed AS (
+    SELECT fetch_id, phrase, min(place) AS place, max(salience - 0.15 * ln(coalesce(pages, 1))) AS odds
+    FROM spread RIGHT JOIN own ON own.key = spread.key
+    GROUP BY fetch_id, phrase
+),
+
+ranked AS (
+    SELECT *, row_number() OVER (PARTITION BY fetch_id ORDER BY odds DESC, place, phrase) AS rank FROM weighed
+)
+
+SELECT url, phrase, CAST(rank AS INT) AS rank, round(1 / (1 + exp(1.5 - odds)), 4) AS score
+FROM document_variants JOIN ranked ON ranked.fetch_id = document_variants.fetch_id
+WHERE rank <= 15 OR odds IS NULL

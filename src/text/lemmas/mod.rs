@@ -1,0 +1,135 @@
+//! Which of a corpus's forms are one word, and what that word is called.
+//!
+//! Each source proposes lemmas for a form: a dictionary, a language's paradigms, its clitics, or endings that the corpus
+//! shows. `cover` then takes the lemmas that explain the most forms, unless the pages speak against it.
+
+mod analysis;
+mod clitics;
+mod cover;
+mod dictionary;
+mod endings;
+mod hunspell;
+mod paradigms;
+mod spread;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
+
+pub(crate) use dictionary::Dictionary;
+pub(crate) use hunspell::declared_encoding;
+
+use super::inflection::{WITH_SURE_RULES, has_sure_rules, is_inflected};
+use super::spelling::solid;
+use analysis::Analysis;
+use paradigms::Paradigms;
+
+/// Their words do not change, so no dictionary would help.
+const UNINFLECTED: [&str; 8] = ["zh", "ja", "vi", "th", "lo", "km", "my", "und"];
+
+/// Those in which a form alone tells its word.
+pub(crate) fn settled_languages() -> impl Iterator<Item = &'static str> {
+    WITH_SURE_RULES.into_iter().chain(UNINFLECTED)
+}
+
+pub(crate) fn gains_from_a_dictionary(language: &str) -> bool {
+    settled_languages().all(|own| own != language)
+}
+
+/// A spelling with its uses in the corpus.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(crate) struct Form {
+    pub(crate) form: String,
+    /// With its inflections, as far as the form alone can tell.
+    pub(crate) key: String,
+    pub(crate) uses: u64,
+    pub(crate) capitals: u64,
+    pub(crate) lowers: u64,
+    /// For a sample of the pages: a page's hash times 256, plus the uses on it.
+    pub(crate) pages: Option<Vec<i64>>,
+}
+
+/// The spellings that differ only in hyphens and the like.
+struct Entry {
+    solid: String,
+    /// With the commonest spelling.
+    total: Form,
+}
+
+impl Entry {
+    fn has_capital(&self) -> Option<bool> {
+        (self.total.capitals != self.total.lowers).then_some(self.total.capitals > self.total.lowers)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Lemma {
+    pub(crate) key: String,
+    /// None leaves it to the uses, as for a language with sure rules.
+    pub(crate) label: Option<String>,
+    /// Whether the dictionary told it.
+    pub(crate) is_listed: bool,
+}
+
+/// One for each of a language's forms. `kept` are the user's words, which nothing is folded into.
+pub(crate) fn of_forms(
+    language: &str,
+    forms: &[Form],
+    dictionary: Option<&Dictionary>,
+    kept: &BTreeSet<String>,
+) -> Vec<Lemma> {
+    let (entries, places) = entries_of(forms);
+    let is_open = |entry: &Entry| is_inflected(&entry.total.form) && entry.solid.starts_with(char::is_alphabetic);
+    let allowed = |entry: &Entry, mut analyses: Vec<Analysis>| {
+        analyses.retain(|own| is_open(entry) && (own.lemma == entry.solid || !kept.contains(&own.lemma)));
+        analyses
+    };
+    let paradigms = Paradigms::of(language);
+    let mut labels: Vec<Option<String>> = vec![None; entries.len()];
+    if let Some(dictionary) = dictionary {
+        let analyses = entries.iter().map(|entry| allowed(entry, dictionary.analyses(entry, paradigms)));
+        labels = cover::by_dictionary(&entries, analyses.collect());
+    }
+    let listed = Vec::from_iter(labels.iter().map(Option::is_some));
+    if gains_from_a_dictionary(language) {
+        let analyses = match (paradigms, clitics::of(language)) {
+            (Some(paradigms), _) => cover::shared(&entries, |entry| paradigms.analyses(entry)),
+            (_, Some(analyses_of)) => entries.iter().map(|entry| analyses_of(&entry.solid)).collect(),
+            _ => endings::analyses(&entries),
+        };
+        let analyses = entries.iter().zip(analyses).map(|(entry, own)| allowed(entry, own));
+        cover::by_corpus(&entries, analyses.collect(), &mut labels);
+    }
+    let lemma = |(form, place): (&Form, usize)| match &labels[place] {
+        Some(label) => Lemma { key: solid(label).into_owned(), label: Some(label.clone()), is_listed: listed[place] },
+        None if has_sure_rules(language) => Lemma { key: form.key.clone(), label: None, is_listed: false },
+        None => Lemma { key: entries[place].solid.clone(), label: None, is_listed: false },
+    };
+    forms.iter().zip(places).map(lemma).collect()
+}
+
+/// Sorted, and each form's place among them.
+fn entries_of(forms: &[Form]) -> (Vec<Entry>, Vec<usize>) {
+    let mut spellings = BTreeMap::<String, Vec<usize>>::new();
+    for (place, form) in forms.iter().enumerate() {
+        spellings.entry(solid(&form.form.to_lowercase()).into_owned()).or_default().push(place);
+    }
+    let (mut entries, mut places) = (Vec::new(), vec![0; forms.len()]);
+    for (solid, mut own) in spellings {
+        own.sort_by_key(|&place| (std::cmp::Reverse(forms[place].uses), &forms[place].form));
+        let mut total = forms[own[0]].clone();
+        for other in own[1..].iter().map(|&place| &forms[place]) {
+            total.uses += other.uses;
+            total.capitals += other.capitals;
+            total.lowers += other.lowers;
+            total.pages.get_or_insert_default().extend(other.pages.iter().flatten());
+        }
+        total.form = total.form.to_lowercase();
+        own.iter().for_each(|&place| places[place] = entries.len());
+        entries.push(Entry { solid, total });
+    }
+    (entries, places)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,63 @@
+//! What somebody typed, as the spellings under which a graph may know it.
+
+use super::rules::Rules;
+use super::scan::{Scanner, form_and_keys};
+use super::spelling::fold;
+use super::term::Role;
+use super::word_rules::WordRules;
+
+pub(crate) struct Speller {
+    words: WordRules,
+    language: Option<String>,
+    pub(crate) rules: Rules,
+    /// Without the user's lists: for the corpus's language, and for English, which every corpus has some of.
+    plain: [Rules; 2],
+}
+
+impl Speller {
+    /// `language` is the corpus's commonest.
+    pub(crate) fn new(words: WordRules, language: Option<&str>) -> Self {
+        let plain = [language, None].map(|language| Rules::plain(language, words.keys));
+        Self { rules: words.for_language(language), plain, words, language: language.map(str::to_owned) }
+    }
+
+    /// The most literal first.
+    pub(crate) fn spellings(&self, typed: &str) -> Vec<String> {
+        let language = self.language.as_deref();
+        let mut spellings = vec![typed.trim().to_owned(), fold(typed, language)];
+        spellings.extend(self.words.meaning_of(typed, language));
+        for [form, key, stems] in [&self.rules, &self.plain[1]].map(|rules| form_and_keys(typed, rules)) {
+            let (solid_form, solid_key) = (form.replace([' ', '-'], ""), key.replace(' ', ""));
+            spellings.extend([form, key, stems, solid_form, solid_key]);
+        }
+        spellings.extend(self.plain.iter().map(|rules| form_and_keys(&typed.replace('-', " "), rules)[1].clone()));
+        spellings
+    }
+
+    /// Why no corpus would make it a node, if that is so.
+    pub(crate) fn why_no_word(&self, typed: &str) -> Option<&'static str> {
+        let roles = |rules| {
+            let mut scanner = Scanner::new(rules);
+            let tokens = scanner.scan(typed).1;
+            Vec::from_iter(tokens.iter().map(|token| scanner.terms[token.term].role))
+        };
+        let (ruled, plain) = (roles(&self.rules), roles(&self.plain[0]));
+        Some(match ruled[..] {
+            [] => "It has no word: marks, addresses and formulas are none.",
+            [Role::Number] => "It is a number or a quantity. --keep-words makes it a word.",
+            [Role::Function] if plain == ruled => {
+                "It is a function word, or a single letter. --keep-words makes it a word."
+            }
+            [Role::Function] => "It is on your list of stop words.",
+            _ => return None,
+        })
+    }
+
+    /// A regular expression that any text with a form of it matches, and few others.
+    pub(crate) fn pattern(&self, typed: &str) -> String {
+        let [form, _, stems] = form_and_keys(typed, &self.plain[0]);
+        let letters = form.replace('-', "");
+        let shared = letters.chars().zip(stems.chars()).take_while(|(a, b)| a == b && a.is_ascii_alphanumeric());
+        format!("(?i){}", Vec::from_iter(shared.map(|(letter, _)| letter.to_string())).join("-?"))
+    }
+}
