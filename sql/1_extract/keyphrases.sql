@@ -3,9 +3,9 @@
 -- @materialize table
 -- @plan as_written
 WITH own AS (
-    SELECT fetch_id, is_original, key, coalesce(chosen, lemma, lower(form)) AS phrase, salience, place
-    FROM (SELECT form AS open_form, lemma FROM lemmas) RIGHT JOIN content_candidates ON open_form = form
-    WHERE salience IS NOT NULL OR (place IS NOT NULL AND weight IS NULL)
+    SELECT fetch_id, is_original, key, coalesce(chosen, alias_of, lemma, lower(form)) AS phrase, salience, place
+    FROM (SELECT form AS open_form, lemma, alias_of, is_stopped FROM lemmas) RIGHT JOIN content_candidates ON open_form = form
+    WHERE (salience IS NOT NULL OR (place IS NOT NULL AND weight IS NULL)) AND is_stopped IS NOT TRUE
 ),
 
 spread AS (

@@ -1,4 +1,4 @@
 -- One row is an open form with its word's `key`, and its `lemma` if a dictionary or its other forms tell one.
--- docs/words.md says how they are found.
+-- If the user listed one of those forms, it `is_stopped` too, or an `alias_of` a word. docs/words.md says how they are found.
 -- @rust src/stages/extract/lemmas.rs
 -- @reads open_forms form_pages

@@ -10,6 +10,11 @@ solids AS (
     SELECT replace(form, '-', '') AS solid, min(form) AS form FROM forms WHERE first_key IS NULL AND chosen IS NULL GROUP BY 1
 ),
 
+-- In more text, more runs come a few times by chance.
+chance AS (
+    SELECT greatest(3, floor(log10(sum(uses)) - 0.5)) AS least_uses FROM words
+),
+
 runs AS (
     SELECT
         key, min(first_key) AS first_key, min(last_key) AS last_key, min(solids.form) AS twin,
@@ -28,11 +33,11 @@ measured AS (
 )
 
 SELECT key, first_key, last_key, twin, uses, is_name
-FROM measured
+FROM chance CROSS JOIN measured
 WHERE twin IS NOT NULL OR prose_pages > 0 AND CASE
     -- Capitals show where a name begins and ends, so it needs least.
     WHEN is_name THEN (pages >= 2 OR uses >= 3) AND uses >= 2 AND share >= 0.05
-    WHEN uses < 3 OR pages < 2 THEN false
+    WHEN uses < least_uses OR pages < 2 THEN false
     WHEN NOT is_noun_phrase THEN share >= 0.3 OR (share >= 0.1 AND marking_pages > 0 AND repeating_pages > 1)
     -- As in C-value, uses inside a longer term do not count.
     WHEN whole < 3 OR (whole < 0.25 * uses AND marking_pages = 0) THEN false

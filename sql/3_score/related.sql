@@ -1,5 +1,5 @@
 -- One row is one of a word's $neighbours best neighbours.
--- The edges are too many to check against `non_neighbours`, so a few more of the best are taken, and those are checked.
+-- The edges are too many to check against `non_neighbours`, so $spare more of the best are taken, and those are checked.
 -- @materialize table
 -- @access lookup
 WITH both_ways AS (
@@ -9,7 +9,7 @@ WITH both_ways AS (
 ),
 
 items AS (
-    SELECT word, unnest(best(other, score, $neighbours + 15)) AS item FROM both_ways GROUP BY word
+    SELECT word, unnest(best(other, score, $neighbours + $spare)) AS item FROM both_ways GROUP BY word
 ),
 
 ranked AS (

@@ -67,12 +67,13 @@ fn hunspell(path: &Path) -> Result<DictionaryText> {
 }
 
 fn table(path: &Path) -> Result<DictionaryText> {
-    let rows = pair_file::read(path, "dictionary")?.rows.into_iter();
+    let file = pair_file::read_lemmas(path)?;
+    let rows = file.rows.into_iter();
     let mut rows =
         Vec::from_iter(rows.map(|(_, mut cells)| (std::mem::take(&mut cells[0]), std::mem::take(&mut cells[1]))));
     // Many published lists have the lemma first, and no header. There are fewer lemmas than forms.
     let (firsts, seconds): (HashSet<_>, HashSet<_>) = rows.iter().map(|(first, second)| (first, second)).unzip();
-    if 5 * firsts.len() < 4 * seconds.len() {
+    if !file.has_header && 5 * firsts.len() < 4 * seconds.len() {
         rows.iter_mut().for_each(|(first, second)| std::mem::swap(first, second));
     }
     Ok(DictionaryText::Table(rows))

@@ -10,12 +10,17 @@ use crate::base::error::wrong_call;
 /// In the order in which they win a tie.
 const SEPARATORS: [u8; 6] = *b"\t;,|= ";
 #[rustfmt::skip]
-const COLUMN_NAMES: &[[&str; 2]] = &[
+const COLUMN_NAMES: Names = &[
     ["word1", "word2"], ["w1", "w2"], ["term1", "term2"], ["worda", "wordb"], ["source", "target"], ["alias", "word"],
-    ["from", "to"], ["cue", "response"], ["form", "lemma"], ["word", "lemma"], ["token", "lemma"], ["wordform", "lemma"],
+    ["from", "to"], ["cue", "response"],
 ];
+const LEMMA_NAMES: Names = &[["form", "lemma"], ["word", "lemma"], ["token", "lemma"], ["wordform", "lemma"]];
+
+/// What the first two columns may be called.
+type Names = &'static [[&'static str; 2]];
 
 pub(crate) struct PairFile {
+    pub(crate) has_header: bool,
     /// The names of the columns after the first two.
     pub(crate) other_columns: Vec<String>,
     /// Line numbers and cells. Every row has a cell for every column.
@@ -23,14 +28,24 @@ pub(crate) struct PairFile {
 }
 
 pub(crate) fn read(path: &Path, what: &str) -> Result<PairFile> {
-    parse(&user_file::read(path, what)?).map_err(|problem| wrong_call(format!("{}{problem}", path.display())))
+    read_with(path, what, COLUMN_NAMES)
 }
 
-fn parse(text: &str) -> Result<PairFile, String> {
+/// With a header, each form comes before its lemma.
+pub(super) fn read_lemmas(path: &Path) -> Result<PairFile> {
+    read_with(path, "dictionary", LEMMA_NAMES)
+}
+
+fn read_with(path: &Path, what: &str, known: Names) -> Result<PairFile> {
+    parse(&user_file::read(path, what)?, known).map_err(|problem| wrong_call(format!("{}{problem}", path.display())))
+}
+
+fn parse(text: &str, known: Names) -> Result<PairFile, String> {
+    let has_column_names = |cells: &[String]| has_names(cells, known);
     let text = text.replace("=>", "=");
     let is_pair = |cells: &[String]| cells.len() >= 2 && !cells[0].is_empty() && !cells[1].is_empty();
     let pairs_in = |rows: &Vec<(usize, Vec<String>)>| rows.iter().filter(|(_, cells)| is_pair(cells)).count();
-    let mut readings = SEPARATORS.map(|separator| words_first(split(&text, separator)));
+    let mut readings = SEPARATORS.map(|separator| words_first(split(&text, separator), known));
     // Phrases have spaces in them, so a space separates only where nothing else does.
     let marked = (0..SEPARATORS.len() - 1).rev().max_by_key(|&index| pairs_in(&readings[index]));
     let best = marked.filter(|&index| pairs_in(&readings[index]) > 0).unwrap_or(SEPARATORS.len() - 1);
@@ -57,7 +72,7 @@ fn parse(text: &str) -> Result<PairFile, String> {
     rows.iter_mut().for_each(|(_, cells)| cells.resize(width, String::new()));
     let name = |place: usize| names.get(place).filter(|name| !name.is_empty()).cloned();
     let other_columns = (2..width).map(|place| name(place).unwrap_or_else(|| format!("column{}", place + 1))).collect();
-    Ok(PairFile { other_columns, rows })
+    Ok(PairFile { has_header: header.is_some(), other_columns, rows })
 }
 
 /// The rows that are neither blank nor comments, without their empty last cells.
@@ -76,7 +91,8 @@ fn split(text: &str, separator: u8) -> Vec<(usize, Vec<String>)> {
 }
 
 /// Moves the columns `word1` and `word2` before an index or the like, `alias` before `word`, and a form before its `lemma`.
-fn words_first(mut rows: Vec<(usize, Vec<String>)>) -> Vec<(usize, Vec<String>)> {
+fn words_first(mut rows: Vec<(usize, Vec<String>)>, known: Names) -> Vec<(usize, Vec<String>)> {
+    let has_column_names = |cells: &[String]| has_names(cells, known);
     let is_named = |cells: &[String]| cells[0].ends_with('1') && has_column_names(cells);
     let place = rows.first().and_then(|(_, header)| header.windows(2).position(is_named)).unwrap_or(0);
     for (_, cells) in rows.iter_mut().filter(|(_, cells)| cells.len() >= place + 2) {
@@ -93,12 +109,10 @@ fn words_first(mut rows: Vec<(usize, Vec<String>)>) -> Vec<(usize, Vec<String>)>
     rows
 }
 
-fn has_column_names(cells: &[String]) -> bool {
+fn has_names(cells: &[String], known: Names) -> bool {
     let bare = |cell: &String| cell.to_lowercase().replace([' ', '_', '-'], "");
     let own: Vec<String> = cells.iter().take(2).map(bare).collect();
-    COLUMN_NAMES
-        .iter()
-        .any(|[first, second]| own == [*first, *second] || (first.ends_with('1') && own == [*second, *first]))
+    known.iter().any(|[first, second]| own == [*first, *second] || (first.ends_with('1') && own == [*second, *first]))
 }
 
 fn has_words_above_numbers(rows: &[(usize, Vec<String>)]) -> bool {
@@ -109,6 +123,10 @@ fn has_words_above_numbers(rows: &[(usize, Vec<String>)]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn parse(text: &str) -> Result<PairFile, String> {
+        super::parse(text, COLUMN_NAMES)
+    }
 
     #[test]
     fn the_same_pairs_come_from_every_way_to_write_them() {
@@ -127,6 +145,7 @@ mod tests {
     #[test]
     fn a_pair_that_reads_like_a_header_is_a_pair_below_the_first() {
         assert_eq!(parse("sun,moon\nsource,target\nfrom,to").unwrap().rows.len(), 3);
+        assert_eq!(parse("word,lemma\nsun,moon").unwrap().rows.len(), 2);
     }
 
     #[test]

@@ -13,6 +13,13 @@ use crate::text::{Speller, fold};
 /// To read more for the sake of a message would take too long.
 const MOST_DOCUMENTS_READ: u64 = 20_000;
 
+#[derive(Deserialize)]
+struct Found {
+    documents: u64,
+    #[serde(default)]
+    counted: u64,
+}
+
 /// `known` are the graph's words, the commonest first.
 pub(crate) fn complaint(typed: &str, reason: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     format!("`{typed}` is not in the graph. {reason}{}", did_you_mean(&fold(typed, None), known))
@@ -26,12 +33,6 @@ pub(crate) async fn reason(
     typed: &str,
     may_read: bool,
 ) -> Result<String> {
-    #[derive(Deserialize)]
-    struct Found {
-        documents: u64,
-        #[serde(default)]
-        counted: u64,
-    }
     if let Some(reason) = speller.why_no_word(typed) {
         return Ok(reason.to_owned());
     }
@@ -54,13 +55,33 @@ pub(crate) async fn reason(
     } else if !may_read || extraction.sizes.documents > MOST_DOCUMENTS_READ {
         return Ok("It is a keyword of no document.".to_owned());
     }
-    let parameters = [("phrase", typed.replace('\n', " ").into()), ("pattern", speller.pattern(typed).into())];
-    let query = engine.tuned(Tuning::Pages).query(sql_file!("queries/documents_with"), &parameters).await?;
-    Ok(match engine::only_row::<Found>(query).await?.documents {
-        0 => "No document has it.".to_owned(),
-        found => format!(
-            "It is in {} in some form, but is a keyword of none. --keep-words favours it, and --keywords takes more.",
-            count(found, "document")
-        ),
-    })
+    reason_in_the_texts(&engine, speller, typed).await
+}
+
+async fn reason_in_the_texts(engine: &Engine, speller: &Speller, typed: &str) -> Result<String> {
+    #[derive(Deserialize)]
+    struct Phrase {
+        keyword: String,
+    }
+    let documents_with = async |phrase: &str| {
+        let parameters = [("phrase", phrase.replace('\n', " ").into()), ("pattern", speller.pattern(phrase).into())];
+        let query = engine.tuned(Tuning::Pages).query(sql_file!("queries/documents_with"), &parameters).await?;
+        anyhow::Ok(engine::only_row::<Found>(query).await?.documents)
+    };
+    let found = documents_with(typed).await?;
+    let (documents, word) = (count(found, "document"), fold(typed, None));
+    if found == 0 {
+        return Ok("No document has it.".to_owned());
+    } else if word.contains(' ') {
+        return Ok(format!("It is in {documents}, but none has it as a term of its own. --keep-words makes it one."));
+    }
+    let phrases = engine.query(sql_file!("queries/phrase_with"), &[("word", word.into())]).await?;
+    if let Some(Phrase { keyword }) = engine::rows(phrases).await?.pop()
+        && 2 * documents_with(&keyword).await? > found
+    {
+        return Ok(format!("It is in {documents}, but mostly as a part of `{keyword}`. --keep-words makes it a word."));
+    }
+    Ok(format!(
+        "It is in {documents} in some form, but is a keyword of none. --keep-words favours it, and --keywords takes more."
+    ))
 }

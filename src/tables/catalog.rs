@@ -132,7 +132,8 @@ impl<'a> Catalog<'a> {
             Table::Related => {
                 add(Table::Edges).await?;
                 self.add_non_neighbours().await?;
-                let parameters = [("neighbours", i64::from(RELATED_PER_WORD).into())];
+                let spare = self.extraction().await?.most_non_neighbours();
+                let parameters = [("neighbours", i64::from(RELATED_PER_WORD).into()), ("spare", spare.into())];
                 engine.add_view(sql_file!("3_score/related"), &parameters).await?;
                 engine.forget(&[NON_NEIGHBOURS.name()])
             }

@@ -21,6 +21,8 @@ pub(crate) enum Keys {
 
 pub(super) struct Rule {
     pub(super) stems: Vec<String>,
+    /// Of an entry of one word. Other words may share its stem, as `Bär` does with `Bar`.
+    pub(super) key: Option<String>,
     /// A word to keep matches only as it is written: `US` is not `us`, nor `windows` a `window`.
     pub(super) exactly: Option<String>,
     pub(super) term: Term,
@@ -66,6 +68,7 @@ impl Rules {
             let written = &text[words[0].span.start..words[words.len() - 1].span.end];
             let has_stems = words.iter().zip(&rule.stems).all(|(word, stem)| terms[word.term].stem() == stem);
             has_stems
+                && rule.key.as_ref().is_none_or(|key| terms[words[0].term].key == *key)
                 && match &rule.exactly {
                     Some(entry) if entry.contains(char::is_uppercase) => written == entry,
                     Some(entry) => written.to_lowercase() == *entry,

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::format1;
 use super::rules::{Keys, Rules};
 use super::scan::Scanner;
 use crate::base::display::shorten;
@@ -46,7 +47,10 @@ pub(crate) fn terms_of(query: &str, language: Option<&str>, keys: Keys) -> Vec<V
     let rules = Rules::plain(language, keys);
     let mut scanner = Scanner::new(&rules);
     if keys == Keys::Format1 {
-        return whole_terms_by(&mut scanner, &query.replace('-', " ")).into_iter().map(|term| vec![term]).collect();
+        let tokens = scanner.scan(&query.replace('-', " ")).1;
+        let terms = tokens.iter().map(|token| &scanner.terms[token.term]);
+        let keys = terms.map(|term| format1::search_keys(&term.form, term.language));
+        return keys.map(|keys| keys.iter().map(|key| term_of(key)).collect()).collect();
     }
     let of_word = |word| {
         let compounds = compounds_by(&mut scanner, word);
@@ -110,6 +114,11 @@ mod tests {
         let found = ["bank of england", "bank england", "met rates", "bank rate\nrose", "bank rate\nlondon"];
         assert_eq!(found.map(|phrases| has_phrases(text, Some("en"), phrases)), [true, false, false, true, false]);
         assert_eq!(excerpt(text, Some("en"), "rate bank"), "Bank rates fell.");
+    }
+
+    #[test]
+    fn an_index_of_format_1_is_asked_for_a_form_and_its_stem() {
+        assert_eq!(terms_of("cosas", Some("es"), Keys::Format1), [["cos", "cosas"].map(term_of)]);
     }
 
     #[test]

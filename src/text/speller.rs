@@ -1,5 +1,6 @@
 //! What somebody typed, as the spellings under which a graph may know it.
 
+use super::inflection::irregular_forms;
 use super::rules::Rules;
 use super::scan::{Scanner, form_and_keys};
 use super::spelling::fold;
@@ -58,6 +59,24 @@ impl Speller {
         let [form, _, stems] = form_and_keys(typed, &self.plain[0]);
         let letters = form.replace('-', "");
         let shared = letters.chars().zip(stems.chars()).take_while(|(a, b)| a == b && a.is_ascii_alphanumeric());
-        format!("(?i){}", Vec::from_iter(shared.map(|(letter, _)| letter.to_string())).join("-?"))
+        let start = String::from_iter(shared.map(|(letter, _)| letter));
+        // An ending may change the last vowel, and any vowel may have an accent.
+        let letter = |own: char| if "aeiou".contains(own) { format!(r"[{own}À-ž]") } else { own.to_string() };
+        let start = Vec::from_iter(start.trim_end_matches(['e', 'i', 'y']).chars().map(letter)).join("[-.]?");
+        let irregular = irregular_forms(stems.split(' ').next().unwrap_or("")).map(regex::escape);
+        format!("(?i){}", Vec::from_iter(irregular.chain([start])).join("|"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_words_pattern_matches_its_other_forms() {
+        for (language, word, other) in [("en", "city", "Cities"), ("en", "mouse", "mice"), ("de", "Haus", "Häuser")] {
+            let pattern = regex::Regex::new(&Speller::new(WordRules::default(), Some(language)).pattern(word)).unwrap();
+            assert!(pattern.is_match(other) && !pattern.is_match("the tide"), "{pattern}");
+        }
     }
 }

@@ -35,7 +35,8 @@ impl WordRules {
                 let form = exactly.clone().unwrap_or_else(|| fold(entry, language));
                 let mut term = Term::new(form, key, scanner.terms[first.term].language, role);
                 term.chosen = chosen;
-                rules.entry(stems[0].clone()).or_insert_with(Vec::new).push(Rule { stems, exactly, term });
+                let key = (tokens.len() == 1).then(|| scanner.terms[first.term].key.clone());
+                rules.entry(stems[0].clone()).or_insert_with(Vec::new).push(Rule { stems, key, exactly, term });
             }
         };
         for word in &self.keep {

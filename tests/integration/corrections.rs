@@ -44,6 +44,11 @@ fn a_table_of_lemmas_may_have_either_column_first() {
     }
     assert_eq!(workspace.list("store/dictionaries").len(), 1);
     assert_eq!(workspace.sql(KEYWORDS)[0], "kaktus");
+
+    // A header is believed, though these would pass for two forms of one lemma.
+    workspace.write("lemmas.csv", "form,lemma\nKakteen,Kaktus\nKakteen,Kaktee");
+    workspace.ok(&["--job", "job.toml", "extract"]);
+    assert_ne!(workspace.sql(KEYWORDS)[0], "kakteen");
 }
 
 #[test]
@@ -55,6 +60,18 @@ fn a_kept_word_absorbs_nothing_and_folding_can_be_turned_off() {
     assert_eq!(workspace.sql(KEYWORDS), ["kakteen", "reis", "reise", "tide", "tischen"]);
     workspace.ok(&["extract", "--no-folding"]).says("folding is turned off");
     assert_eq!(workspace.sql(KEYWORDS), ["kakteen", "reis", "reise", "tide", "tides", "tischen"]);
+}
+
+#[test]
+fn a_listed_word_takes_its_forms_and_no_other_word_with_its_stem() {
+    let workspace = german();
+    let text = "Der Bär ist in der Bar, und die Bars sind mit den Städten an der Stadt.";
+    workspace.import(&[json!({"url": "b", "language": "de", "text": text})]);
+    workspace.write("de.csv", "form,lemma\nReis,Reis\nReise,Reise");
+    workspace
+        .write("job.toml", "[extract]\nstop_words = ['Bar', 'Tisch']\naliases = { Reis = 'Oryza', Stadt = 'Ort' }");
+    workspace.ok(&["--job", "job.toml", "extract", "--dictionary", "de=de.csv"]);
+    assert_eq!(workspace.sql(KEYWORDS), ["bär", "kakteen", "ort", "oryza", "reise"]);
 }
 
 #[test]

@@ -62,6 +62,16 @@ fn a_word_that_is_not_in_the_graph_gets_its_reason() {
 }
 
 #[test]
+fn a_part_of_a_name_and_a_chance_phrase_get_their_reasons() {
+    let workspace = Workspace::new();
+    let texts = ["The warm sea is by Los Angeles.", "Their cat is in Los Angeles, and it is warm."];
+    workspace.import(&texts.map(|text| json!({"url": text, "text": text})));
+    workspace.ok(&["graph", "--counts-only"]);
+    workspace.run(&["related", "Angeles"]).exits(1).says("mostly as a part of `los angeles`");
+    workspace.run(&["related", "warm sea"]).exits(1).says("none has it as a term");
+}
+
+#[test]
 fn a_footnotes_link_is_no_part_of_its_word() {
     let workspace = Workspace::new();
     workspace

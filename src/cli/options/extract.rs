@@ -38,7 +38,7 @@ pub(crate) struct ExtractOptions {
     #[arg(long = "dictionary", value_name = "LANGUAGE=PATH", value_parser = language_and_path)]
     #[serde(rename = "dictionary", alias = "dictionaries", deserialize_with = "table_of_paths")]
     dictionaries: Vec<(String, PathBuf)>,
-    /// Keep each form a word of its own
+    /// Keep each inflection a word of its own
     #[arg(long, conflicts_with = "dictionaries")]
     no_folding: bool,
     /// Keep these lists and dictionaries in the store, for every later run

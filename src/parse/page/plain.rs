@@ -45,8 +45,8 @@ fn is_in_word(c: char) -> bool {
 /// A word that a hyphen breaks at a line's end is whole again. `is_used` tells how the text spells it elsewhere.
 fn unwrapped(lines: &[&str], is_used: impl Fn(&str) -> bool) -> String {
     let mut text = String::new();
-    for line in lines {
-        let broken = text.strip_suffix(HYPHENS).filter(|rest| rest.ends_with(char::is_alphabetic));
+    for (line, before) in lines.iter().zip([""].iter().chain(lines)) {
+        let broken = before.strip_suffix(HYPHENS).filter(|rest| rest.ends_with(char::is_alphabetic));
         let head = broken.and_then(|rest| rest.rsplit(|c| !is_in_word(c)).next()).unwrap_or("").to_lowercase();
         let tail = line.split(|c| !is_in_word(c)).next().unwrap_or("");
         if head.is_empty() || tail.is_empty() || CONJUNCTIONS.contains(&tail) && !is_used(&format!("{head}{tail}")) {

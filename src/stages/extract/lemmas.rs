@@ -1,9 +1,10 @@
 //! Folds the forms of each language that has no sure rules, or that has a dictionary.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
 
 use anyhow::Result;
-use arrow::array::{RecordBatch, StringArray};
+use arrow::array::{ArrayRef, BooleanArray, RecordBatch, StringArray};
 use datafusion::prelude::{col, lit};
 use serde::Deserialize;
 
@@ -11,8 +12,8 @@ use crate::base::report;
 use crate::engine::{self, Engine, strings};
 use crate::parse::dictionary_file::DictionaryText;
 use crate::store::manifest::{ExtractSettings, Extraction};
-use crate::text::lemmas::{self, Form};
-use crate::text::{Keys, fold, language_name};
+use crate::text::lemmas::{self, Form, Ruling};
+use crate::text::{Keys, language_name};
 
 /// With its readings, and a few pages.
 const BYTES_PER_FORM: usize = 1_000;
@@ -24,7 +25,7 @@ pub(super) fn settled_languages(settings: &ExtractSettings) -> String {
     Vec::from_iter(lemmas::settled_languages().filter(|own| !settings.dictionaries.contains_key(*own))).join(" ")
 }
 
-/// Reads `form_pages`, and gives each form's `key` and `lemma`.
+/// Reads `form_pages`, and gives the rows of `lemmas`.
 pub(super) async fn find(engine: &Engine, settings: &ExtractSettings) -> Result<RecordBatch> {
     #[derive(Deserialize)]
     struct Row {
@@ -36,7 +37,7 @@ pub(super) async fn find(engine: &Engine, settings: &ExtractSettings) -> Result<
         let used = engine.context().table("open_forms").await?.select_columns(&["language"])?.distinct()?;
         engine::for_each_row(used, |row: Row| _ = languages.insert(row.language)).await?;
     }
-    let (mut forms, mut found) = (Vec::new(), Vec::new());
+    let mut found = Vec::new();
     for language in &languages {
         let rows = engine.context().table("form_pages").await?.filter(col("language").eq(lit(language)))?;
         let own: Vec<Form> = engine::rows(rows).await?;
@@ -44,22 +45,33 @@ pub(super) async fn find(engine: &Engine, settings: &ExtractSettings) -> Result<
             Some(stored) => Some(engine.store().dictionary::<DictionaryText>(stored).await?.parse(language)),
             None => None,
         };
-        let kept = settings.words.keep.iter().map(|word| fold(word, Some(language))).collect();
-        let lemmas = lemmas::of_forms(language, &own, dictionary.as_ref(), &kept);
+        let forms = HashSet::<String>::from_iter(own.iter().map(|own| own.form.clone()));
+        let mut lemmas = lemmas::of_forms(language, own, dictionary.as_ref(), &settings.words);
+        // The user's words were only there to gather their forms.
+        lemmas.retain(|lemma| forms.contains(&lemma.form));
         if let Some(stored) = settings.dictionaries.get(language) {
-            let share = lemmas.iter().filter(|lemma| lemma.is_listed).count() as f64 / own.len() as f64;
+            let share = lemmas.iter().filter(|lemma| lemma.is_listed).count() as f64 / forms.len() as f64;
             let (name, language) = (&stored.name, language_name(language));
             report::say(format!("{name} knows {:.0}% of the {language} forms", 100.0 * share));
             if share < LEAST_KNOWN_SHARE && dictionary.is_some_and(|own| own.len() > 10_000) {
                 report::warn(format!("{name} may be no dictionary of {language}"));
             }
         }
-        forms.extend(own.into_iter().map(|own| own.form));
         found.extend(lemmas);
     }
     let labels = StringArray::from_iter(found.iter().map(|lemma| lemma.label.as_deref()));
-    let (forms, keys) = (strings(forms), strings(found.iter().map(|lemma| &lemma.key)));
-    let columns = [("form", forms, false), ("key", keys, false), ("lemma", std::sync::Arc::new(labels) as _, true)];
+    let meanings = StringArray::from_iter(found.iter().map(|lemma| match &lemma.ruling {
+        Some(Ruling::Alias(word)) => Some(word),
+        _ => None,
+    }));
+    let stopped = BooleanArray::from_iter(found.iter().map(|lemma| Some(lemma.ruling == Some(Ruling::Stop))));
+    let columns: [(&str, ArrayRef, bool); 5] = [
+        ("form", strings(found.iter().map(|lemma| &lemma.form)), false),
+        ("key", strings(found.iter().map(|lemma| &lemma.key)), false),
+        ("lemma", Arc::new(labels), true),
+        ("alias_of", Arc::new(meanings), true),
+        ("is_stopped", Arc::new(stopped), false),
+    ];
     Ok(RecordBatch::try_from_iter_with_nullable(columns)?)
 }
 

@@ -130,6 +130,7 @@ fn set_parameters(
         ("min_count", i64::from(pruning.min_count).into()),
         ("must_meet", pruning.must_meet.into()),
         ("neighbours", i64::from(RELATED_PER_WORD).into()),
+        ("spare", extraction.most_non_neighbours().into()),
         ("rules", serde_json::to_string(&extraction.word_rules())?.into()),
     ]);
     for part in Ingredient::ALL {

@@ -70,6 +70,15 @@ impl Extraction {
         WordRules { keys: super::keys_of_version(self.version, words.keys), ..words }
     }
 
+    /// How many of a word's best neighbours may be its own parts, or banned.
+    pub(crate) fn most_non_neighbours(&self) -> i64 {
+        const PARTS: i64 = 15;
+        let mut bans = BTreeMap::<String, i64>::new();
+        let words = self.settings.ban_pairs.iter().flat_map(|(one, other)| [one, other]);
+        words.for_each(|word| *bans.entry(word.to_lowercase()).or_default() += 1);
+        PARTS + bans.into_values().max().unwrap_or(0)
+    }
+
     pub(crate) fn has_keyphrases(&self) -> bool {
         super::keys_of_version(self.version, Keys::Folded) != Keys::Format1
     }

@@ -32,6 +32,12 @@ pub(super) fn key_of(form: &str, language: &str) -> String {
     inflection::stem_of(form, language)
 }
 
+/// An index has a stop word by its form, and the stop lists were others.
+pub(super) fn search_keys(form: &str, language: &str) -> Vec<String> {
+    let key = key_of(form, language);
+    if key == form { vec![key] } else { vec![key, form.to_owned()] }
+}
+
 /// Whether it is a word, and no number.
 pub(super) fn is_word(form: &str) -> bool {
     form.starts_with(char::is_alphabetic) || matches!(form.as_bytes(), [b'1'..=b'9', b'd' | b'g' | b'k'])

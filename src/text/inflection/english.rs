@@ -32,6 +32,10 @@ pub(super) fn base(word: &str) -> String {
     changed.unwrap_or_else(|| word.to_owned())
 }
 
+pub(in crate::text) fn irregular_forms(base: &str) -> impl Iterator<Item = &'static str> {
+    IRREGULAR.iter().filter(move |(_, own)| **own == base).map(|(form, _)| *form)
+}
+
 fn ends_with_any(word: &str, endings: &[&str]) -> bool {
     endings.iter().any(|ending| word.ends_with(ending))
 }

@@ -5,6 +5,8 @@ mod persian;
 
 use rust_stemmers::{Algorithm, Stemmer};
 
+pub(super) use english::irregular_forms;
+
 use super::spelling::skeleton;
 
 /// Their rules here are sure enough to make nodes. The forms of other languages are folded over the corpus.
@@ -19,11 +21,12 @@ pub(super) fn is_inflected(form: &str) -> bool {
     !form.contains(['.', '_'])
 }
 
-/// `form` is folded. The stem need not be a word, and without sure rules, other words may have it too.
-pub(super) fn stem_of(form: &str, language: &str) -> String {
-    let algorithm = match language {
-        "en" => return english::base(form),
-        "fa" => return persian::base(form),
+pub(super) fn has_stemmer(language: &str) -> bool {
+    algorithm_of(language).is_some()
+}
+
+fn algorithm_of(language: &str) -> Option<Algorithm> {
+    Some(match language {
         "ar" => Algorithm::Arabic,
         "da" => Algorithm::Danish,
         "de" => Algorithm::German,
@@ -41,6 +44,16 @@ pub(super) fn stem_of(form: &str, language: &str) -> String {
         "sv" => Algorithm::Swedish,
         "ta" => Algorithm::Tamil,
         "tr" => Algorithm::Turkish,
+        _ => return None,
+    })
+}
+
+/// `form` is folded. The stem need not be a word, and without sure rules, other words may have it too.
+pub(super) fn stem_of(form: &str, language: &str) -> String {
+    let algorithm = match (language, algorithm_of(language)) {
+        ("en", _) => return english::base(form),
+        ("fa", _) => return persian::base(form),
+        (_, Some(algorithm)) => algorithm,
         _ => return form.to_owned(),
     };
     let (stemmer, bare) = (Stemmer::create(algorithm), skeleton(form));

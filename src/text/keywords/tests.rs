@@ -27,6 +27,12 @@ fn punctuation_numbers_and_function_words_are_no_candidates() {
 }
 
 #[test]
+fn a_backslash_or_a_dollar_sign_in_a_manual_starts_no_formula() {
+    assert_eq!(words(r"The \copy of App\Router is in $PATH:$HOME", "en"), ["app", "copy", "home", "path", "router"]);
+    assert_eq!(words(r"The \emph{tide} is {\bf high} for \alpha in $x_i$", "en"), ["high", "tide"]);
+}
+
+#[test]
 fn short_words_and_words_with_digits_survive() {
     assert_eq!(words("The EU on AI, COVID-19, MP3, 5G and C++.", "en"), ["5g", "ai", "c++", "covid-19", "eu", "mp3"]);
     assert_eq!(words("Tell us of the US, and of 16S in 16s.", "en"), ["16S", "US", "tell"]);
@@ -50,6 +56,12 @@ fn phrases_are_noun_phrases_and_names_are_whole() {
         phrases("C'est une base de données et un chef d'orchestre.", "fr"),
         ["base de données", "chef d'orchestre"]
     );
+}
+
+#[test]
+fn what_may_be_an_order_is_no_use_in_prose() {
+    let found = found("Fix overflow in the planner. It has a fix version.", &[], "en", &WordRules::default());
+    assert_eq!(sorted(found, |own| own.first_key.is_some() && own.in_prose > 0), ["fix version"]);
 }
 
 #[test]

@@ -13,8 +13,7 @@ const SHORTEST_STEM: usize = 3;
 /// The longer a stem is, the less likely it is shared by chance.
 const NEEDS: [(usize, f64); 4] = [(12, 0.25), (4, 0.08), (2, 0.04), (1, 0.02)];
 
-pub(super) fn analyses(entries: &[Entry]) -> Vec<Vec<Analysis>> {
-    let has_stemmer = entries.iter().any(|entry| entry.total.key != entry.solid);
+pub(super) fn analyses(entries: &[Entry], has_stemmer: bool) -> Vec<Vec<Analysis>> {
     let stems =
         if has_stemmer { entries.iter().map(|entry| &entry.total.key).collect() } else { learnt_stems(entries) };
     stems.into_iter().map(|stem| vec![Analysis { lemma: stem.clone(), paradigm: 0, kind: Kind::Stem }]).collect()

@@ -11,18 +11,22 @@ mod endings;
 mod hunspell;
 mod paradigms;
 mod spread;
+mod user_words;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
 pub(crate) use dictionary::Dictionary;
 pub(crate) use hunspell::declared_encoding;
+pub(crate) use user_words::Ruling;
 
-use super::inflection::{WITH_SURE_RULES, has_sure_rules, is_inflected};
+use super::inflection::{WITH_SURE_RULES, has_stemmer, has_sure_rules, is_inflected};
 use super::spelling::solid;
+use super::word_rules::WordRules;
 use analysis::Analysis;
 use paradigms::Paradigms;
+use user_words::UserWords;
 
 /// Their words do not change, so no dictionary would help.
 const UNINFLECTED: [&str; 8] = ["zh", "ja", "vi", "th", "lo", "km", "my", "und"];
@@ -64,24 +68,29 @@ impl Entry {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Lemma {
+    pub(crate) form: String,
     pub(crate) key: String,
     /// None leaves it to the uses, as for a language with sure rules.
     pub(crate) label: Option<String>,
     /// Whether the dictionary told it.
     pub(crate) is_listed: bool,
+    /// What one of the user's lists says of its word.
+    pub(crate) ruling: Option<Ruling>,
 }
 
-/// One for each of a language's forms. `kept` are the user's words, which nothing is folded into.
+/// One for each of a language's forms, but for the user's kept words, which nothing is folded into.
 pub(crate) fn of_forms(
     language: &str,
-    forms: &[Form],
+    forms: Vec<Form>,
     dictionary: Option<&Dictionary>,
-    kept: &BTreeSet<String>,
+    words: &WordRules,
 ) -> Vec<Lemma> {
-    let (entries, places) = entries_of(forms);
+    let user = UserWords::new(words, language);
+    let forms = user.among(forms, language);
+    let (entries, places) = entries_of(&forms);
     let is_open = |entry: &Entry| is_inflected(&entry.total.form) && entry.solid.starts_with(char::is_alphabetic);
     let allowed = |entry: &Entry, mut analyses: Vec<Analysis>| {
-        analyses.retain(|own| is_open(entry) && (own.lemma == entry.solid || !kept.contains(&own.lemma)));
+        analyses.retain(|own| is_open(entry) && (own.lemma == entry.solid || !user.kept.contains(&own.lemma)));
         analyses
     };
     let paradigms = Paradigms::of(language);
@@ -95,17 +104,22 @@ pub(crate) fn of_forms(
         let analyses = match (paradigms, clitics::of(language)) {
             (Some(paradigms), _) => cover::shared(&entries, |entry| paradigms.analyses(entry)),
             (_, Some(analyses_of)) => entries.iter().map(|entry| analyses_of(&entry.solid)).collect(),
-            _ => endings::analyses(&entries),
+            _ => endings::analyses(&entries, has_stemmer(language)),
         };
         let analyses = entries.iter().zip(analyses).map(|(entry, own)| allowed(entry, own));
         cover::by_corpus(&entries, analyses.collect(), &mut labels);
     }
-    let lemma = |(form, place): (&Form, usize)| match &labels[place] {
-        Some(label) => Lemma { key: solid(label).into_owned(), label: Some(label.clone()), is_listed: listed[place] },
-        None if has_sure_rules(language) => Lemma { key: form.key.clone(), label: None, is_listed: false },
-        None => Lemma { key: entries[place].solid.clone(), label: None, is_listed: false },
+    let lemma = |(Form { form, key, .. }, place): (Form, usize)| {
+        let key = match &labels[place] {
+            Some(label) => solid(label).into_owned(),
+            None if has_sure_rules(language) => key,
+            None => entries[place].solid.clone(),
+        };
+        Lemma { form, key, label: labels[place].clone(), is_listed: listed[place], ruling: None }
     };
-    forms.iter().zip(places).map(lemma).collect()
+    let mut lemmas = Vec::from_iter(forms.into_iter().zip(places).map(lemma));
+    user.rule(&mut lemmas);
+    lemmas
 }
 
 /// Sorted, and each form's place among them.

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use super::*;
 use crate::text::inflection::stem_of;
 
@@ -10,7 +12,8 @@ fn form(written: &str, language: &str, pages: std::ops::Range<i64>) -> Form {
 }
 
 fn labels_of(language: &str, forms: &[Form], dictionary: Option<&Dictionary>, kept: &[&str]) -> String {
-    let lemmas = of_forms(language, forms, dictionary, &kept.iter().map(|word| word.to_string()).collect());
+    let words = WordRules { keep: kept.iter().map(|word| word.to_string()).collect(), ..WordRules::default() };
+    let lemmas = of_forms(language, forms.to_vec(), dictionary, &words);
     Vec::from_iter(lemmas.into_iter().map(|lemma| lemma.label.unwrap_or(lemma.key))).join(" ")
 }
 

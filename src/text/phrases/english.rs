@@ -57,6 +57,10 @@ static CLASSES: LazyLock<FxHashMap<&str, Class>> = LazyLock::new(|| {
 });
 
 impl Tag {
+    pub(super) fn may_be_bare_verb(self) -> bool {
+        matches!(self, Self(Class::NounOrVerb, Ending::None))
+    }
+
     pub(super) fn of(term: &Term) -> Self {
         let (form, listed) = (term.form.as_str(), CLASSES.get(term.form.as_str()).copied());
         if term.role != Role::Content || term.chosen.is_some() {

@@ -29,7 +29,7 @@ pub(super) struct Phrase {
     pub(super) capitals: u32,
     /// Its uses as a whole noun phrase, and not inside a longer one.
     pub(super) whole: u32,
-    /// Its uses in sentences, and not in a heading, a table's cell or a declaration.
+    /// Its uses in sentences, and not in a heading, a table's cell, a declaration or an order.
     pub(super) in_prose: u32,
 }
 
@@ -65,7 +65,11 @@ impl<'a> Finder<'a> {
             let (words, id) = (&tokens[run.clone()], self.id(&tokens[run.clone()]));
             if id[0] != id[1] {
                 let phrase = found.entry(id).or_insert_with(|| Phrase { first: run.clone(), ..Phrase::default() });
-                phrase.in_prose += u32::from(is_prose[run.start]);
+                // A release note's `Fix handling of` only looks like `Index scans are`.
+                let may_be_order = words[0].gap == Gap::SentenceEnd
+                    && words.get(1).is_some_and(|next| next.case == Case::Lower)
+                    && self.tags[words[0].term].may_be_bare_verb();
+                phrase.in_prose += u32::from(is_prose[run.start] && !may_be_order);
                 let is_lone_opening = words.len() == 1 && words[0].gap == Gap::SentenceEnd;
                 phrase.uses += 1;
                 phrase.whole += u32::from(is_whole);

@@ -16,6 +16,12 @@ const WITHOUT_PROSE: &[&str] = &[
     "documentclass", "includegraphics", "operatorname", "setlength", "bibliography",
 ];
 
+/// The usual ones that take no argument.
+const BARE_COMMANDS: &str = "alpha beta gamma delta epsilon varepsilon zeta eta theta kappa lambda mu nu xi pi rho sigma \
+    tau phi varphi chi psi omega times cdot pm mp sim simeq approx leq geq le ge neq ll gg lesssim gtrsim propto infty circ \
+    deg odot ell hbar partial nabla sum int log to rightarrow leftarrow ldots dots cdots left right langle rangle quad qquad \
+    bf it em rm tt sc cal item par noindent newline centering hline maketitle newpage latex tex";
+
 pub(super) fn may_start(c: char) -> bool {
     matches!(c, '<' | '$' | '\\')
 }
@@ -62,13 +68,17 @@ fn formula_length(text: &str) -> Option<usize> {
     let is_tight = !inside.starts_with(' ') && !inside.ends_with(' ') && !after.starts_with(char::is_numeric);
     let is_prose = inside.split(' ').filter(|word| word.len() > 2 && word.chars().all(char::is_alphabetic)).count() > 1;
     let is_formula = inside.contains('\\') && inside.contains(['{', '_', '^']);
-    (is_tight && (is_formula || !is_prose)).then_some(inside.len() + 2)
+    let is_shell = after.starts_with(char::is_alphabetic) && inside.starts_with(char::is_uppercase) && inside.len() > 2;
+    (is_tight && (is_formula || !(is_prose || is_shell))).then_some(inside.len() + 2)
 }
 
+/// `\copy` and `App\Router` have none.
 fn command_length(text: &str) -> Option<usize> {
     let length = 1 + text[1..].bytes().take_while(u8::is_ascii_alphabetic).count();
     let (name, rest) = (&text[1..length], &text[length..]);
     let has_no_prose = WITHOUT_PROSE.iter().any(|start| name.starts_with(start)) && rest.starts_with(['{', '[', '*']);
     let argument = rest.find('}').filter(|_| has_no_prose).map_or(0, |end| end + 1);
-    (length > 1).then_some(length + argument)
+    let is_bare = || BARE_COMMANDS.split(' ').any(|own| own.eq_ignore_ascii_case(name));
+    (length > 1 && (rest.starts_with(['{', '[', '*', '^']) || rest.starts_with("_{") || is_bare()))
+        .then_some(length + argument)
 }
