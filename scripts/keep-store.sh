@@ -24,7 +24,7 @@ ask() {
     echo
 }
 {
-    for table in pages robots sitemaps documents keywords links templates sites records words edges related communities \
+    for table in pages robots sitemaps documents keywords keyphrases links templates sites records words edges related communities \
         spellings vectors sources feeds items articles stories images topics; do
         ask sql "DESCRIBE $table" | sed -E 's/,"data_type":[^}]*//g'
         ask sql "SELECT count(*) AS count FROM $table"
