@@ -1,12 +1,11 @@
 -- One row is a form with a language and a key that some of its uses have, but for the runs of words that are too rare to be phrases.
 -- A phrase that a record or the user gave has no `first_key`, since it need not prove itself.
+-- Each section of a long text counts as a page.
 -- @plan as_written
 SELECT
     form, language, key, max(chosen) AS chosen,
     sum(uses) AS uses, sum(capitals) AS capitals, sum(lowers) AS lowers, sum(whole) AS whole,
-    count(*) FILTER (WHERE is_original) AS pages,
-    count(*) FILTER (WHERE is_original AND in_prose > 0) AS prose_pages,
-    count(*) FILTER (WHERE uses > 1) AS repeating_pages,
+    sum(in_prose) AS in_prose, sum(sections) AS pages, sum(repeating_sections) AS repeating_pages,
     count(*) FILTER (WHERE is_original AND is_marked) AS marking_pages,
     count(*) FILTER (WHERE is_original AND salience IS NOT NULL) AS keyphrase_pages,
     bool_or(place IS NOT NULL AND weight IS NULL) AS is_given,

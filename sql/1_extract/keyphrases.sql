@@ -12,9 +12,16 @@ spread AS (
     SELECT key, count(*) AS pages FROM own WHERE is_original GROUP BY key HAVING count(*) > 1
 ),
 
+-- A few documents on one subject cannot tell its phrases from those that say nothing.
+corpus AS (
+    SELECT count(*) + 50 AS size FROM document_variants WHERE is_original
+),
+
 weighed AS (
-    SELECT fetch_id, phrase, min(place) AS place, max(salience - 0.15 * ln(coalesce(pages, 1))) AS odds
-    FROM spread RIGHT JOIN own ON own.key = spread.key
+    SELECT
+        fetch_id, phrase, min(place) AS place,
+        max(salience - coalesce(0.15 * ln(pages) + 3.0 * pages / size, 0)) AS odds
+    FROM (SELECT * FROM corpus CROSS JOIN spread) spread RIGHT JOIN own ON own.key = spread.key
     GROUP BY fetch_id, phrase
 ),
 

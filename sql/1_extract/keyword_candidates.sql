@@ -22,7 +22,8 @@ SELECT
     item['form'] AS form, item['key'] AS key, item['chosen'] AS chosen,
     item['place'] AS place, CAST(round(1e9 * item['share'] / item['score']) AS BIGINT) AS weight, item['quota'] AS quota,
     item['uses'] AS uses, item['capitals'] AS capitals, item['lowers'] AS lowers, item['whole'] AS whole,
-    item['in_prose'] AS in_prose, item['is_marked'] AS is_marked, item['salience'] AS salience,
+    item['in_prose'] AS in_prose, item['sections'] AS sections, item['repeating_sections'] AS repeating_sections,
+    item['is_marked'] AS is_marked, item['salience'] AS salience,
     item['first_key'] AS first_key, item['last_key'] AS last_key,
     item['lacks_stop_list'] AS lacks_stop_list
 FROM items

@@ -18,10 +18,11 @@ chance AS (
 runs AS (
     SELECT
         key, min(first_key) AS first_key, min(last_key) AS last_key, min(solids.form) AS twin,
-        sum(uses) AS uses, sum(whole) AS whole, sum(pages) AS pages, sum(prose_pages) AS prose_pages,
+        sum(uses) AS uses, sum(whole) AS whole, sum(pages) AS pages, sum(in_prose) AS in_prose,
         sum(repeating_pages) AS repeating_pages,
         sum(marking_pages) AS marking_pages, sum(keyphrase_pages) AS keyphrase_pages,
-        sum(capitals) >= 0.8 * sum(uses) AS is_name, min(language) = 'en' AS is_noun_phrase
+        sum(capitals) >= 0.8 * sum(uses) AS is_name, min(language) = 'en' AS is_noun_phrase,
+        min(language) = 'de' AS nouns_have_capitals
     FROM solids RIGHT JOIN forms ON solid = replace(replace(forms.form, ' ', ''), '-', '')
     WHERE first_key IS NOT NULL
     GROUP BY key
@@ -34,9 +35,10 @@ measured AS (
 
 SELECT key, first_key, last_key, twin, uses, is_name
 FROM chance CROSS JOIN measured
-WHERE twin IS NOT NULL OR prose_pages > 0 AND CASE
+WHERE twin IS NOT NULL OR in_prose > 0 AND CASE
     -- Capitals show where a name begins and ends, so it needs least.
-    WHEN is_name THEN (pages >= 2 OR uses >= 3) AND uses >= 2 AND share >= 0.05
+    WHEN is_name THEN (pages >= 2 OR uses >= 3) AND uses >= 2 AND in_prose >= 0.15 * uses
+        AND share >= CASE WHEN nouns_have_capitals THEN 0.25 ELSE 0.05 END
     WHEN uses < least_uses OR pages < 2 THEN false
     WHEN NOT is_noun_phrase THEN share >= 0.3 OR (share >= 0.1 AND marking_pages > 0 AND repeating_pages > 1)
     -- As in C-value, uses inside a longer term do not count.

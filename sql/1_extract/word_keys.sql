@@ -5,15 +5,16 @@ WITH ends AS (
 ),
 
 in_names AS (
-    SELECT key, sum(uses) AS uses FROM ends GROUP BY key
+    SELECT key, max(uses) AS uses FROM ends GROUP BY key
 ),
 
--- `angeles` is no word beside `los angeles`.
+-- `angeles` is no word beside `los angeles`: it hardly stands outside names, and one name has much of it.
 bound AS (
     SELECT forms.key
     FROM in_names JOIN forms ON forms.key = in_names.key
     GROUP BY forms.key
-    HAVING max(in_names.uses) >= 0.9 * sum(forms.uses) AND count(chosen) = 0 AND NOT bool_or(is_given)
+    HAVING sum(whole) <= 0.1 * sum(forms.uses) AND max(in_names.uses) >= 0.4 * sum(forms.uses)
+        AND count(chosen) = 0 AND NOT bool_or(is_given)
 ),
 
 kept AS (

@@ -21,8 +21,16 @@ struct Found {
 }
 
 /// `known` are the graph's words, the commonest first.
-pub(crate) fn complaint(typed: &str, reason: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    format!("`{typed}` is not in the graph. {reason}{}", did_you_mean(&fold(typed, None), known))
+pub(crate) fn complaint(
+    typed: &str,
+    reason: &str,
+    speller: &Speller,
+    known: impl IntoIterator<Item = impl AsRef<str>>,
+) -> String {
+    // A function word or a number is no typing mistake.
+    let hint =
+        if speller.why_no_word(typed).is_some() { String::new() } else { did_you_mean(&fold(typed, None), known) };
+    format!("`{typed}` is not in the graph. {reason}{hint}")
 }
 
 /// Only if it `may_read` the documents can it tell a word that they lack from one that is no keyword.

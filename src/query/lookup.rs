@@ -163,7 +163,7 @@ impl<'a> Lookup<'a> {
         let (speller, mut complaints) = (self.speller().await?, Vec::new());
         for typed in unknown {
             let reason = absence::reason(self.engine, &self.snapshot, &speller, typed, unknown.len() == 1).await?;
-            complaints.push(absence::complaint(typed, &reason, known.iter().map(|row| &row.word)));
+            complaints.push(absence::complaint(typed, &reason, &speller, known.iter().map(|row| &row.word)));
         }
         Ok(complaints)
     }

@@ -1,10 +1,12 @@
 //! What somebody typed, as the spellings under which a graph may know it.
 
 use super::inflection::irregular_forms;
-use super::rules::Rules;
+use super::lemmas::sure_lemmas;
+use super::rules::{Keys, Rules};
 use super::scan::{Scanner, form_and_keys};
 use super::spelling::fold;
-use super::term::Role;
+use super::term::{Role, Token};
+use super::tokens::Gap;
 use super::word_rules::WordRules;
 
 pub(crate) struct Speller {
@@ -24,6 +26,11 @@ impl Speller {
 
     /// The most literal first.
     pub(crate) fn spellings(&self, typed: &str) -> Vec<String> {
+        let noun = self.without_article(typed);
+        [typed].into_iter().chain(noun.as_deref()).flat_map(|own| self.spellings_of_whole(own)).collect()
+    }
+
+    fn spellings_of_whole(&self, typed: &str) -> Vec<String> {
         let language = self.language.as_deref();
         let mut spellings = vec![typed.trim().to_owned(), fold(typed, language)];
         spellings.extend(self.words.meaning_of(typed, language));
@@ -32,7 +39,18 @@ impl Speller {
             spellings.extend([form, key, stems, solid_form, solid_key]);
         }
         spellings.extend(self.plain.iter().map(|rules| form_and_keys(&typed.replace('-', " "), rules)[1].clone()));
+        if let (Keys::Folded, Some(language)) = (self.words.keys, language) {
+            spellings.extend(sure_lemmas(&fold(typed, Some(language)), language));
+        }
         spellings
+    }
+
+    /// Of `l'eau` and `the tide`.
+    fn without_article(&self, typed: &str) -> Option<String> {
+        let (text, tokens) = Scanner::new(&self.plain[0]).scan(typed);
+        let [first, second, ..] = &tokens[..] else { return None };
+        let article = &text[first.span.clone()];
+        (article.eq_ignore_ascii_case("the") || article.ends_with('\'')).then(|| text[second.span.start..].to_owned())
     }
 
     /// Why no corpus would make it a node, if that is so.
@@ -40,9 +58,10 @@ impl Speller {
         let roles = |rules| {
             let mut scanner = Scanner::new(rules);
             let tokens = scanner.scan(typed).1;
-            Vec::from_iter(tokens.iter().map(|token| scanner.terms[token.term].role))
+            let is_split = tokens.iter().skip(1).any(|token: &Token| token.gap != Gap::Space);
+            (Vec::from_iter(tokens.iter().map(|token| scanner.terms[token.term].role)), is_split)
         };
-        let (ruled, plain) = (roles(&self.rules), roles(&self.plain[0]));
+        let ((ruled, is_split), (plain, _)) = (roles(&self.rules), roles(&self.plain[0]));
         Some(match ruled[..] {
             [] => "It has no word: marks, addresses and formulas are none.",
             [Role::Number] => "It is a number or a quantity. --keep-words makes it a word.",
@@ -50,6 +69,7 @@ impl Speller {
                 "It is a function word, or a single letter. --keep-words makes it a word."
             }
             [Role::Function] => "It is on your list of stop words.",
+            _ if is_split => "Its marks split it into several words. --keep-words makes it one.",
             _ => return None,
         })
     }
@@ -71,6 +91,27 @@ impl Speller {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_word_is_found_without_its_article_or_particle() {
+        for (language, typed, word) in [
+            ("fr", "L’eau", "eau"),
+            ("en", "the tides", "tide"),
+            ("ko", "학교에서", "학교"),
+            ("de", "Städten", "stadt"),
+        ] {
+            assert!(
+                Speller::new(WordRules::default(), Some(language)).spellings(typed).contains(&word.into()),
+                "{typed}"
+            );
+        }
+    }
+
+    #[test]
+    fn marks_that_split_a_word_are_the_reason() {
+        let reason = |typed| Speller::new(WordRules::default(), None).why_no_word(typed);
+        assert!(reason("TCP/IP").is_some_and(|own| own.contains("split")) && reason("primary key").is_none());
+    }
 
     #[test]
     fn a_words_pattern_matches_its_other_forms() {

@@ -40,7 +40,8 @@ pub(super) fn unify<'t>(text: &'t str, language: &str) -> Cow<'t, str> {
     // NFKC would glue "TM" or a footnote's number to the word before.
     let apart = |c: char| if matches!(c, '™' | '¹' | '²' | '³' | '⁰' | '⁴'..='⁹') { ' ' } else { c };
     let unified = |c: char| match c {
-        '\u{2018}' | '\u{2019}' | '\u{2bc}' => Some('\''),
+        '\u{2018}' | '\u{2019}' | '\u{2bc}' | '׳' => Some('\''),
+        '״' => Some('"'),
         '\u{2010}' | '\u{2011}' => Some('-'),
         'ي' | 'ى' if is_persian => Some('ی'),
         'ك' if is_persian => Some('ک'),

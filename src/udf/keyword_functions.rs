@@ -73,6 +73,8 @@ fn candidate_fields() -> Vec<Field> {
         ("lowers", Int64),
         ("whole", Int64),
         ("in_prose", Int64),
+        ("sections", Int64),
+        ("repeating_sections", Int64),
         ("is_marked", Boolean),
         ("salience", Float64),
         ("quota", Int64),

@@ -110,7 +110,12 @@ impl Asked {
         let typed = self.text(name)?;
         index.find(typed).ok_or_else(|| {
             let reason = index.speller.why_no_word(typed).unwrap_or("It is a keyword of too few pages, or of none.");
-            Problem::missing(complaint(typed, reason, index.search(typed, 20).iter().map(|own| &own.word)))
+            Problem::missing(complaint(
+                typed,
+                reason,
+                &index.speller,
+                index.search(typed, 20).iter().map(|own| &own.word),
+            ))
         })
     }
 

@@ -1,10 +1,12 @@
 //! A page's candidates for keywords, from that page alone. `sql/1_extract/` chooses among them over the corpus.
 
+use std::borrow::Cow;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::lemmas::gains_from_a_dictionary;
-use super::phrases::{Finder, MAX_PHRASE_WORDS, Phrase, PhraseId};
+use super::phrases::{Finder, MAX_PHRASE_WORDS, Phrase, PhraseId, in_sentence_case};
 use super::rules::Rules;
 use super::scan::{Scanner, join};
 use super::stop_words::lists_of;
@@ -42,10 +44,14 @@ pub(crate) struct Candidate {
     pub(crate) capitals: u32,
     /// Those without any.
     pub(crate) lowers: u32,
-    /// For a phrase, those in which it is not inside a longer one.
+    /// For a phrase, those in which it is not inside a longer one. For a word, those outside names.
     pub(crate) whole: u32,
     /// And those that are in sentences.
     pub(crate) in_prose: u32,
+    /// How many of the text's sections use the phrase. Only a long text has more than one.
+    pub(crate) sections: u32,
+    /// Those that use it again.
+    pub(crate) repeating_sections: u32,
     /// Whether the page has it as a heading, a link, a term that it defines, in code or in emphasis.
     pub(crate) is_marked: bool,
     /// How well it says what the page is about, if it may be a keyphrase.
@@ -62,7 +68,7 @@ pub(crate) struct Candidate {
 impl Candidate {
     fn of(term: &Term) -> Self {
         let (form, key, chosen) = (term.form.clone(), term.stem().to_owned(), term.chosen.clone());
-        Self { form, key, chosen, language: term.language, share: 1.0, ..Self::default() }
+        Self { form, key, chosen, language: term.language, share: 1.0, sections: 1, ..Self::default() }
     }
 }
 
@@ -120,7 +126,7 @@ fn rounded(score: f64) -> f64 {
 
 struct Page<'a> {
     terms: &'a [Term],
-    tokens: &'a [Token],
+    tokens: Cow<'a, [Token]>,
     /// For each term, the number that it shares with its inflections.
     words: Vec<usize>,
     /// For each word, its best score in any part, and its uses there.
@@ -153,18 +159,22 @@ impl<'a> Page<'a> {
             finder.for_each_noun_phrase(mark, |phrase, _| _ = marked.insert(finder.id(&mark[phrase])));
         }
         marked_words.extend(terms.iter().zip(&words).filter(|(term, _)| term.chosen.is_some()).map(|(_, word)| word));
-        let phrases = finder.find(tokens);
-        let saliences = keyphrases::likeliest(&phrases, &marked, tokens, terms, &words);
+        // Only now, since YAKE rightly favours a headline's words.
+        let tokens = in_sentence_case(tokens, terms);
+        let phrases = finder.find(&tokens, parts > 1);
+        let saliences = keyphrases::likeliest(&phrases, &marked, &tokens, terms, &words);
         Self { terms, tokens, words, scores, phrases, marked, marked_words, saliences, parts }
     }
 
     /// The best words, and the other forms that the corpus-wide steps need.
     fn best_words(&self, limit: usize) -> (Vec<Group>, Vec<Candidate>) {
-        let (mut counts, mut totals) = (vec![[0; 3]; self.terms.len()], vec![0; self.scores.len()]);
-        for token in self.tokens {
+        let (mut counts, mut totals) = (vec![[0; 4]; self.terms.len()], vec![0; self.scores.len()]);
+        let is_name = |token: &Token| token.case != Case::Lower && self.terms[token.term].role == Role::Content;
+        let runs = self.tokens.chunk_by(|last, next| next.gap == Gap::Space && is_name(last) && is_name(next));
+        for (token, is_alone) in runs.flat_map(|run| run.iter().map(|token| (token, run.len() == 1))) {
             let is_capital =
                 token.case == Case::Upper || (token.case == Case::Capital && token.gap != Gap::SentenceEnd);
-            let own = [true, is_capital, token.case == Case::Lower];
+            let own = [true, is_capital, token.case == Case::Lower, is_alone];
             counts[token.term].iter_mut().zip(own).for_each(|(count, own)| *count += u32::from(own));
             totals[self.words[token.term]] += 1;
         }
@@ -172,10 +182,10 @@ impl<'a> Page<'a> {
         let saliences: FxHashMap<usize, f64> =
             alone.filter(|(run, _)| run.len() == 1).map(|(run, own)| (self.tokens[run.start].term, own)).collect();
         let candidate = |term: usize| {
-            let ([uses, capitals, lowers], word) = (counts[term], self.words[term]);
+            let ([uses, capitals, lowers, whole], word) = (counts[term], self.words[term]);
             let (share, salience) = (f64::from(uses) / f64::from(totals[word]), saliences.get(&term).copied());
             let is_marked = self.marked_words.contains(&word);
-            Candidate { uses, capitals, lowers, share, salience, is_marked, ..Candidate::of(&self.terms[term]) }
+            Candidate { uses, capitals, lowers, whole, share, salience, is_marked, ..Candidate::of(&self.terms[term]) }
         };
 
         let mut used: Vec<usize> = (0..self.terms.len()).filter(|&term| counts[term][0] > 0).collect();
@@ -201,7 +211,7 @@ impl<'a> Page<'a> {
         let score = |(id, phrase): (&'_ PhraseId, &Phrase)| {
             let scores =
                 self.tokens[phrase.first.clone()].iter().filter_map(|token| self.scores[self.words[token.term]]);
-            let uses = phrase.uses.div_ceil(self.parts as u32).max(phrase.uses.min(2));
+            let uses = phrase.uses.div_ceil(self.parts as u32).max(phrase.uses.min(2)).max(phrase.sections.most_uses);
             (boosted(yake::phrase_score(scores, uses), self.marked.contains(id)), phrase.first.clone(), *id)
         };
         let is_run = |(_, phrase): &(&PhraseId, &Phrase)| (2..=MAX_PHRASE_WORDS).contains(&phrase.first.len());
@@ -222,7 +232,7 @@ impl<'a> Page<'a> {
     }
 
     fn phrase(&self, id: &PhraseId) -> Candidate {
-        let Phrase { ref first, uses, capitals, whole, in_prose } = self.phrases[id];
+        let Phrase { ref first, uses, capitals, whole, in_prose, sections } = self.phrases[id];
         let parts = || self.tokens[first.clone()].iter().map(|token| &self.terms[token.term]);
         let [opening, closing] = [first.start, first.end - 1].map(|place| &self.terms[self.tokens[place].term]);
         Candidate {
@@ -238,6 +248,8 @@ impl<'a> Page<'a> {
             capitals,
             whole,
             in_prose,
+            sections: sections.using,
+            repeating_sections: sections.repeating,
             ..Candidate::default()
         }
     }

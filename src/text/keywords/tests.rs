@@ -59,6 +59,39 @@ fn phrases_are_noun_phrases_and_names_are_whole() {
 }
 
 #[test]
+fn a_title_and_its_holder_are_two_names() {
+    let text = "It was Treasury Secretary James Baker, Secretary of State George Shultz and the Secretary General.";
+    assert_eq!(
+        phrases(text, "en"),
+        ["george shultz", "james baker", "secretary general", "secretary of state", "treasury secretary"]
+    );
+}
+
+#[test]
+fn a_headlines_capitals_make_no_name() {
+    for headline in ["WEST GERMANY RAISES INTEREST RATES", "West Germany Raises Interest Rates"] {
+        let found = found(&format!("{headline}\n\nIt is in West Germany."), &[], "en", &WordRules::default());
+        assert_eq!(sorted(found, |own| own.first_key.is_some() && own.capitals > 0), ["west germany"]);
+    }
+}
+
+#[test]
+fn what_may_be_the_end_of_a_name_is_no_use_in_prose() {
+    let found = found("We ask the Securities and Exchange Commission in New York.", &[], "en", &WordRules::default());
+    assert_eq!(sorted(found, |own| own.first_key.is_some() && own.in_prose > 0), ["new york"]);
+}
+
+#[test]
+fn each_section_of_a_long_text_counts_for_its_phrases() {
+    let sections = |sentences: usize| {
+        let text = "It is on the coral reef again and again now. ".repeat(sentences);
+        let found = found(&text, &[], "en", &WordRules::default());
+        found.iter().find(|own| own.form == "coral reef").map(|own| (own.sections, own.repeating_sections))
+    };
+    assert_eq!([sections(1), sections(1_000), sections(2_000)], [Some((1, 0)), Some((1, 1)), Some((10, 10))]);
+}
+
+#[test]
 fn what_may_be_an_order_is_no_use_in_prose() {
     let found = found("Fix overflow in the planner. It has a fix version.", &[], "en", &WordRules::default());
     assert_eq!(sorted(found, |own| own.first_key.is_some() && own.in_prose > 0), ["fix version"]);

@@ -13,8 +13,12 @@ pub(super) struct Analysis {
 pub(super) enum Kind {
     /// The lemma is a word, even if the corpus has this form alone.
     Sure,
+    /// It is the form without a clitic, and a word if two forms lead to it.
+    Bare,
     /// It is a word if the corpus has it.
     Likely,
+    /// A dictionary has it as another word, so the corpus must use it often.
+    Guess,
     /// It only names a group of forms.
     Stem,
 }

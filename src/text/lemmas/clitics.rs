@@ -39,7 +39,7 @@ fn korean(form: &str) -> Vec<Analysis> {
             let singular = stem.strip_suffix('들').filter(|rest| rest.chars().count() > 1);
             found.push(reading(
                 singular.unwrap_or(stem),
-                if is_sure || singular.is_some() { Kind::Sure } else { Kind::Likely },
+                if is_sure || singular.is_some() { Kind::Sure } else { Kind::Bare },
             ));
         }
     }
@@ -53,5 +53,5 @@ fn hebrew(form: &str) -> Vec<Analysis> {
         let shorter = rests.iter().flat_map(|rest| choices.iter().filter_map(|prefix| rest.strip_prefix(prefix)));
         rests.extend(Vec::from_iter(shorter.filter(|rest| rest.chars().count() >= 3)));
     }
-    rests.into_iter().map(|rest| reading(rest, Kind::Likely)).collect()
+    rests.into_iter().map(|rest| reading(rest, Kind::Bare)).collect()
 }

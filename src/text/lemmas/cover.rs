@@ -91,15 +91,34 @@ fn without_nouns(entries: &[Entry], groups: &[Group], lemma: &str, members: &mut
 
 /// Each entry's lemma, if the dictionary has one.
 pub(super) fn by_dictionary(entries: &[Entry], analyses: Vec<Vec<Analysis>>) -> Vec<Option<String>> {
-    let (groups, mut labels) = (groups_of(analyses), vec![None; entries.len()]);
+    let (groups, mut labels) = (groups_of(analyses.clone()), vec![None; entries.len()]);
     let base_of = |analysis: &Analysis| find(entries, &solid(&analysis.lemma));
+    let uses = |entry: usize| entries[entry].total.uses;
     let merit = |analysis: &Analysis, members: &mut Vec<usize>| {
         without_nouns(entries, &groups, &analysis.lemma, members);
         let base = base_of(analysis).filter(|base| members.contains(base));
-        Some((weight(entries, members), base.is_some(), analysis.lemma.len()))
+        let is_other = |entry| base.is_some_and(|base| spread::are_different_words(&entries[base], &entries[entry]));
+        members.retain(|&entry| {
+            match analyses[entry].iter().filter(|own| own.lemma == analysis.lemma).map(|own| own.kind).min() {
+                Some(Kind::Sure) => true,
+                _ if Some(entry) == base => true,
+                Some(Kind::Guess) => base.is_some_and(|base| 5 * uses(base) >= uses(entry)) && !is_other(entry),
+                _ => !is_other(entry),
+            }
+        });
+        let base_uses = base.map_or(0, uses) / if analysis.kind == Kind::Guess { 15 } else { 1 };
+        Some((weight(entries, members), base_uses, analysis.kind != Kind::Guess, analysis.lemma.len()))
+    };
+    let is_taken_by_noun = |base: usize, labels: &[Option<String>]| {
+        let Entry { total, .. } = &entries[base];
+        total.capitals > total.lowers && labels[base].as_ref().is_some_and(|label| *label != total.form)
     };
     greedily(&groups, vec![false; entries.len()], merit, |analysis, members| {
         let label = match base_of(analysis) {
+            // A spelling leads to one node. If `Gründen` is a plural, the verb needs another name.
+            Some(base) if is_taken_by_noun(base, &labels) => {
+                entries[members.iter().copied().max_by_key(|&entry| uses(entry)).unwrap_or(base)].total.form.clone()
+            }
             Some(base) => entries[base].total.form.clone(),
             None => with_hyphens(&analysis.lemma, &entries[members[0]].total.form),
         };
@@ -135,6 +154,7 @@ pub(super) fn by_corpus(entries: &[Entry], analyses: Vec<Vec<Analysis>>, labels:
                 Some(base) => labels[base].clone().unwrap_or_else(|| entries[base].total.form.clone()),
                 None => with_hyphens(&analysis.lemma, &entries[members[0]].total.form),
             },
+            None if analysis.kind == Kind::Bare && find(entries, &analysis.lemma).is_none() => analysis.lemma.clone(),
             None => endings.likeliest_base(members.iter().map(|&entry| &entries[entry])).to_owned(),
         };
         members.iter().for_each(|&entry| labels[entry] = Some(label.clone()));

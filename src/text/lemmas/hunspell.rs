@@ -1,6 +1,6 @@
 //! Reads a Hunspell dictionary, and takes its affixes off a form.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::text::spelling::{fold, solid};
 
@@ -16,13 +16,15 @@ pub(super) struct Headword {
     /// In lower case.
     pub(super) lemma: String,
     pub(super) has_capital: bool,
+    /// How many sets of endings it takes.
+    pub(super) paradigms: usize,
     flags: Vec<Flag>,
 }
 
 impl Headword {
     /// A dictionary lists an irregular form by itself, with no affixes.
     pub(super) fn is_bare(&self) -> bool {
-        self.flags.is_empty()
+        self.paradigms == 0
     }
 }
 
@@ -96,6 +98,7 @@ impl Hunspell {
                 _ => {}
             }
         }
+        let inflecting = FxHashSet::from_iter(parsed.suffixes.values().flatten().map(|own| own.flag));
         for line in words.lines().filter(|line| line.starts_with(char::is_alphabetic)) {
             let mut fields = line.split_whitespace();
             let (word, flags) = fields.next().map_or(("", ""), |first| first.split_once('/').unwrap_or((first, "")));
@@ -108,6 +111,7 @@ impl Hunspell {
                 parsed.words.entry(key).or_default().push(Headword {
                     lemma: lemma.unwrap_or(lower),
                     has_capital,
+                    paradigms: flags.iter().filter(|flag| inflecting.contains(flag)).count(),
                     flags,
                 });
             }
@@ -200,7 +204,7 @@ fn is_inflection(suffix: &str, language: &str) -> bool {
     let has_any = |parts: &[&str]| parts.iter().any(|part| suffix.contains(part));
     match language {
         "en" => matches!(suffix, "s" | "es" | "ies" | "d" | "ed" | "ied" | "ing"),
-        "de" => !has_any(&["in", "ung", "bar"]),
+        "de" => !has_any(&["in", "ung", "bar", "lich", "sschen"]) && !suffix.starts_with("chen"),
         "es" | "pt" | "it" | "ca" => {
             !has_any(&["mente", "miento", "ción", "cion", "ção", "ções", "ble", "dor", "idad", "ismo", "ista"])
         }

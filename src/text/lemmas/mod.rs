@@ -10,6 +10,7 @@ mod dictionary;
 mod endings;
 mod hunspell;
 mod paradigms;
+mod readings;
 mod spread;
 mod user_words;
 
@@ -24,7 +25,7 @@ pub(crate) use user_words::Ruling;
 use super::inflection::{WITH_SURE_RULES, has_stemmer, has_sure_rules, is_inflected};
 use super::spelling::solid;
 use super::word_rules::WordRules;
-use analysis::Analysis;
+use analysis::{Analysis, Kind};
 use paradigms::Paradigms;
 use user_words::UserWords;
 
@@ -38,6 +39,16 @@ pub(crate) fn settled_languages() -> impl Iterator<Item = &'static str> {
 
 pub(crate) fn gains_from_a_dictionary(language: &str) -> bool {
     settled_languages().all(|own| own != language)
+}
+
+/// Those that a form has whatever the corpus says, for looking up a form that the corpus lacks.
+pub(super) fn sure_lemmas(form: &str, language: &str) -> Vec<String> {
+    let analyses = match (Paradigms::of(language), clitics::of(language)) {
+        (Some(paradigms), _) => paradigms.analyses_of(&solid(form), None),
+        (_, Some(analyses_of)) => analyses_of(form),
+        _ => Vec::new(),
+    };
+    analyses.into_iter().filter(|own| own.kind <= Kind::Bare).map(|own| own.lemma).collect()
 }
 
 /// A spelling with its uses in the corpus.

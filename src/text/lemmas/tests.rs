@@ -62,6 +62,7 @@ fn nothing_is_folded_into_a_kept_word() {
 fn clitics_come_off_where_the_corpus_shows_them() {
     assert_eq!(labels("ko", "학교는 학교를 고양이 고양이를 마을", None), "학교 학교 고양이 고양이 마을");
     assert_eq!(labels("he", "נמל בנמל ומהנמל מלח", None), "נמל נמל נמל מלח");
+    assert_eq!([labels("ko", "바다는 바다가", None), labels("he", "בספר הספר", None)], ["바다 바다", "ספר ספר"]);
 }
 
 #[test]
@@ -80,6 +81,26 @@ fn hunspells_affixes_lead_to_lemmas_and_make_no_other_words() {
         labels("de", "Tische Säume Malerin unklares Küchentische Glas-Tische", Some(&dictionary)),
         "tisch saum malerin unklar küchentisch glas-tisch"
     );
+}
+
+#[test]
+fn how_hunspell_packs_its_words_is_no_grammar() {
+    let affixes = "SFX N Y 1\nSFX N 0 n .\nSFX E Y 1\nSFX E 0 e .\nSFX P Y 1\nSFX P 0 en .\nSFX S Y 1\nSFX S 0 s .\n\
+        SFX M Y 1\nSFX M 0 chen .\nSFX I Y 1\nSFX I en t en\nSFX X Y 1\nSFX X en st en\nSFX Y Y 1\nSFX Y en te en\n\
+        SFX D Y 1\nSFX D 0 d en\nPFX m Y 1\nPFX m 0 - .";
+    let words = "Stadt/m Städte/N Berg/S Berge/m Schule/m Schulen/S Katz/EP Weste/N Westen/S Teil/EMS Mai/N ob/P oben \
+        hören/DIXY gehören/DIXY";
+    let dictionary = Dictionary::of_hunspell(&words.replace(' ', "\n"), affixes, "de");
+    for (forms, lemmas) in [
+        ("Städten Berg Berge", "stadt berg berg"),
+        ("Schule Schulen", "schule schule"),
+        ("Westen Teil Teilchen oben gehören hört", "westen teil teilchen oben gehören hören"),
+    ] {
+        assert_eq!(labels("de", forms, Some(&dictionary)), lemmas);
+    }
+    let common = [("Mai", 0..20), ("Main", 20..40), ("Katze", 0..20), ("Katzen", 0..20)];
+    let common = common.map(|(word, pages)| form(word, "de", pages));
+    assert_eq!(labels_of("de", &common, Some(&dictionary), &[]), "mai main katze katze");
 }
 
 #[test]

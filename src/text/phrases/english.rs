@@ -16,6 +16,10 @@ enum Class {
     NounOrVerb,
     Verb,
     Adjective,
+    /// A name may come next: `President`.
+    Title,
+    /// It may end a title: `Secretary General`.
+    EndOfTitle,
     /// It qualifies any noun, as `different` does.
     Vague,
     Adverb,
@@ -24,6 +28,7 @@ enum Class {
     BeforeVerb,
     /// A participle may come next: `is`, `have`.
     Auxiliary,
+    Of,
     Other,
 }
 
@@ -46,12 +51,15 @@ static CLASSES: LazyLock<FxHashMap<&str, Class>> = LazyLock::new(|| {
         (include_str!("../../../data/word-classes/en-adjectives.txt"), Class::Adjective),
         (include_str!("../../../data/word-classes/en-nouns-or-verbs.txt"), Class::NounOrVerb),
         (include_str!("../../../data/word-classes/en-vague.txt"), Class::Vague),
+        (include_str!("../../../data/word-classes/en-titles.txt"), Class::Title),
         ("a an the this these those its their his her our your my each every any some no it them", Class::Determiner),
         (
             "to can cannot could may might must shall should will would do does did not also we you they i he she who which that",
             Class::BeforeVerb,
         ),
         ("be is are was were been being has have had", Class::Auxiliary),
+        ("of", Class::Of),
+        ("general designate", Class::EndOfTitle),
     ];
     lists.into_iter().flat_map(|(list, class)| data_words(list).map(move |word| (word, class))).collect()
 });
@@ -64,7 +72,8 @@ impl Tag {
     pub(super) fn of(term: &Term) -> Self {
         let (form, listed) = (term.form.as_str(), CLASSES.get(term.form.as_str()).copied());
         if term.role != Role::Content || term.chosen.is_some() {
-            let is_grammar = |class: &Class| matches!(class, Class::Determiner | Class::BeforeVerb | Class::Auxiliary);
+            let is_grammar =
+                |class: &Class| matches!(class, Class::Determiner | Class::BeforeVerb | Class::Auxiliary | Class::Of);
             return Self(listed.filter(is_grammar).unwrap_or(Class::Other), Ending::None);
         }
         // The key may be unfolded.
@@ -109,6 +118,15 @@ pub(super) fn noun_phrases(clause: &[Token], tags: &[Tag], mut visit: impl FnMut
         }
         token => token.case != Case::Lower,
     };
+    // `President Reagan`, and `Secretary of State George Shultz`.
+    let begins_a_holder = |place: usize| {
+        let is_title = |back: usize| place >= back && tag(place - back).0 == Class::Title && has_capital(place - back);
+        let is_of_an_office = || is_title(3) && tag(place - 2).0 == Class::Of && has_capital(place - 1);
+        let is_full_name = || has_capital(place + 1) && !has_capital(place + 2);
+        has_capital(place)
+            && !matches!(tag(place).0, Class::Title | Class::EndOfTitle)
+            && (is_title(1) || (is_of_an_office() && is_full_name()))
+    };
     let mut close = |mut phrase: Range<usize>| {
         let is_modifier =
             |place| matches!(tag(place), Tag(Class::Adjective, _) | Tag(_, Ending::Ed)) && !is_name(place);
@@ -126,9 +144,10 @@ pub(super) fn noun_phrases(clause: &[Token], tags: &[Tag], mut visit: impl FnMut
         let (is_inside, has_object) = (start < place, next == Class::Determiner);
         let is_after_noun = is_inside && before != Class::Adjective;
         let is_after_plural = is_inside && ending_before == Ending::S && !is_name(place - 1);
-        let goes_on = matches!(next, Class::Noun | Class::NounOrVerb | Class::Adjective | Class::Vague);
+        let is_noun = matches!(next, Class::Noun | Class::Title | Class::EndOfTitle | Class::NounOrVerb);
+        let goes_on = is_noun || matches!(next, Class::Adjective | Class::Vague);
         let is_outside = match (class, ending) {
-            (Class::Determiner | Class::BeforeVerb | Class::Auxiliary | Class::Other, _) => true,
+            (Class::Determiner | Class::BeforeVerb | Class::Auxiliary | Class::Of | Class::Other, _) => true,
             _ if is_name(place) => false,
             (Class::Vague | Class::Adverb, _) => true,
             (_, Ending::Ed) => is_after_noun || matches!(before, Class::Auxiliary | Class::BeforeVerb) || !goes_on,
@@ -148,7 +167,7 @@ pub(super) fn noun_phrases(clause: &[Token], tags: &[Tag], mut visit: impl FnMut
             (_, Ending::None) => has_object && (before == Class::BeforeVerb || place == 0),
             _ => false,
         };
-        if is_outside || is_after_plural {
+        if is_outside || is_after_plural || begins_a_holder(place) {
             close(start..place);
             start = place + usize::from(is_outside);
         }

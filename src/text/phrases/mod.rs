@@ -1,10 +1,13 @@
 //! A page's noun phrases, and the runs of words in them that may be terms. Whether they are is decided over the corpus.
 
 mod english;
+mod headlines;
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+
+pub(super) use headlines::in_sentence_case;
 
 use super::script::is_unspaced;
 use super::term::{Case, Role, Term, Token};
@@ -15,6 +18,8 @@ pub(super) const MAX_PHRASE_WORDS: usize = 4;
 /// A longer noun phrase is a list that lacks its commas.
 const MAX_KEYPHRASE_WORDS: usize = 5;
 const SENTENCE_WORDS: usize = 5;
+/// A text as long as a book counts as pages of this many words, so that it can show its terms by itself.
+const SECTION_TOKENS: usize = 2_000;
 
 /// The number of each word, and then `usize::MAX`.
 pub(super) type PhraseId = [usize; MAX_KEYPHRASE_WORDS];
@@ -31,6 +36,27 @@ pub(super) struct Phrase {
     pub(super) whole: u32,
     /// Its uses in sentences, and not in a heading, a table's cell, a declaration or an order.
     pub(super) in_prose: u32,
+    pub(super) sections: Sections,
+}
+
+/// How a phrase's uses are spread over the sections of a text.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sections {
+    pub(super) using: u32,
+    /// Those that use it more than once.
+    pub(super) repeating: u32,
+    pub(super) most_uses: u32,
+    /// The last one, and its uses.
+    last: (usize, u32),
+}
+
+impl Sections {
+    fn add_use(&mut self, section: usize) {
+        let uses = if self.last.0 == section { self.last.1 + 1 } else { 1 };
+        self.using += u32::from(uses == 1);
+        self.repeating += u32::from(uses == 2);
+        (self.most_uses, self.last) = (self.most_uses.max(uses), (section, uses));
+    }
 }
 
 pub(super) struct Finder<'a> {
@@ -57,7 +83,8 @@ impl<'a> Finder<'a> {
         self.terms[token.term].role == Role::Content && self.terms[token.term].chosen.is_none()
     }
 
-    pub(super) fn find(&self, tokens: &[Token]) -> FxHashMap<PhraseId, Phrase> {
+    /// Only a text that `is_long` has more than one section.
+    pub(super) fn find(&self, tokens: &[Token], is_long: bool) -> FxHashMap<PhraseId, Phrase> {
         let mut found = FxHashMap::<PhraseId, Phrase>::default();
         let is_name = |token: &Token| self.is_content(token) && token.case != Case::Lower;
         let is_prose = self.prose(tokens);
@@ -69,7 +96,9 @@ impl<'a> Finder<'a> {
                 let may_be_order = words[0].gap == Gap::SentenceEnd
                     && words.get(1).is_some_and(|next| next.case == Case::Lower)
                     && self.tags[words[0].term].may_be_bare_verb();
-                phrase.in_prose += u32::from(is_prose[run.start] && !may_be_order);
+                let may_be_cut = is_name(&words[0]) && self.may_go_on_a_name(&tokens[..=run.start]);
+                phrase.in_prose += u32::from(is_prose[run.start] && !may_be_order && !may_be_cut);
+                phrase.sections.add_use(if is_long { run.start / SECTION_TOKENS } else { 0 });
                 let is_lone_opening = words.len() == 1 && words[0].gap == Gap::SentenceEnd;
                 phrase.uses += 1;
                 phrase.whole += u32::from(is_whole);
@@ -99,6 +128,14 @@ impl<'a> Finder<'a> {
         let chosen = tokens.iter().enumerate().filter(|(_, token)| self.terms[token.term].chosen.is_some());
         chosen.for_each(|(place, _)| add(place..place + 1, true));
         found
+    }
+
+    /// Whether the last token stands as `Exchange` does in `Securities and Exchange Commission`.
+    fn may_go_on_a_name(&self, tokens: &[Token]) -> bool {
+        let [.., head, link, next] = tokens else { return false };
+        let is_link = matches!(self.terms[link.term].form.as_str(), "and" | "of");
+        let has_capital = head.case != Case::Lower && head.gap != Gap::SentenceEnd;
+        is_link && has_capital && link.gap == Gap::Space && next.gap == Gap::Space
     }
 
     /// For each token, whether its sentence is long or has a function word.

@@ -42,7 +42,7 @@ pub(super) fn for_each_word(text: &str, languages: Languages, mut visit: impl Fn
             }
             continue;
         }
-        let start = start - words::leading_dot(&text[marks..start], &text[start..], marks == 0);
+        let start = start - words::leading_marks(&text[marks..], start - marks, marks == 0);
         let between = &text[marks..start];
         let gap = gap_of(previous, between).max(std::mem::replace(&mut carried, Gap::Space));
         if text[start..].starts_with(is_unspaced) {

@@ -34,6 +34,23 @@ fn abbreviations_keep_their_dots_and_ampersands() {
 }
 
 #[test]
+fn other_languages_mark_their_abbreviations_otherwise() {
+    assert_eq!(
+        marked_in("Los EE. UU. y los RR.HH. del siglo XX. Luego", "es"),
+        "|Los EE. UU. y los RR.HH. del siglo XX|Luego"
+    );
+    assert_eq!(marked_in("צה״ל מנכ\"לים ה\"מדינה\"", "he"), "|צה\"ל מנכ\"לים ה,מדינה");
+}
+
+#[test]
+fn only_names_in_lower_case_keep_two_underscores_at_each_end() {
+    assert_eq!(
+        marked("Call a.__init_subclass__() or __Note__ __this one__"),
+        "|Call a,__init_subclass__,or,Note,this one"
+    );
+}
+
+#[test]
 fn names_keep_their_dots_and_a_missing_space_joins_nothing() {
     let text =
         "Node.js (.NET) or ASP.NET read pg_hba.conf and .pgpass in a batch.Then socket.bind(80) ends.so .it...is";

@@ -24,12 +24,17 @@ pub(super) fn is_title(word: &str) -> bool {
 
 /// Of the word with which the text starts.
 pub(super) fn length(text: &str) -> usize {
+    if let Some(length) = dunder_length(text) {
+        return length;
+    }
     let dot = usize::from(text.starts_with('.'));
     let mut end = dot + plain_length(&text[dot..]);
+    end += hebrew_acronym_length(&text[..end], &text[end..]).unwrap_or(0);
     if !matches!(text.as_bytes().get(end), Some(b'.' | b'&' | b'+' | b'#' | b' ')) {
         return end;
     }
-    if let Some(length) = initials_length(text, end).or_else(|| ampersand_length(text, end)) {
+    let initials = initials_length(text, end).or_else(|| doubled_initials_length(text));
+    if let Some(length) = initials.or_else(|| ampersand_length(text, end)) {
         return length;
     }
     while let Some(length) = extension_length(&text[..end], &text[end..]) {
@@ -79,6 +84,29 @@ fn initials_length(text: &str, first: usize) -> Option<usize> {
     (end > first && is_clear).then_some(length + possessive)
 }
 
+/// Spanish doubles the initials of a plural: `EE. UU.` and `RR.HH.`
+fn doubled_initials_length(text: &str) -> Option<usize> {
+    let is_doubled = |part: &[u8]| matches!(part, [a @ b'A'..=b'Z', b, b'.', ..] if a == b);
+    let second = if text.as_bytes().get(3) == Some(&b' ') { 4 } else { 3 };
+    (is_doubled(text.as_bytes()) && is_doubled(&text.as_bytes()[second..])).then_some(second + 3)
+}
+
+/// Of a quotation mark and the last letter, which may be a plural's ending.
+fn hebrew_acronym_length(head: &str, after: &str) -> Option<usize> {
+    let is_hebrew = |c: char| ('א'..='ת').contains(&c);
+    let rest = after.strip_prefix('"').filter(|_| head.ends_with(is_hebrew))?;
+    let tail = rest.split(|c| !is_hebrew(c)).next()?;
+    (tail.strip_suffix("ים").unwrap_or(tail).chars().count() == 1).then_some(1 + tail.len())
+}
+
+/// Python's `__init__`.
+fn dunder_length(text: &str) -> Option<usize> {
+    let rest = text.strip_prefix("__")?;
+    let name = &rest[..plain_length(rest)];
+    let is_name = !name.is_empty() && name.bytes().all(|c| c.is_ascii_lowercase() || c == b'_');
+    (is_name && rest[name.len()..].starts_with("__")).then_some(name.len() + 4)
+}
+
 /// `R&D`, `AT&T`, `S&Ls` and `R & D`.
 fn ampersand_length(text: &str, first: usize) -> Option<usize> {
     let (head, after) = text.split_at(first);
@@ -104,8 +132,12 @@ fn extension_length(name: &str, after: &str) -> Option<usize> {
     (is_name && (is_evenly_cased || matches!(letters, "Net" | "Js")) && is_known()).then(|| 1 + plain_length(rest))
 }
 
-/// 1 if the last of the marks before a word is a dot that belongs to it, as in `.NET` and `.htaccess`.
-pub(super) fn leading_dot(marks: &str, text: &str, is_first: bool) -> usize {
+/// How many of the marks before a word belong to it, as in `.NET`, `.htaccess` and `__init__`. The word is at `start`.
+pub(super) fn leading_marks(text: &str, start: usize, is_first: bool) -> usize {
+    if text[..start].ends_with("__") && dunder_length(&text[start - 2..]).is_some() {
+        return 2;
+    }
+    let (marks, text) = text.split_at(start);
     let Some(before) = marks.strip_suffix('.') else { return 0 };
     let is_apart = before.ends_with([' ', '\n', '(', '"', '“', '/']) || (before.is_empty() && is_first);
     let word = &text[..text.find(|c| !is_letter(c)).unwrap_or(text.len())];
