@@ -6,7 +6,7 @@ DRAWING ?= graph.html
 FOLDER = $(or $(STORE),$(WORDLOOM_STORE),store)
 IS_DEMO = $(if $(JOB),,$(wildcard $(FOLDER)/.demo))
 PROFILE ?= $(if $(IS_DEMO),dev,release)
-# The quick build leaves out the models and the cluster, unless the target needs them or FEATURES=all asks for them.
+# The quick build leaves out the models, the cluster and PDF, unless the target needs them or FEATURES=all asks for them.
 FEATURES ?= $(if $(filter-out dev,$(PROFILE))$(JOB)$(CLUSTER)$(findstring --cluster,$(ARGS)),all,none)
 BUILD = --locked --profile $(PROFILE) $(if $(filter none,$(FEATURES)),--no-default-features)
 

@@ -9,6 +9,7 @@ from eval import (
     articles,
     bbc,
     change,
+    documents,
     duplicates,
     formats,
     keyphrases,
@@ -19,6 +20,7 @@ from eval import (
     templates,
     terms,
     topics,
+    web_pages,
     wikispeedia,
 )
 from eval.wordloom import Wordloom
@@ -31,6 +33,8 @@ MEASURES = {
     "lemmas": lemmas.FILES,
     "change": change.FILES,
     "articles": articles.FILES,
+    "web_pages": web_pages.FILES,
+    "documents": documents.FILES,
     "stories": stories.FILES,
     "duplicates": duplicates.FILES,
     "templates": templates.FILES,

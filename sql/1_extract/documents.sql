@@ -11,5 +11,5 @@ SELECT
     url, host, parsed_pages.fetch_time, coalesce(published, feed_date) AS published, title, language,
     without_paragraphs(edited_text(text, blocks, spares, edits), repeated) AS text,
     without_blocks(edited_blocks(blocks, spares, edits), repeated) AS blocks,
-    duplicate_of
+    duplicate_of, fields
 FROM kept JOIN parsed_pages ON parsed_pages.fetch_id = kept.fetch_id

@@ -4,11 +4,24 @@ WITH readable AS (
     SELECT url, published, canonical_key, coalesce(text_digest, url) AS content FROM latest_fetches WHERE problem IS NULL
 ),
 
-hops AS (
-    SELECT page.url AS source, canonical.url AS target
+claims AS (
+    SELECT
+        page.url AS source, canonical.url AS target, page.content,
+        regexp_replace(canonical.url, '(index\.\w+)?(\?.*)?$', '') AS folder, split_part(page.url, '?', 1) AS path
     FROM readable page
     JOIN link_targets ON link_targets.key = page.canonical_key
     JOIN readable canonical ON canonical.url = link_targets.url
+),
+-- A theme may give every page the home page as its canonical, or the first page of its folder.
+misused AS (
+    SELECT target
+    FROM claims
+    WHERE starts_with(path, folder) AND path NOT IN (folder, split_part(target, '?', 1))
+    GROUP BY target, folder
+    HAVING count(DISTINCT content) >= CASE WHEN folder ~ '^\w+://[^/]*/$' THEN 2 ELSE 3 END
+),
+hops AS (
+    SELECT source, claims.target FROM misused RIGHT ANTI JOIN claims ON claims.target = misused.target
 ),
 -- A canonical may name another. Two pages that name each other each end at themselves.
 ends AS (

@@ -1,9 +1,10 @@
--- One row is a URL, with the fetch that counts: the newest, but a whole page before a later one that was cut.
+-- One row is a URL, with the fetch that counts: the newest, but a whole page before a later one that was cut,
+-- or that was a placeholder such as a sign-in form.
 -- Fetches after $as_of, in microseconds, do not count.
 WITH marked AS (
     SELECT
         url, key, fetch_id, fetch_time, complete, problem, redirect_to, redirect_key, canonical_key, published,
-        text_digest, signature, has_links, coalesce(problem IN ('redirects', 'not found'), false) AS is_gone
+        text_digest, signature, has_links, coalesce(problem = 'not found' OR (problem = 'redirects' AND complete), false) AS is_gone
     FROM parsed_pages
     WHERE CAST(fetch_time AS BIGINT) <= $as_of
 ),

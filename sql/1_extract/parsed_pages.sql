@@ -11,7 +11,9 @@ WITH parsed AS (
 )
 
 SELECT
-    url, key, host, fetch_id, fetch_time, complete, redirect_to,
+    url, key, host, fetch_id, fetch_time, redirect_to,
+    -- A sign-in form or the like is not the page, so an earlier fetch counts before it.
+    complete AND NOT page['is_placeholder'] AS complete,
     url_key(redirect_to) AS redirect_key,
     CASE
         WHEN redirect_to IS NOT NULL THEN 'redirects'
@@ -20,7 +22,7 @@ SELECT
     END AS problem,
     page['title'] AS title,
     page['language'] AS language,
-    CASE WHEN page['published'] <= fetch_time THEN page['published'] END AS published,
+    {{ not_after(page['published'], fetch_time) }} AS published,
     page['author'] AS author,
     page['picture'] AS picture,
     CASE WHEN redirect_to IS NULL AND status < 300 THEN page['genre'] END AS genre,
@@ -44,5 +46,6 @@ SELECT
     page['links'] AS links,
     cardinality(page['links']) > 0 AS has_links,
     page['given_keywords'] AS given_keywords,
+    page['fields'] AS fields,
     $file AS file
 FROM parsed

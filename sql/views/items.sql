@@ -1,4 +1,4 @@
--- One row is an item of a feed, as the feed first had it. A date after that is none.
+-- One row is an item of a feed, as the feed first had it.
 WITH parsed AS (
     SELECT
         url, host, fetch_time, headers, read_page(url, headers, body) AS page,
@@ -11,7 +11,6 @@ SELECT
     url, host, header(headers, 'source') AS source_url, header(headers, 'feed') AS feed, header(headers, 'id') AS id,
     header(headers, 'has-page') IS NOT NULL AS has_page, fetch_time AS first_seen,
     page['title'] AS title, page['author'] AS author,
-    CASE WHEN published <= fetch_time THEN published END AS published,
-    CASE WHEN updated <= fetch_time THEN updated END AS updated,
+    {{ not_after(published, fetch_time) }} AS published, {{ not_after(updated, fetch_time) }} AS updated,
     page['picture'] AS picture, page['language'] AS language, page['text'] AS text
 FROM parsed

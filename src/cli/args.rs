@@ -51,7 +51,7 @@ pub(super) enum Command {
         #[command(flatten)]
         options: Box<CrawlOptions>,
     },
-    /// Add WARC, WET, HTML, text or JSON Lines files to `pages`
+    /// Add pages, documents, tables or web archives to `pages`
     Import {
         /// Files, folders, lists of archives, or s3:// and https:// addresses
         #[arg(value_name = "PATH", required = true)]
@@ -254,6 +254,12 @@ pub(super) enum Command {
         #[command(flatten)]
         view: View,
     },
+    /// What wordloom runs to read one PDF or the like, from standard input
+    #[command(name = crate::parse::office::COMMAND, hide = true)]
+    ConvertDocument,
+    /// For `eval/train_main_text.py`: the features of each block of the pages on standard input
+    #[command(hide = true)]
+    BlockFeatures,
 }
 
 #[derive(Subcommand)]

@@ -30,6 +30,8 @@ pub(super) async fn execute(command: Command, mut job: JobFile, setup: &Setup) -
             let show = |rows: &_| format.map_or(Ok(()), |format| Output::standard(Some(format)).print(rows));
             crawl::run(location, &settings, &show).await.map(drop)
         }
+        Command::ConvertDocument => crate::parse::office::convert_standard_input(),
+        Command::BlockFeatures => crate::parse::page::print_block_features(),
         Command::Import { paths, options } => {
             import::run(location, &paths, &options.over(job.import, job.s3)?, resources).await
         }

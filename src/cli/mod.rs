@@ -49,7 +49,7 @@ fn run_listed(arguments: Vec<OsString>) -> ExitCode {
     };
     logging::start(cli.verbose);
     // Handing a usual page from thread to thread costs a quarter as much as fetching and storing it.
-    let mut builder = if matches!(cli.command, Command::Crawl { .. }) {
+    let mut builder = if matches!(cli.command, Command::Crawl { .. } | Command::ConvertDocument) {
         Builder::new_current_thread()
     } else {
         Builder::new_multi_thread()

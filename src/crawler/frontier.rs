@@ -13,7 +13,7 @@ use super::scope::{Scope, Verdict, Visit};
 use super::traps::Traps;
 use crate::base::report::Tally;
 use crate::web::fetch::{Fetch, Kind};
-use crate::web::{MAX_REDIRECTS, Validators, url_hash};
+use crate::web::{MAX_REDIRECTS, Validators, sitemap, url_hash};
 
 /// The protocol allows no index of indexes, and sites have them all the same.
 const MAX_SITEMAP_NESTING: u32 = 4;
@@ -121,6 +121,12 @@ impl Frontier {
                 }
                 (Kind::SitemapIndex, _) => self.offer(link, depth + 1, true),
                 (Kind::Sitemap, _) => self.offer(link, 1, false),
+                (Kind::Page, _)
+                    if depth == 0 && link.ends_with(sitemap::USUAL_PATH) && self.scope.reads_sitemaps_of(&url) =>
+                {
+                    self.offer(link, sitemap::GUESSED_DEPTH, true)
+                }
+                (Kind::Page, _) if depth == 0 && link.ends_with(sitemap::USUAL_PATH) => {}
                 (_, Some(trap)) => self.put_off(link, trap),
                 (_, None) => self.offer(link, depth.saturating_add(1), false),
             }

@@ -10,6 +10,7 @@ mod planner;
 mod polite_client;
 mod politeness;
 mod queue;
+mod render;
 mod resume;
 mod scope;
 mod secrets;

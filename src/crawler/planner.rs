@@ -20,7 +20,7 @@ use crate::web::robots::Rules;
 use crate::web::{PRODUCT_TOKEN, Validators, domain_of, server_name, url_hash};
 
 /// RFC 9309's limits for robots.txt.
-const MAX_ROBOTS_REDIRECTS: u8 = 5;
+pub(super) const MAX_ROBOTS_REDIRECTS: u8 = 5;
 const ROBOTS_LIFETIME: Duration = Duration::from_secs(24 * 3_600);
 const LONG_PAUSE: &str = "the host asked for a long pause";
 

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use regex::Regex;
 use url::Url;
 
-use super::seeds::is_loopback;
 use crate::base::shard::Shard;
 use crate::crawler::settings::{CrawlSettings, ScopeKind};
-use crate::web::{self, domain_of, host_name, is_http};
+use crate::parse::office;
+use crate::web::{self, domain_of, host_name, is_http, is_loopback};
 
 #[derive(Clone, Debug)]
 pub(super) struct Visit {
@@ -97,12 +97,16 @@ impl Scope {
             () if url.as_str().len() > MAX_URL_BYTES => "URL too long",
             () if matches(&self.exclude) => "matches --exclude",
             () if is_link && !self.include.is_empty() && !matches(&self.include) => "matches no --include",
-            () if is_link && self.wants_pages && extension.is_some_and(|end| NEVER_PAGES.contains(&end.as_str())) => {
+            () if is_link && self.wants_pages && extension.is_some_and(|end| is_never_a_page(&end)) => {
                 "not HTML, by its extension"
             }
             () => return Verdict::Fetch,
         })
     }
+}
+
+fn is_never_a_page(extension: &str) -> bool {
+    NEVER_PAGES.contains(&extension) && office::media_type_of(extension).is_none()
 }
 
 fn home(kind: ScopeKind, url: &Url) -> String {

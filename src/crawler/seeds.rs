@@ -1,14 +1,14 @@
 //! Seeds from the command line, the job file and a list.
 
 use anyhow::Result;
-use url::{Host, Url};
+use url::Url;
 
 use crate::base::display::shorten;
 use crate::base::error::wrong_call;
 use crate::base::report;
 use crate::crawler::settings::CrawlSettings;
-use crate::parse::user_file;
-use crate::web::is_http;
+use crate::parse::{table, user_file};
+use crate::web::{is_http, is_loopback};
 
 const COLUMN_NAMES: [&str; 17] = [
     "url", "urls", "seed", "seeds", "feed", "feeds", "rss", "link", "links", "address", "website", "site", "sites",
@@ -110,10 +110,7 @@ fn header_in(line: &str) -> Option<(char, usize)> {
 }
 
 fn cells(line: &str, separator: char) -> Vec<String> {
-    let mut format = csv::ReaderBuilder::new();
-    let mut reader =
-        format.delimiter(separator as u8).has_headers(false).trim(csv::Trim::All).from_reader(line.as_bytes());
-    reader.records().flatten().next().map(|cells| cells.iter().map(str::to_owned).collect()).unwrap_or_default()
+    table::split(line, separator as u8).next().map(|own| own.cells).unwrap_or_default()
 }
 
 /// One URL; or several; or one beside other cells, such as a rank or a name.
@@ -144,15 +141,6 @@ fn seeds_in(line: &str) -> Result<Vec<Url>, String> {
             Err("this has several URLs among other cells; give the file a header with a `url` column".to_owned())
         }
         _ => whole.map(|seed| vec![seed]),
-    }
-}
-
-pub(crate) fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
     }
 }
 

@@ -27,6 +27,8 @@ pub(crate) struct CrawlSettings {
     pub(crate) images: Option<ImageLimits>,
     /// Set for that second part.
     pub(crate) fetches_images: bool,
+    pub(crate) rendering: Option<Rendering>,
+    pub(crate) chromium: Option<PathBuf>,
     pub(crate) shard: Shard,
     pub(crate) delay: Duration,
     pub(crate) per_domain: u32,
@@ -35,6 +37,8 @@ pub(crate) struct CrawlSettings {
     pub(crate) max_pages_per_host: u64,
     pub(crate) max_depth: u32,
     pub(crate) max_body: usize,
+    /// The same for a PDF or the like, of which a part is of no use.
+    pub(crate) max_document: usize,
     pub(crate) max_time: Option<Duration>,
     pub(crate) timeout: Duration,
     pub(crate) retries: u8,
@@ -63,6 +67,15 @@ pub(crate) enum ScopeKind {
     Web,
 }
 
+/// Which pages get their scripts run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Rendering {
+    /// Those that are empty without them.
+    Auto,
+    Always,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct HostHeader {
     pub(crate) host: String,
@@ -88,6 +101,8 @@ impl CrawlSettings {
             refresh_after: None,
             images: None,
             fetches_images: false,
+            rendering: None,
+            chromium: None,
             shard: Shard::WHOLE,
             delay: Duration::ZERO,
             per_domain: 1,
@@ -96,6 +111,7 @@ impl CrawlSettings {
             max_pages_per_host: u64::MAX,
             max_depth: 100,
             max_body: 1 << 20,
+            max_document: 1 << 20,
             max_time: None,
             timeout: Duration::MAX,
             retries: 0,

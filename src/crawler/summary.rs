@@ -9,9 +9,10 @@ use super::planner::Leftovers;
 use crate::base::report::{self, Tally, count};
 use crate::base::shard::Shard;
 use crate::crawler::settings::CrawlSettings;
-use crate::parse::page::Shortcoming;
+use crate::parse::page::{NEEDS_SCRIPTS, Shortcoming};
 use crate::store::{Store, layout};
 use crate::web::fetch::{Fetch, Kind};
+use crate::web::sitemap;
 
 /// Is given the summary as rows, even if the crawl then fails.
 pub(crate) type ShowRows<'a> = &'a dyn Fn(&RecordBatch) -> Result<()>;
@@ -51,6 +52,10 @@ impl Summary {
         self.fetches += u64::from(row.kind == Kind::Page);
         match row.kind {
             Kind::Robots => {}
+            Kind::Sitemap
+                if row.outlinks.is_empty()
+                    && row.depth == Some(sitemap::GUESSED_DEPTH)
+                    && row.url.ends_with(sitemap::USUAL_PATH) => {}
             _ if will_retry => self.retried.add(&row.problem(), &row.url),
             _ if row.redirect_to.is_some() => self.fetched.add(REDIRECT, &row.url),
             _ if row.status == Some(304) => self.fetched.add(UNCHANGED, &row.url),
@@ -61,7 +66,12 @@ impl Summary {
                 shortcoming.or(cut).inspect(|reason| self.flawed.add(reason, &row.url));
             }
             _ if row.outlinks.is_empty() => self.failed.add("a sitemap that lists nothing", &row.url),
-            _ => self.fetched.add(SITEMAP, &row.url),
+            _ => {
+                self.fetched.add(SITEMAP, &row.url);
+                if row.truncated {
+                    self.flawed.add(row.error.as_deref().unwrap_or("a sitemap cut at the protocol's 50 MB"), &row.url);
+                }
+            }
         }
     }
 
@@ -106,6 +116,9 @@ impl Summary {
         details.iter().for_each(|(outcome, tally)| tally.print(outcome));
         if skipped.reasons().iter().any(|(reason, ..)| reason.starts_with("a trap")) {
             report::say("  If those URLs are real pages, run again with --follow-traps.");
+        }
+        if self.flawed.of(NEEDS_SCRIPTS) > 0 {
+            report::say("  To run their scripts in Chromium, crawl again with --render auto --refresh.");
         }
         let mut left = Tally::default();
         let limit = match ending {

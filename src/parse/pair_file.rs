@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::user_file;
+use super::{table, user_file};
 use crate::base::error::wrong_call;
 
 /// In the order in which they win a tie.
@@ -77,17 +77,13 @@ fn parse(text: &str, known: Names) -> Result<PairFile, String> {
 
 /// The rows that are neither blank nor comments, without their empty last cells.
 fn split(text: &str, separator: u8) -> Vec<(usize, Vec<String>)> {
-    let mut format = csv::ReaderBuilder::new();
-    format.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
-    let mut reader = format.from_reader(text.as_bytes());
-    let row = |record: csv::StringRecord| {
-        let cells = record.iter().filter(|cell| separator != b' ' || !cell.is_empty());
+    let row = |line: table::Line| {
+        let cells = line.cells.iter().filter(|cell| separator != b' ' || !cell.is_empty());
         let mut cells: Vec<String> = cells.map(|cell| cell.trim_matches('"').to_owned()).collect();
         cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
-        let is_note = cells[0].starts_with('#') || cells[0].starts_with("sep=");
-        (!is_note).then_some((record.position()?.line() as usize, cells))
+        (!cells[0].starts_with('#')).then_some((line.number, cells))
     };
-    reader.records().flatten().filter_map(row).collect()
+    table::split(text, separator).filter_map(row).collect()
 }
 
 /// Moves the columns `word1` and `word2` before an index or the like, `alias` before `word`, and a form before its `lemma`.

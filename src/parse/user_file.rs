@@ -1,24 +1,32 @@
 //! Reads text files as editors and spreadsheets save them.
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::Result;
 
+use super::compressed::{self, Stream};
+use super::table;
 use crate::base::error::wrong_call;
 use crate::text::clean;
 use crate::web;
 
-/// The whole file with `\n` line ends, whatever its encoding. `-` is standard input.
-pub(crate) fn read(path: &Path, what: &str) -> Result<String> {
-    let bytes = if path == Path::new("-") {
+/// Its bytes, unpacked. `-` is standard input.
+pub(crate) fn bytes(path: &Path, what: &str) -> Result<Vec<u8>> {
+    let read = || {
+        let file: Stream = if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
         let mut bytes = Vec::new();
-        std::io::stdin().read_to_end(&mut bytes).map(|_| bytes)
-    } else {
-        std::fs::read(path)
+        compressed::unpacked(file)?.read_to_end(&mut bytes).map(|_| bytes)
     };
-    let bytes = bytes.map_err(|error| wrong_call(format!("cannot read the {what} {}: {error}", path.display())))?;
-    let text = web::decode_file(&bytes);
+    read().map_err(|error| wrong_call(format!("cannot read the {what} {}: {error}", path.display())))
+}
+
+/// The whole file with `\n` line ends, whatever its encoding. A workbook or a Parquet file has tabs between its cells.
+pub(crate) fn read(path: &Path, what: &str) -> Result<String> {
+    let bytes = bytes(path, what)?;
+    let of_table = table::as_text(&bytes).map_err(|error| wrong_call(format!("{}: {error}", path.display())))?;
+    let text = of_table.unwrap_or_else(|| web::decode_file(&bytes));
     if text.contains('\0') {
         return Err(wrong_call(format!("the {what} {} is not text; save it as UTF-8", path.display())));
     }

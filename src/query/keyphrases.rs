@@ -12,7 +12,7 @@ pub(super) async fn of(engine: &Engine, catalog: &mut Catalog<'_>, url: &str) ->
     struct Row {
         phrase: String,
     }
-    if !catalog.extraction().await?.has_keyphrases() {
+    if catalog.extraction().await?.is_of_format_1() {
         return Ok(Vec::new());
     }
     catalog.add(Table::Keyphrases).await?;

@@ -64,7 +64,7 @@ pub(crate) async fn of(engine: &Engine) -> Result<Status> {
             (Table::Links, extraction.sizes.links),
         ];
         for (table, count) in
-            sizes.into_iter().filter(|(table, _)| *table != Table::Keyphrases || extraction.has_keyphrases())
+            sizes.into_iter().filter(|(table, _)| *table != Table::Keyphrases || !extraction.is_of_format_1())
         {
             let (folder, kind) = match table {
                 Table::Keywords | Table::Keyphrases => (extraction.table(table.name()), ""),

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use arrow::datatypes::{DataType, Field, Schema};
 use arrow::record_batch::RecordBatch;
+use datafusion::common::ScalarValue;
+use datafusion::prelude::lit;
 use object_store::path::Path;
 
 use super::Table;
@@ -13,6 +15,7 @@ use crate::engine::{self, Engine, Source, SqlFile, sql_file};
 use crate::store::layout;
 use crate::store::manifest::{Extraction, Snapshot};
 use crate::tables::RELATED_PER_WORD;
+use crate::udf;
 
 const NON_NEIGHBOURS: SqlFile = sql_file!("2_graph/non_neighbours");
 
@@ -76,7 +79,7 @@ impl<'a> Catalog<'a> {
                     .await;
             }
             Table::Documents => sql_file!("1_extract/documents"),
-            Table::Keyphrases if !self.extraction().await?.has_keyphrases() => {
+            Table::Keyphrases if self.extraction().await?.is_of_format_1() => {
                 bail!("these documents were extracted before there were `keyphrases`. Run `wordloom graph`")
             }
             Table::Keywords | Table::Keyphrases | Table::Templates => {
@@ -164,6 +167,11 @@ impl<'a> Catalog<'a> {
     pub(crate) async fn add_parsed_pages(&mut self) -> Result<Vec<&'static str>> {
         let (extraction, parsed) = (self.extraction().await?, sql_file!("1_extract/parsed_pages").name());
         self.engine.add_files(parsed, &extraction.parsed_pages()).await?;
+        if extraction.is_of_format_1() {
+            let none = lit(ScalarValue::try_from(udf::string_map_type())?);
+            let whole = self.engine.context().table(parsed).await?.with_column("fields", none)?;
+            self.engine.add(parsed, whole.into_view())?;
+        }
         let steps = [
             sql_file!("1_extract/page_status"),
             sql_file!("1_extract/link_targets"),

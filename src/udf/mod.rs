@@ -176,6 +176,11 @@ fn lists_from_rows<L: Serialize>(item: Vec<Field>, rows: impl IntoIterator<Item 
     Ok(Arc::clone(from_rows(fields([("list", list_of(item))]), &rows)?.column(0)))
 }
 
+pub(crate) fn string_map_type() -> DataType {
+    let entry = vec![Field::new("key", DataType::Utf8, false), Field::new("value", DataType::Utf8, true)];
+    DataType::Map(Arc::new(Field::new("entries", DataType::Struct(entry.into()), false)), false)
+}
+
 fn list_of(item: Vec<Field>) -> DataType {
     DataType::List(Arc::new(Field::new_list_field(DataType::Struct(item.into()), true)))
 }

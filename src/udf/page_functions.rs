@@ -76,6 +76,7 @@ fn reading_fields() -> Vec<Field> {
     let texts = ["title", "link", "text", "currency"].map(|name| (name, Utf8));
     fields([
         ("problem", Utf8),
+        ("is_placeholder", Boolean),
         ("title", Utf8),
         ("language", Utf8),
         ("published", fetches::timestamp_type()),
@@ -102,6 +103,7 @@ fn reading_fields() -> Vec<Field> {
         ("blocks", blocks_type()),
         ("links", list_of(fields([("url", Utf8), ("key", Utf8), ("anchor", Utf8), ("in_content", Boolean)]))),
         ("given_keywords", DataType::new_list(Utf8, true)),
+        ("fields", super::string_map_type()),
     ])
 }
 

@@ -17,20 +17,36 @@ static CHARSET: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?i-u)(?:charset|encoding)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;,"']+))"#).expect("a valid pattern")
 });
 
+/// For what is not HTML. A `<meta>` tag in it is only something that it quotes.
 pub(crate) fn decode<'a>(body: &'a [u8], content_type: Option<&str>) -> Cow<'a, str> {
-    let declared = || content_type.and_then(|value| named_in(value.as_bytes())).or_else(|| from_meta(body));
-    let encoding = match (Encoding::for_bom(body), declared()) {
+    encoding_of(body, content_type, from_declaration).decode_with_bom_removal(body).0
+}
+
+pub(crate) fn decode_html<'a>(body: &'a [u8], content_type: Option<&str>) -> Cow<'a, str> {
+    encoding_of_html(body, content_type).decode_with_bom_removal(body).0
+}
+
+pub(crate) fn encoding_of_html(body: &[u8], content_type: Option<&str>) -> &'static Encoding {
+    encoding_of(body, content_type, from_meta)
+}
+
+fn encoding_of(
+    body: &[u8],
+    content_type: Option<&str>,
+    own: fn(&[u8]) -> Option<&'static Encoding>,
+) -> &'static Encoding {
+    let declared = || content_type.and_then(|value| named_in(value.as_bytes())).or_else(|| own(body));
+    match (Encoding::for_bom(body), declared()) {
         (Some((marked, _)), _) => marked,
         (None, Some(declared)) if declared == UTF_8 && !is_mostly_utf8(body) => {
-            from_meta(body).filter(|meta| *meta != UTF_8).unwrap_or_else(|| detect(body))
+            own(body).filter(|meta| *meta != UTF_8).unwrap_or_else(|| detect(body))
         }
         // Servers add Latin-1 by default, and real Latin-1 is next to never valid UTF-8.
         (None, Some(declared)) if declared == WINDOWS_1252 && std::str::from_utf8(body).is_ok() => UTF_8,
         (None, Some(declared)) => declared,
         (None, None) if is_mostly_utf8(body) => UTF_8,
         (None, None) => detect(body),
-    };
-    encoding.decode_with_bom_removal(body).0
+    }
 }
 
 fn labelled(label: &[u8]) -> Option<&'static Encoding> {
@@ -59,9 +75,13 @@ fn from_meta(body: &[u8]) -> Option<&'static Encoding> {
         });
         found
     };
-    let declaration = || named_in(body.trim_ascii_start().strip_prefix(b"<?xml")?.split(|byte| *byte == b'>').next()?);
     // A tag that was legible as ASCII is not in UTF-16, whatever it says.
-    META_WINDOWS.into_iter().find_map(in_start).or_else(declaration).map(Encoding::output_encoding)
+    META_WINDOWS.into_iter().find_map(in_start).map(Encoding::output_encoding).or_else(|| from_declaration(body))
+}
+
+fn from_declaration(body: &[u8]) -> Option<&'static Encoding> {
+    let declaration = body.trim_ascii_start().strip_prefix(b"<?xml")?.split(|byte| *byte == b'>').next()?;
+    named_in(declaration).map(Encoding::output_encoding)
 }
 
 /// One stray byte, or a character cut by the size limit, does not make a page another charset.
@@ -108,13 +128,13 @@ mod tests {
     #[test]
     fn the_header_beats_the_meta_tag() {
         let page = format!("<meta charset=koi8-r>{RUSSIAN}");
-        assert_eq!(decode(&WINDOWS_1251.encode(&page).0, Some("text/html; charset=\"windows-1251\"")), page);
+        assert_eq!(decode_html(&WINDOWS_1251.encode(&page).0, Some("text/html; charset=\"windows-1251\"")), page);
     }
 
     #[test]
     fn a_meta_tag_is_found_in_any_attribute_order_but_not_in_a_comment() {
         let page = "<!-- <meta charset=big5> --><meta content=\"text/html; charset=koi8-r\" http-equiv=content-type>да";
-        assert_eq!(decode(&KOI8_R.encode(page).0, Some("text/html")), page);
+        assert_eq!(decode_html(&KOI8_R.encode(page).0, Some("text/html")), page);
     }
 
     #[test]
@@ -123,6 +143,12 @@ mod tests {
         assert_eq!(decode(&WINDOWS_1252.encode(french).0, Some("text/html; charset=utf-8")), french);
         assert_eq!(decode(french.as_bytes(), Some("text/html; charset=iso-8859-1")), french);
         assert_eq!(decode(&WINDOWS_1251.encode(RUSSIAN).0, None), RUSSIAN);
+    }
+
+    #[test]
+    fn a_meta_tag_that_a_feed_or_a_record_quotes_says_nothing() {
+        let quoting = format!("<item><![CDATA[<b><meta charset=windows-1251>{RUSSIAN}]]></item>");
+        assert_eq!(decode(quoting.as_bytes(), None), quoting);
     }
 
     #[test]

@@ -33,13 +33,22 @@ pub(crate) fn decompress(body: Vec<u8>, encodings: &str, cap: usize) -> Decoded 
             _ => continue,
         };
         let mut output = Vec::new();
-        decoded.damaged |= decoder.take(cap as u64 + 1).read_to_end(&mut output).is_err();
+        let is_damaged = decoder.take(cap as u64 + 1).read_to_end(&mut output).is_err();
+        // Brotli and raw deflate have no signature, but what they write is never text.
+        if is_damaged && is_text(input) {
+            continue;
+        }
+        decoded.damaged |= is_damaged;
         decoded.over_cap |= output.len() > cap;
         decoded.bytes = output;
     }
     decoded.over_cap |= decoded.bytes.len() > cap;
     decoded.bytes.truncate(cap);
     decoded
+}
+
+fn is_text(bytes: &[u8]) -> bool {
+    bytes.iter().take(1_024).all(|byte| !byte.is_ascii_control() || byte.is_ascii_whitespace())
 }
 
 #[cfg(test)]
@@ -66,6 +75,8 @@ mod tests {
             ("br", all(brotli::CompressorReader::new(text, 4096, 5, 20))),
             ("zstd", zstd::encode_all(text, 1).unwrap()),
             ("gzip", plain.clone()),
+            ("br", plain.clone()),
+            ("deflate", plain.clone()),
         ] {
             let whole = decompress(body.clone(), name, plain.len());
             assert!(whole.bytes == plain && !whole.over_cap && !whole.damaged, "{name}");

@@ -119,12 +119,7 @@ impl Fetch {
 
     /// The pause that a busy host asks for, from the time of the fetch.
     pub(crate) fn retry_after(&self) -> Option<Duration> {
-        let value = self.headers.get("retry-after").filter(|_| self.status >= Some(400))?.trim();
-        let date = |text: &str| Some(chrono::DateTime::parse_from_rfc2822(text).ok()?.timestamp());
-        // By the server's own clock, if it tells that.
-        let now = self.headers.get("date").and_then(date).unwrap_or(self.time / 1_000_000);
-        let seconds = value.parse().ok().or_else(|| u64::try_from(date(value)? - now).ok())?;
-        Some(Duration::from_secs(seconds.min(7 * 86_400)))
+        self.headers.retry_after(self.time / 1_000_000).filter(|_| self.status >= Some(400))
     }
 
     pub(crate) fn digest(&self) -> Option<String> {

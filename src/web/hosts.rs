@@ -6,6 +6,15 @@ use std::str::FromStr;
 use ipnet::IpNet;
 use url::{Host, Url};
 
+pub(crate) fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
+
 /// Without the dot that may end it.
 pub(crate) fn host_name(url: &Url) -> &str {
     url.host_str().unwrap_or("").trim_end_matches('.')

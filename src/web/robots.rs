@@ -34,18 +34,29 @@ impl Rules {
         // The groups that name the agent, and those for every agent.
         let (mut groups, mut applies) = ([Self::default(), Self::default()], [false; 2]);
         let (mut is_named, mut had_rule, mut sitemaps) = (false, false, Vec::new());
-        // A delay is for the agents above it, since it does not end their group.
+        // A delay does not end a group of rules, but it is only for the agents right above it.
+        let (mut is_delayed, mut had_delay) = ([false; 2], false);
         for (key, value) in text_of(body).split(['\n', '\r']).filter_map(record) {
             if key == Key::Agent && std::mem::take(&mut had_rule) {
                 applies = [false; 2];
             }
+            if key == Key::Agent && (std::mem::take(&mut had_delay) || applies == [false; 2]) {
+                is_delayed = [false; 2];
+            }
+            had_delay |= key == Key::Delay;
             had_rule |= matches!(key, Key::Allow | Key::Disallow);
-            let concerned = groups.iter_mut().zip(applies).filter(|(_, applies)| *applies).map(|(group, _)| group);
+            let concerned = groups.iter_mut().zip(if key == Key::Delay { is_delayed } else { applies });
+            let concerned = concerned.filter(|(_, applies)| *applies).map(|(group, _)| group);
             match key {
                 Key::Agent => {
                     let token = value.split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_').next();
-                    applies[0] |= token.is_some_and(|token| token.eq_ignore_ascii_case(agent));
-                    applies[1] |= value.split_whitespace().next() == Some("*");
+                    let names_us = token.is_some_and(|token| token.eq_ignore_ascii_case(agent));
+                    for (group, is_meant) in
+                        [names_us, value.split_whitespace().next() == Some("*")].into_iter().enumerate()
+                    {
+                        applies[group] |= is_meant;
+                        is_delayed[group] |= is_meant;
+                    }
                     is_named |= applies[0];
                 }
                 Key::Delay => concerned.for_each(|group| group.delay = group.delay.max(delay_of(value))),
@@ -165,6 +176,14 @@ mod tests {
         let start = "User-agent: *\nDisallow: /\n";
         let file = format!("{start}{}\nAllow: /public", "#".repeat(MAX_BYTES - start.len() - "\nAllow: /".len()));
         assert!(!allows(&file, "/a"));
+    }
+
+    #[test]
+    fn a_delay_is_for_the_agents_right_above_it() {
+        let delay = |file: &str| Rules::parse(file.as_bytes(), "wordloom").delay.as_secs();
+        assert_eq!(delay("User-agent: *\nCrawl-delay: 1\n\nUser-agent: other\nCrawl-delay: 600"), 1);
+        assert_eq!(delay("User-agent: *\nDisallow: /a\nUser-agent: other\nCrawl-delay: 600"), 0);
+        assert_eq!(delay("User-agent: *\nUser-agent: other\nDisallow: /a\nCrawl-delay: 5"), 5);
     }
 
     #[test]

@@ -8,6 +8,12 @@ use super::decompress::decompress;
 /// The protocol's limit, before and after decompression.
 pub(crate) const MAX_BYTES: usize = 50 << 20;
 
+/// Where a site that names none usually has it.
+pub(crate) const USUAL_PATH: &str = "/sitemap.xml";
+
+/// A sitemap's `depth` if we only looked for it there. It is no failure when there is none.
+pub(crate) const GUESSED_DEPTH: u32 = 1;
+
 /// Five times the protocol's limit.
 const MAX_ENTRIES: usize = 250_000;
 
@@ -22,9 +28,17 @@ pub(crate) struct Sitemap {
 /// Whether a body that was asked for as a page is plainly a sitemap.
 pub(crate) fn is_one(body: &[u8]) -> bool {
     let head = decompress(body[..body.len().min(4_096)].to_vec(), "gzip", 2_048).bytes;
-    let head = String::from_utf8_lossy(&head).to_ascii_lowercase();
-    !head.contains("<html")
-        && ["<urlset", ":urlset", "<sitemapindex", ":sitemapindex"].iter().any(|tag| head.contains(tag))
+    let head = super::decode(&head, None).to_ascii_lowercase();
+    let has_root = ["<urlset", ":urlset", "<sitemapindex", ":sitemapindex"].iter().any(|tag| head.contains(tag));
+    // The last line may be cut.
+    let is_part = |line: &str| "https://".starts_with(line) || "http://".starts_with(line);
+    let is_list = head.lines().any(|line| is_url(line.trim()))
+        && head.lines().map(str::trim).all(|line| is_part(line) || (is_url(line) && !line.contains(' ')));
+    is_list || (has_root && !head.contains("<html"))
+}
+
+fn is_url(line: &str) -> bool {
+    line.starts_with("http://") || line.starts_with("https://")
 }
 
 /// A damaged file gives the entries before the damage.
@@ -40,8 +54,10 @@ fn parse_all(body: &[u8]) -> Sitemap {
     if text.trim_start().starts_with('<') {
         return from_xml(&text);
     }
-    let is_url = |line: &&str| ["http://", "https://"].iter().any(|scheme| line.starts_with(scheme));
-    Sitemap { is_index: false, entries: text.lines().map(str::trim).filter(is_url).map(str::to_owned).collect() }
+    Sitemap {
+        is_index: false,
+        entries: text.lines().map(str::trim).filter(|line| is_url(line)).map(str::to_owned).collect(),
+    }
 }
 
 fn from_xml(text: &str) -> Sitemap {
@@ -113,6 +129,7 @@ mod tests {
         let index = parse(b"<sitemapindex><sitemap><loc>/1</loc></sitemap><sitemap>/2</sitemap></sitemapindex>");
         assert_eq!(index, Sitemap { is_index: true, entries: vec!["/1".into(), "/2".into()] });
         assert_eq!(parse(b"http://h/a\r\n\r\nnot found").entries, ["http://h/a"]);
+        assert!(is_one(b"http://h/a\r\n\r\nhttps://h/b\nhtt") && !is_one(b"http://h/a is a page"));
         let feed = b"<feed><link href='/'/><entry><link rel='edit' href='/e'/><link href='/a'/></entry></feed>";
         assert_eq!(parse(feed).entries, ["/a"]);
     }

@@ -5,7 +5,7 @@ use html5gum::{Emitter, ForwardingEmitter, Span, Tokenizer};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// The only attributes whose values are kept.
-const KEPT: [&str; 7] = ["href", "src", "rel", "name", "content", "http-equiv", "charset"];
+const KEPT: [&str; 9] = ["id", "type", "href", "src", "rel", "name", "content", "http-equiv", "charset"];
 
 pub(crate) enum Piece<'a> {
     Open(&'a Tag),

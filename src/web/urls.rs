@@ -1,5 +1,8 @@
 //! Resolves links, and decides when two URLs name one page.
 
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8};
 use url::Url;
 
 const TRACKING_PARAMETERS: [&str; 8] = ["gclid", "fbclid", "msclkid", "dclid", "yclid", "mc_cid", "mc_eid", "_ga"];
@@ -32,7 +35,14 @@ pub(crate) fn url_hash(url: &str) -> u64 {
 
 /// Where a link leads, if that is a page: no fragment, no password, no `javascript:` or `mailto:`.
 pub(crate) fn resolve(base: &Url, link: &str) -> Option<Url> {
-    let mut url = base.join(link.trim()).ok()?;
+    resolve_in(base, link, UTF_8)
+}
+
+/// As a browser does, it writes the query in the charset of the link's page.
+pub(crate) fn resolve_in(base: &Url, link: &str, charset: &'static Encoding) -> Option<Url> {
+    let encode: &dyn Fn(&str) -> Cow<'_, [u8]> = &|text| charset.encode(text).0;
+    let options = Url::options().base_url(Some(base)).encoding_override((charset != UTF_8).then_some(encode));
+    let mut url = options.parse(link.trim()).ok()?;
     let is_page = is_http(&url) || (url.scheme() == base.scheme() && !url.cannot_be_a_base());
     url.set_fragment(None);
     // These fail only for a URL that can have no user.

@@ -11,13 +11,13 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 
 import { chromium } from "playwright-core";
 
-const binary = path.resolve(process.env.WORDLOOM ?? "target/debug/wordloom");
+export const binary = path.resolve(process.env.WORDLOOM ?? "target/debug/wordloom");
 const cleanups = [];
 after(async () => {
   for (const cleanup of cleanups.reverse()) await cleanup();
 });
 
-function findChromium() {
+export function findChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome"];
   const onPath = process.env.PATH.split(path.delimiter).flatMap((folder) => names.map((name) => path.join(folder, name)));
   const found = process.env.CHROMIUM ?? onPath.find(existsSync);

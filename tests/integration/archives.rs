@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Answer, Site, Workspace, gzip, page};
+use crate::support::{Answer, Site, Workspace, gzip, page, zipped};
 
 fn record(kind: &str, url: &str, block: &[u8]) -> Vec<u8> {
     let head = format!(
@@ -103,4 +103,33 @@ fn an_export_imports_as_the_same_tables() {
         assert_eq!(first.sql(&query), second.sql(&query));
     }
     first.run(&["export", "-o", "out.zip"]).exits(2).says(".warc.gz");
+}
+
+#[test]
+fn zstandard_and_wacz_hold_archives_and_a_browsers_notes_are_no_pages() {
+    let workspace = Workspace::new();
+    let notes = record("resource", "urn:text:http://h/ash", b"The ash.");
+    workspace.write(
+        "a.wacz",
+        zipped(&[("archive/a.warc.gz", &gzip([response("ash"), notes].concat())), ("pages/pages.jsonl", b"{}")]),
+    );
+    workspace.write("b.warc.zst", zstd::encode_all(&response("elm")[..], 1).unwrap());
+    let dictionary = response("dictionary");
+    let packed = zstd::bulk::Compressor::with_dictionary(1, &dictionary).unwrap().compress(&response("oak")).unwrap();
+    let length = (dictionary.len() as u32).to_le_bytes();
+    workspace.write("c.warc.zst", [&[0x5d, 0x2a, 0x4d, 0x18], &length, &dictionary[..], &packed].concat());
+    workspace.ok(&["import", "a.wacz", "b.warc.zst", "c.warc.zst"]);
+    assert_eq!(workspace.sql("SELECT url FROM pages ORDER BY 1"), ["http://h/ash", "http://h/elm", "http://h/oak"]);
+}
+
+#[test]
+fn a_revisit_under_another_url_gets_the_body_of_its_original() {
+    let workspace = Workspace::new();
+    let names = "revisit\r\nWARC-Refers-To-Target-URI: http://h/ash\r\nWARC-Refers-To-Date: 2020-05-17T10:00:00Z";
+    workspace.write("first.warc", response("ash"));
+    workspace.write("second.warc", record(names, "http://h/moved", b"HTTP/1.1 200 OK\r\n\r\n"));
+    workspace.run(&["import", "second.warc"]).says("a revisit of a page that is not imported");
+    workspace.ok(&["import", "first.warc"]);
+    workspace.ok(&["import", "second.warc"]).says("Imported 1 page");
+    assert_eq!(workspace.sql("SELECT CAST(body AS TEXT) FROM pages WHERE url = 'http://h/moved'"), ["<p>The ash."]);
 }

@@ -55,7 +55,7 @@ fn a_graph_pruned_to_nothing_is_an_empty_table_with_a_warning() {
 fn a_store_without_documents_says_why() {
     let (site, workspace) = (Site::new([("/", Answer::html("<script>draw()</script>"))]), Workspace::new());
     workspace.crawl(&site.url("/"), &[]);
-    workspace.run(&["graph"]).exits(1).says("no stored page is a document (no main content: 1)");
+    workspace.run(&["graph"]).exits(1).says("no stored page is a document (no main content without JavaScript");
 }
 
 #[test]

@@ -62,8 +62,8 @@ fn a_bad_line_costs_only_itself() {
     let workspace = Workspace::new();
     let lines = ["{\"url\": \"a\", \"text\": \"One.\"}", "{\"url\": ", "", "{\"text\": \"Two.\"}", "{\"url\": \"b\"}"];
     workspace.write("posts.jsonl", lines.join("\r\n"));
-    let outcome = workspace.ok(&["import", "posts.jsonl"]).says("Imported 1 page");
-    outcome.says("not a JSON object").says("posts.jsonl, line 2").says("no `url` or `id`").says("line 5");
+    let outcome = workspace.ok(&["import", "posts.jsonl"]).says("Imported 2 pages");
+    outcome.says("not a JSON object").says("posts.jsonl, line 2").says("no `text`").says("line 5");
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn lines_are_read_as_people_save_them() {
 fn nothing_to_import_is_an_error() {
     let workspace = Workspace::new();
     workspace.run(&["import", "missing"]).exits(2).says("cannot import missing");
-    workspace.write("folder/a.pdf", "%PDF-");
+    workspace.write("folder/a.png", "PNG");
     workspace.run(&["import", "folder"]).exits(1).says("reads HTML");
     assert!(!workspace.path("store").exists());
 }

@@ -4,7 +4,8 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use crate::base::time::Unit;
-use crate::crawler::settings::ScopeKind;
+use crate::crawler::settings::{Rendering, ScopeKind};
+use crate::parse::dates::DateOrder;
 use crate::query::selection::Measure;
 use crate::render::export::settings::ExportFormat;
 use crate::render::output::Format;
@@ -31,9 +32,20 @@ choices!(ExportFormat: Graphml, Gexf, Csv, Json, Rules, Warc);
 choices!(Format: Table, Csv, Json);
 choices!(Measure: Score, Weight);
 choices!(Method: Linear, Sentence);
+choices!(Rendering: Auto, Always);
 choices!(Scheme: Uniform, Appearance, Position, Bm25);
 choices!(ScopeKind: Host, Domain, Web);
 choices!(Unit: Day, Week, Month, Quarter, Year);
+
+impl ValueEnum for DateOrder {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::DayFirst, Self::MonthFirst]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(if *self == Self::DayFirst { "day-first" } else { "month-first" }))
+    }
+}
 
 impl ValueEnum for Ingredient {
     fn value_variants<'a>() -> &'a [Self] {

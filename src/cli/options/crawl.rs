@@ -12,7 +12,7 @@ use super::values::{BodySize, Span, Text, UrlPattern};
 use super::*;
 use crate::base::error::wrong_call;
 use crate::base::shard::Shard;
-use crate::crawler::settings::{CrawlSettings, HostHeader, ImageLimits, ScopeKind};
+use crate::crawler::settings::{CrawlSettings, HostHeader, ImageLimits, Rendering, ScopeKind};
 use crate::web::HostPattern;
 
 #[derive(Debug, Default, Deserialize, clap::Args)]
@@ -36,7 +36,7 @@ pub(crate) struct CrawlOptions {
     /// Follow no link whose URL has a match for one of these
     #[arg(long, value_name = "REGEX")]
     exclude: Vec<Text<UrlPattern>>,
-    /// Do not read the sitemaps that robots.txt names
+    /// Do not read the sitemaps that robots.txt names, nor look for /sitemap.xml
     #[arg(long)]
     no_sitemaps: bool,
     /// Follow links that look like a trap
@@ -51,6 +51,12 @@ pub(crate) struct CrawlOptions {
     /// After the pages, fetch up to four main pictures of each, from any host, into `images`
     #[arg(long, alias = "pictures")]
     images: bool,
+    /// Run a page's scripts in Chromium: only if it is empty without them, or always
+    #[arg(long, value_name = "WHEN")]
+    render: Option<Rendering>,
+    /// The browser for --render [default: chromium or google-chrome, in PATH]
+    #[arg(long, value_name = "PATH", env = "WORDLOOM_CHROMIUM", hide_env_values = true)]
+    chromium: Option<PathBuf>,
     /// Take one of N shares of the registered domains, such as 1/2
     #[arg(long, value_name = "I/N")]
     shard: Option<Text<Shard>>,
@@ -74,7 +80,7 @@ pub(crate) struct CrawlOptions {
     /// Follow links this many steps from a seed [default: 500]
     #[arg(long, value_name = "N", help_heading = "Limits")]
     max_depth: Option<u32>,
-    /// Keep this much of a body, after decompression [default: 10MB]
+    /// Keep this much of a body, after decompression [default: 10MB, and 100MB of a PDF or the like]
     #[arg(long, value_name = "SIZE", help_heading = "Limits")]
     max_body: Option<BodySize>,
     /// Stop after this many fetches of pictures in this run [default: as --max-pages]
@@ -135,6 +141,7 @@ impl CrawlOptions {
         let default_delay = if demo { DEMO_DELAY } else { DEFAULT_DELAY };
         let refresh_all = (self.refresh || job.refresh).then_some(Duration::ZERO);
         let max_pages = self.max_pages.or(job.max_pages).map_or(DEFAULT_MAX_PAGES, NonZeroU64::get);
+        let max_body = self.max_body.or(job.max_body).map(|size| size.0);
         let image_limits = ImageLimits {
             most: self.max_images.or(job.max_images).map_or(max_pages, NonZeroU64::get),
             bytes: self.max_image_size.or(job.max_image_size).map_or(DEFAULT_MAX_IMAGE, |size| size.0),
@@ -142,6 +149,8 @@ impl CrawlOptions {
         Ok(CrawlSettings {
             images: (self.images || job.images).then_some(image_limits),
             fetches_images: false,
+            rendering: self.render.or(job.render),
+            chromium: self.chromium.or(job.chromium),
             seeds,
             seeds_file,
             demo,
@@ -158,7 +167,8 @@ impl CrawlOptions {
             max_pages,
             max_pages_per_host: self.max_pages_per_host.or(job.max_pages_per_host).map_or(u64::MAX, NonZeroU64::get),
             max_depth: self.max_depth.or(job.max_depth).unwrap_or(DEFAULT_MAX_DEPTH),
-            max_body: self.max_body.or(job.max_body).map_or(DEFAULT_MAX_BODY, |size| size.0),
+            max_body: max_body.unwrap_or(DEFAULT_MAX_BODY),
+            max_document: max_body.unwrap_or(DEFAULT_MAX_DOCUMENT),
             max_time: self.max_time.or(job.max_time).map(|span| span.0),
             timeout,
             retries: self.retries.or(job.retries).unwrap_or(DEFAULT_RETRIES),

@@ -38,6 +38,7 @@ const DEFAULT_RETRIES: u8 = 2;
 const DEFAULT_PATIENCE: Duration = Duration::from_secs(6 * 3_600);
 const DEFAULT_RETENTION: Duration = Duration::from_secs(30 * 86_400);
 const DEFAULT_MAX_BODY: usize = 10_000_000;
+const DEFAULT_MAX_DOCUMENT: usize = 100_000_000;
 const DEFAULT_MAX_IMAGE: usize = 5_000_000;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const DEFAULT_CONCURRENCY: u32 = 256;

@@ -11,6 +11,8 @@ use super::*;
 use crate::base::error::wrong_call;
 use crate::base::shard::Shard;
 use crate::base::time::{Moment, Unit};
+use crate::parse::columns::Choice;
+use crate::parse::dates::DateOrder;
 use crate::stages::graph::settings::GraphSettings;
 use crate::stages::import::settings::ImportSettings;
 use crate::store::S3Options;
@@ -19,15 +21,21 @@ use crate::store::manifest::{Ingredient, TopicFilter};
 #[derive(Debug, Default, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct ImportOptions {
-    /// The URL of the imported folder, and the base of relative URLs in JSON Lines and in a list of archives
+    /// The URL of the imported folder, and the base of relative URLs in a table and in a list of archives
     #[arg(long, value_name = "URL")]
     base_url: Option<String>,
     /// Take one of N shares of the files, such as 1/2
     #[arg(long, value_name = "I/N")]
     shard: Option<Text<Shard>>,
-    /// Keep this much of a page, and skip longer JSON lines [default: 10MB]
+    /// Keep this much of a page, and skip longer rows and documents [default: 10MB, and 100MB of a PDF or the like]
     #[arg(long, value_name = "SIZE")]
     max_body: Option<BodySize>,
+    /// Take a field such as text, title, url or published from this column of a table; with no name, from none
+    #[arg(long = "column", value_name = "FIELD=NAME")]
+    columns: Vec<Text<Choice>>,
+    /// How to read a table's dates like 03/05/2024 [default: as its other dates show]
+    #[arg(long, value_name = "ORDER")]
+    dates: Option<DateOrder>,
 }
 
 impl ImportOptions {
@@ -41,11 +49,15 @@ impl ImportOptions {
                     wrong_call(format!("`{text}` is not a base URL; write one like https://example.org/docs/"))
                 })
         });
+        let max_body = self.max_body.or(job.max_body).map(|size| size.0);
         Ok(ImportSettings {
             base_url: base_url.transpose()?,
             shard: self.shard.or(job.shard).map_or(Shard::WHOLE, |shard| shard.0),
             s3,
-            max_body: self.max_body.or(job.max_body).map_or(DEFAULT_MAX_BODY, |size| size.0),
+            max_body: max_body.unwrap_or(DEFAULT_MAX_BODY),
+            max_document: max_body.unwrap_or(DEFAULT_MAX_DOCUMENT),
+            columns: job.columns.into_iter().chain(self.columns).map(|choice| choice.0).collect(),
+            date_order: self.dates.or(job.dates),
         })
     }
 }

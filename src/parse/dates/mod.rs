@@ -1,8 +1,14 @@
 //! Dates as metadata writes them.
 
+mod cell;
 mod written;
 
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
+
+pub(crate) use cell::{CellDate, DateOrder};
+
+/// A local time that names no zone may be this many microseconds ahead of UTC. `sql/macros/not_after.sql` knows it too.
+pub(crate) const MOST_AHEAD: i64 = 14 * 3_600_000_000;
 
 /// Microseconds since 1970. A time with no zone is taken as UTC.
 pub(crate) fn parse(text: &str) -> Option<i64> {

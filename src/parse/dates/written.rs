@@ -26,12 +26,16 @@ const SOLAR_HIJRI_MONTHS: [&str; 12] =
 /// On the web, a date in these years is Iranian and not medieval.
 const SOLAR_HIJRI_YEARS: std::ops::Range<u32> = 1340..1460;
 
-/// Minutes ahead of UTC. Short names that mean several zones are left out.
+/// Minutes ahead of UTC. Of the zones that share a name, the one with the most feeds has it, such as India's IST.
 #[rustfmt::skip]
-const ZONES: [(&str, i32); 20] = [
+const ZONES: &[(&str, i32)] = &[
     ("est", -300), ("edt", -240), ("cst", -360), ("cdt", -300), ("mst", -420), ("mdt", -360), ("pst", -480), ("pdt", -420),
     ("bst", 60), ("cet", 60), ("cest", 120), ("mez", 60), ("mesz", 120), ("eet", 120), ("eest", 180), ("msk", 180), ("мск", 180),
-    ("irst", 210), ("jst", 540), ("kst", 540),
+    ("irst", 210), ("jst", 540), ("kst", 540), ("ist", 330), ("idt", 180), ("aest", 600), ("aedt", 660), ("acst", 570),
+    ("acdt", 630), ("awst", 480), ("nzst", 720), ("nzdt", 780), ("hkt", 480), ("sgt", 480), ("myt", 480), ("pht", 480), ("ict", 420),
+    ("wib", 420), ("wita", 480), ("wit", 540), ("pkt", 300), ("npt", 345), ("gst", 240), ("trt", 180), ("eat", 180), ("sast", 120),
+    ("cat", 120), ("wat", 60), ("west", 60), ("brt", -180), ("art", -180), ("adt", -180), ("nst", -210), ("ndt", -150),
+    ("akst", -540), ("akdt", -480), ("hst", -600),
 ];
 
 fn pattern(text: &str) -> Regex {
@@ -154,6 +158,8 @@ mod tests {
             ("mar., 03 may 24 09:00 EDT", "13:00"),
             ("Thursday, May 3rd, 2024 at 9:05 p.m.", "21:05"),
             ("Fri May 03 09:00:00 UTC 2024", "09:00"),
+            ("Fri, 03 May 2024 18:00:00 AEST", "08:00"),
+            ("Fri, 03 May 2024 18:00:00 IST", "12:30"),
             ("3 de mayo de 2024", "00:00"),
             ("Пятница, 3 мая 2024 г., 10:30 МСК", "07:30"),
             ("03.05.2024 09:00", "09:00"),

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use url::Url;
 
-use super::{Feed, Item, html_of_text, web_address, worded};
+use super::{Feed, Item, html_of_text, names_a_part, web_address, worded};
 use crate::parse::dates;
 
 pub(super) fn parse(url: &Url, text: &str) -> Option<Feed> {
@@ -20,6 +20,7 @@ pub(super) fn parse(url: &Url, text: &str) -> Option<Feed> {
         Item {
             id: words(&item["id"]).or_else(|| item["id"].as_number().map(ToString::to_string)),
             url: first(["url", "external_url"]).and_then(|link| web_address(url, link)),
+            is_part: first(["url", "external_url"]).is_some_and(names_a_part),
             title: words(&item["title"]),
             html: html.or_else(|| first(["content_text", "summary"]).map(html_of_text)),
             author: author(item).or_else(|| author(&feed)),

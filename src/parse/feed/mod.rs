@@ -39,6 +39,9 @@ pub(crate) struct Item {
     /// Its page on the web.
     pub(crate) url: Option<String>,
     pub(crate) title: Option<String>,
+    /// Its link names a part of that page, as an entry of a changelog does.
+    #[serde(skip)]
+    pub(crate) is_part: bool,
     /// Its content, or else its summary.
     pub(crate) html: Option<String>,
     pub(crate) author: Option<String>,
@@ -91,6 +94,14 @@ fn text_of_html(html: &str) -> String {
 
 fn html_of_text(text: &str) -> String {
     text.split("\n\n").map(|paragraph| format!("<p>{}</p>", quick_xml::escape::partial_escape(paragraph))).collect()
+}
+
+/// Other fragments count clicks, or only skip a teaser.
+fn names_a_part(link: &str) -> bool {
+    let fragment = link.trim().split_once('#').map_or("", |(_, fragment)| fragment).to_lowercase();
+    let is_other =
+        ["more", "read", "rss", "feed", "top", "main", "content", "comments", "respond", "utm", "xtor", "!", "/"];
+    !fragment.is_empty() && !fragment.contains('=') && !is_other.iter().any(|start| fragment.starts_with(start))
 }
 
 fn web_address(base: &Url, link: &str) -> Option<String> {

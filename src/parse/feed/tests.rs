@@ -89,3 +89,16 @@ proptest! {
         prop_assert_eq!(titles(&feed)[0], "First");
     }
 }
+
+#[test]
+fn comments_and_empty_elements_of_xml_cost_no_text() {
+    let feed = read(
+        "<feed><entry><title>Tide<!-- draft --> tables</title><link href='/log#v7'/>\
+        <content type='xhtml'><div><iframe src='a'/><p>High<br/>water.</p></div></content></entry>\
+        <entry><title><![CDATA[<meta charset=windows-1251>]]>Волга</title><link href='/a#ref=rss'/></entry></feed>",
+    );
+    let [first, second] = &feed.items[..] else { panic!("{feed:?}") };
+    assert_eq!(first.html.as_deref(), Some("<div><iframe src='a'></iframe><p>High<br/>water.</p></div>"));
+    assert!(titles(&feed)[0] == "Tide tables" && titles(&feed)[1].ends_with("Волга"));
+    assert_eq!([first.is_part, second.is_part], [true, false]);
+}

@@ -1,13 +1,20 @@
 //! XML as a tree, however it is damaged.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
+use regex::{Captures, Regex};
 
 /// Deeper elements are only text to their ancestors.
 const MAX_DEPTH: usize = 64;
 const MAX_ERRORS: usize = 1_000;
+const VOID: [&str; 5] = ["br", "hr", "img", "source", "wbr"];
+
+static COMMENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?s)<!--.*?-->").expect("a valid pattern"));
+/// To HTML, `<iframe/>` only opens an element, which then has all the rest in it.
+static EMPTY_ELEMENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<(\w+)(\s[^<>]*|)/>").expect("a valid pattern"));
 
 #[derive(Debug, Default)]
 pub(super) struct Element {
@@ -109,12 +116,16 @@ fn is_item(tag: &BytesStart) -> bool {
 
 /// The content of an element as text: entities are resolved, and CDATA is taken as it is.
 pub(super) fn text_of(content: &str) -> String {
-    outside_cdata(content, unescape)
+    outside_cdata(content, |text| unescape(&COMMENT.replace_all(text, "")))
 }
 
 /// The content of an element that has markup of its own.
 pub(super) fn markup_of(content: &str) -> String {
-    outside_cdata(content, str::to_owned)
+    let closed = |tag: &Captures| match VOID.contains(&tag[1].to_ascii_lowercase().as_str()) {
+        true => tag[0].to_owned(),
+        false => format!("<{0}{1}></{0}>", &tag[1], &tag[2]),
+    };
+    outside_cdata(content, |text| EMPTY_ELEMENT.replace_all(text, closed).into_owned())
 }
 
 fn outside_cdata(content: &str, read: impl Fn(&str) -> String) -> String {

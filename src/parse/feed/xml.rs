@@ -6,7 +6,7 @@ use regex::Regex;
 use url::Url;
 
 use super::tree::{self, Element};
-use super::{Feed, Item, html_of_text, text_of_html, web_address, worded};
+use super::{Feed, Item, html_of_text, names_a_part, text_of_html, web_address, worded};
 use crate::parse::dates;
 
 /// RSS does not say whether a title is HTML. One with an end tag or an entity is, and `Vec<T>` is not.
@@ -110,9 +110,13 @@ impl<'a> Node<'a> {
             .then(|| if is_html { content.trim().to_owned() } else { html_of_text(content.trim()) })
     }
 
-    fn address(&self) -> Option<String> {
+    fn written_address(&self) -> Option<String> {
         let written = ["href", "url"].iter().find_map(|name| self.element.attribute(name)).map(str::to_owned);
-        web_address(&self.base, &written.or_else(|| self.text())?)
+        written.or_else(|| self.text())
+    }
+
+    fn address(&self) -> Option<String> {
+        web_address(&self.base, &self.written_address()?)
     }
 
     fn person(&self) -> Option<String> {
@@ -167,6 +171,9 @@ impl<'a> Node<'a> {
         Item {
             id: own_id.or_else(|| self.element.attribute("rdf:about").and_then(worded)),
             url: self.first(&["link"], page).or_else(|| self.first(&["guid", "id"], permalink)),
+            is_part: self
+                .first(&["link"], |link| page(link).and(link.written_address()))
+                .is_some_and(|own| names_a_part(&own)),
             title: self.first(&["title", "dc:title", "media:title"], Node::title),
             html: self.first(&content, Node::html).or_else(|| self.media_description()),
 

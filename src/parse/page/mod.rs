@@ -3,24 +3,28 @@
 mod directives;
 mod fingerprint;
 mod html;
+mod markdown;
 mod outlinks;
+mod placeholder;
 mod plain;
 mod price;
 mod record;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::{Serialize, Serializer};
 use url::Url;
 
 pub(crate) use fingerprint::is_random;
-pub(crate) use html::is_parsable;
-pub(crate) use outlinks::{Shortcoming, add_leads};
+pub(crate) use html::{is_parsable, print_block_features};
+pub(crate) use markdown::markdown_to_html;
+pub(crate) use outlinks::{NEEDS_SCRIPTS, Shortcoming, add_leads};
 pub(crate) use plain::WET_TYPE;
 pub(crate) use record::{RECORD_TYPE, Record};
 
 use crate::base::display::shorten;
 use crate::base::error::contain_panic;
+use crate::parse::office::{self, Refusal};
 use crate::parse::template::{Layout, Shape};
 use crate::text;
 use crate::web::{self, Headers};
@@ -131,24 +135,47 @@ pub(crate) enum Problem {
     NoContent,
     TooDeep,
     Unreadable,
+    SoftNotFound,
+    SignIn,
+    BotCheck,
+    /// It is empty until its scripts run.
+    Shell,
+    Document(Refusal),
 }
 
-impl Serialize for Problem {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(match self {
+impl Problem {
+    /// Whether it stands in for a page that may well be there.
+    fn is_placeholder(self) -> bool {
+        matches!(self, Self::SoftNotFound | Self::SignIn | Self::BotCheck | Self::Shell)
+    }
+
+    fn reason(self) -> &'static str {
+        match self {
             Self::NotText => "neither HTML nor text",
             Self::ForRobots => "a robots.txt",
             Self::NoIndex => "marked noindex",
             Self::NoContent => "no main content",
             Self::TooDeep => "HTML nested too deeply",
             Self::Unreadable => "could not be parsed",
-        })
+            Self::SoftNotFound => "says that the page is not found",
+            Self::SignIn => "a sign-in page",
+            Self::BotCheck => "a bot check",
+            Self::Shell => "no main content without JavaScript; crawl it with --render auto",
+            Self::Document(refusal) => refusal.reason(),
+        }
+    }
+}
+
+impl Serialize for Problem {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.reason())
     }
 }
 
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct ParsedPage {
     problem: Option<Problem>,
+    is_placeholder: bool,
     title: Option<String>,
     language: Option<String>,
     /// Microseconds since 1970.
@@ -177,9 +204,15 @@ pub(crate) struct ParsedPage {
     blocks: Vec<Block>,
     links: Vec<Link>,
     given_keywords: Option<Vec<String>>,
+    /// A record's other columns.
+    fields: BTreeMap<String, String>,
 }
 
 impl ParsedPage {
+    fn with_problem(problem: Problem) -> Self {
+        Self { problem: Some(problem), is_placeholder: problem.is_placeholder(), ..Self::default() }
+    }
+
     pub(crate) fn is_listing(&self) -> bool {
         self.genre == Some(Genre::Listing)
     }
@@ -226,9 +259,11 @@ struct Content {
     spares: Vec<Block>,
     canonical: Option<Url>,
     directives: Directives,
+    has_script: bool,
     blocks: Vec<Block>,
     links: Vec<Link>,
     keywords: Option<Vec<String>>,
+    fields: BTreeMap<String, String>,
 }
 
 enum Format {
@@ -236,13 +271,15 @@ enum Format {
     Markdown,
     Plain,
     Record,
+    Document,
 }
 
 fn format_of(headers: &Headers, body: &[u8]) -> Option<Format> {
     let head = &body[..body.len().min(512)];
     let is_binary = head.contains(&0) && encoding_rs::Encoding::for_bom(body).is_none();
     match headers.media_type().as_deref() {
-        _ if is_binary || head.starts_with(b"%PDF-") => None,
+        own if office::is_one(own, body) => Some(Format::Document),
+        _ if is_binary => None,
         Some("text/html" | "application/xhtml+xml") => Some(Format::Html),
         Some("text/plain") => Some(Format::Plain),
         Some("text/markdown") => Some(Format::Markdown),
@@ -258,22 +295,18 @@ fn format_of(headers: &Headers, body: &[u8]) -> Option<Format> {
     }
 }
 
-pub(crate) fn markdown_to_html(markdown: &str) -> String {
-    use pulldown_cmark::{Options, Parser};
-    let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
-    let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, Parser::new_ext(markdown, options));
-    html
-}
-
 pub(crate) fn read_page(url: &str, headers: &Headers, body: &[u8]) -> ParsedPage {
     let reading = contain_panic(|| {
         let text = || web::decode(body, headers.get("content-type"));
         let mut content = match format_of(headers, body).ok_or(Problem::NotText)? {
             Format::Plain if url.ends_with("/robots.txt") => return Err(Problem::ForRobots),
             Format::Plain if headers.get("content-type") == Some(WET_TYPE) => plain::read_lines(&text()),
-            Format::Html => html::read(&text(), url)?,
-            Format::Markdown => html::read(&format!("<main>{}</main>", markdown_to_html(&text())), url)?,
+            Format::Html => {
+                let charset = web::encoding_of_html(body, headers.get("content-type"));
+                html::read(&charset.decode_with_bom_removal(body).0, url, charset)?
+            }
+            Format::Markdown => markdown::read(&text(), url)?,
+            Format::Document => markdown::read_document(body, url)?,
             Format::Plain => plain::read(&text()),
             Format::Record => record::read(body, url)?,
         };
@@ -281,9 +314,7 @@ pub(crate) fn read_page(url: &str, headers: &Headers, body: &[u8]) -> ParsedPage
         content.canonical = content.canonical.or_else(named_in_header);
         Ok(content.into_reading(headers))
     });
-    reading
-        .unwrap_or(Err(Problem::Unreadable))
-        .unwrap_or_else(|problem| ParsedPage { problem: Some(problem), ..ParsedPage::default() })
+    reading.unwrap_or(Err(Problem::Unreadable)).unwrap_or_else(ParsedPage::with_problem)
 }
 
 impl Content {
@@ -292,15 +323,10 @@ impl Content {
         let text = self.blocks.iter().map(|block| block.text.as_str()).collect::<Vec<_>>().join("\n\n");
         let is_empty = !text.contains(char::is_alphanumeric) && self.keywords.is_none() && self.pictures.is_empty();
         if self.directives.noindex || Directives::of(headers).noindex {
-            return ParsedPage { problem: Some(Problem::NoIndex), links, genre, ..ParsedPage::default() };
+            return ParsedPage { links, genre, ..ParsedPage::with_problem(Problem::NoIndex) };
         } else if is_empty {
-            return ParsedPage {
-                problem: Some(Problem::NoContent),
-                links,
-                genre,
-                records: self.records,
-                ..ParsedPage::default()
-            };
+            let problem = if self.has_script { Problem::Shell } else { Problem::NoContent };
+            return ParsedPage { links, genre, records: self.records, ..ParsedPage::with_problem(problem) };
         }
         if let Some(title) = &self.title
             && self.blocks.iter().all(|block| block.kind != BlockKind::Title)
@@ -312,6 +338,7 @@ impl Content {
         let language = text::detect_language(&worded.collect::<Vec<_>>().join(" "), declared);
         ParsedPage {
             problem: None,
+            is_placeholder: false,
             title: self.title,
             published: self.published,
             author: self.author.map(|author| shorten(&author, MAX_AUTHOR_CHARS)),
@@ -332,6 +359,7 @@ impl Content {
             blocks: self.blocks,
             links,
             given_keywords: self.keywords,
+            fields: self.fields,
             language,
         }
     }
@@ -355,5 +383,7 @@ fn distinct(links: Vec<Link>) -> Vec<Link> {
     kept
 }
 
+#[cfg(test)]
+mod kinds_tests;
 #[cfg(test)]
 mod tests;

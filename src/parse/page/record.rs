@@ -1,10 +1,13 @@
-//! A line of JSON Lines. It is stored as it came, and read like any other page.
+//! A row of an imported table. It is stored as a JSON object, and read like any other page.
 
-use serde_json::{Map, Value};
+use std::collections::BTreeMap;
+
+use serde_json::Value;
 use url::Url;
 
 use super::{Block, BlockKind, Content, Link, Problem, html, plain};
-use crate::parse::dates;
+use crate::parse::dates::{self, CellDate};
+use crate::parse::table::{Cells, text_of};
 use crate::text::clean;
 use crate::web;
 
@@ -18,31 +21,50 @@ pub(crate) struct Record {
     text: Option<String>,
     html: Option<String>,
     language: Option<String>,
-    published: Option<Value>,
+    published: Option<String>,
     author: Option<String>,
     description: Option<String>,
     picture: Option<String>,
     /// Targets and anchors.
     links: Vec<(String, String)>,
     keywords: Option<Vec<String>>,
+    /// All the others.
+    fields: BTreeMap<String, String>,
 }
 
 fn scalar(value: &Value) -> Option<String> {
+    text_of(value).filter(|_| value.is_string() || value.is_number())
+}
+
+/// A list's items are paragraphs.
+fn prose(value: &Value) -> Option<String> {
     match value {
-        Value::String(text) if !text.trim().is_empty() => Some(text.trim().to_owned()),
-        Value::Number(number) => Some(number.to_string()),
-        _ => None,
+        Value::Array(parts) => Some(Vec::from_iter(parts.iter().filter_map(prose)).join("\n\n")),
+        other => scalar(other),
     }
+    .filter(|text| !text.is_empty())
+}
+
+/// In one cell of a CSV, a list is JSON, or as Python prints it, or has separators.
+fn list(value: &Value) -> Option<Vec<Value>> {
+    let Some(text) = scalar(value) else { return value.as_array().cloned() };
+    let inner = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let separator = [";", "|", "\n", ", ", ","].into_iter().find(|own| text.contains(own)).unwrap_or("\n");
+    let items = || inner.unwrap_or(&text).split(separator).map(|item| item.trim().trim_matches(['\'', '"']));
+    serde_json::from_str(&text).ok().or_else(|| Some(items().filter(|item| !item.is_empty()).map(Into::into).collect()))
 }
 
 impl Record {
+    /// Whether a field of this name becomes a column of a table, and so is not one of `fields`.
+    pub(crate) fn is_column(name: &str) -> bool {
+        let columns = ["url", "title", "text", "html", "language", "published", "links", "keywords"];
+        columns.iter().any(|own| own.eq_ignore_ascii_case(name))
+    }
+
     pub(crate) fn parse(line: &[u8]) -> Result<Self, &'static str> {
-        let fields: Map<String, Value> = serde_json::from_slice(line).map_err(|_| "not a JSON object")?;
+        let cells: Cells = serde_json::from_slice(line).map_err(|_| "not a JSON object")?;
         let field = |name: &str| {
-            fields
-                .iter()
-                .find(|(key, value)| key.eq_ignore_ascii_case(name) && !value.is_null())
-                .map(|(_, value)| value)
+            cells.iter().find(|(key, value)| key.eq_ignore_ascii_case(name) && !value.is_null()).map(|(_, value)| value)
         };
         let string = |name: &str| field(name).and_then(scalar);
         let link = |value: &Value| match value {
@@ -51,30 +73,30 @@ impl Record {
             }
             other => Some((scalar(other)?, String::new())),
         };
+        let listed =
+            |name: &str, problem| field(name).filter(|own| text_of(own).is_some()).map(|own| list(own).ok_or(problem));
+        let links = listed("links", "`links` is not a list").transpose()?.unwrap_or_default();
+        let keywords = listed("keywords", "`keywords` is not a list").transpose()?.unwrap_or_default();
+        let (url, nested) = (string("url"), cells.get("fields").and_then(Value::as_object));
+        let is_other = |(name, _): &(&String, &Value)| match name.to_lowercase().as_str() {
+            "id" => url.is_some(),
+            "fields" => nested.is_none(),
+            name => !Self::is_column(name),
+        };
+        let others = cells.iter().filter(is_other).chain(nested.into_iter().flatten());
         let record = Self {
-            id: string("url").or_else(|| string("id")).ok_or("no `url` or `id`")?,
+            fields: others.filter_map(|(name, value)| Some((name.clone(), text_of(value)?))).collect(),
+            id: url.or_else(|| string("id")).ok_or("no `url` or `id`")?,
             title: string("title").map(|title| clean(&title)),
-            text: string("text"),
+            text: field("text").and_then(prose),
             html: string("html"),
             language: string("language"),
             author: string("author").map(|author| clean(&author)),
             description: string("description"),
             picture: string("picture"),
-            published: field("published").filter(|value| scalar(value).is_some()).cloned(),
-            links: match field("links") {
-                None => Vec::new(),
-                Some(Value::Array(links)) => {
-                    links.iter().map(link).collect::<Option<_>>().ok_or("an item of `links` is no URL or id")?
-                }
-                Some(_) => return Err("`links` is not a list"),
-            },
-            keywords: match field("keywords") {
-                None => None,
-                Some(Value::Array(words)) => {
-                    Some(words.iter().filter_map(scalar).collect::<Vec<_>>()).filter(|words| !words.is_empty())
-                }
-                Some(_) => return Err("`keywords` is not a list"),
-            },
+            published: string("published"),
+            links: links.iter().map(link).collect::<Option<_>>().ok_or("an item of `links` is no URL or id")?,
+            keywords: Some(Vec::from_iter(keywords.iter().filter_map(scalar))).filter(|words| !words.is_empty()),
         };
         if record.title.is_none() && record.text.is_none() && record.html.is_none() && record.keywords.is_none() {
             return Err("no `text`, `html`, `title` or `keywords`");
@@ -91,22 +113,17 @@ impl Record {
         self.links.iter().map(move |(target, anchor)| (address(target, base.as_ref()), anchor.as_str()))
     }
 
-    pub(crate) fn has_unreadable_date(&self) -> bool {
-        self.published.is_some() && self.published().is_none()
+    /// What will be missing from its document, though the record has it.
+    pub(crate) fn flaw(&self, now: i64) -> Option<&'static str> {
+        match self.published() {
+            None if self.published.is_some() => Some("without `published`, which is no date like 2024-05-03"),
+            Some(time) if time > now + dates::MOST_AHEAD => Some("without `published`, which is in the future"),
+            _ => None,
+        }
     }
 
     fn published(&self) -> Option<i64> {
-        match self.published.as_ref()? {
-            // Years, then seconds since 1970, then milliseconds as pandas writes them.
-            Value::Number(number) => match number.as_f64()? as i64 {
-                year @ 0..10_000 => dates::parse(&year.to_string()),
-                seconds @ 100_000_000..10_000_000_000 => Some(seconds * 1_000_000),
-                millis @ 10_000_000_000..10_000_000_000_000 => Some(millis * 1_000),
-                _ => None,
-            },
-            // A record may well be medieval, so a year is Iranian only where nothing else can be meant.
-            other => other.as_str().and_then(|text| dates::parse(text).or_else(|| dates::find_in_text(text))),
-        }
+        CellDate::of(self.published.as_ref()?)?.time(None)
     }
 }
 
@@ -118,7 +135,10 @@ fn address(id: &str, base: Option<&Url>) -> String {
 
 pub(super) fn read(line: &[u8], url: &str) -> Result<Content, Problem> {
     let record = Record::parse(line).map_err(|_| Problem::Unreadable)?;
-    let mut content = record.html.as_deref().map(|html| html::read(html, url)).transpose()?.unwrap_or_default();
+    let mut content = match record.html.as_deref().map(|html| html::read(html, url, encoding_rs::UTF_8)) {
+        Some(Err(problem)) if record.text.is_none() => return Err(problem),
+        read => read.and_then(Result::ok).unwrap_or_default(),
+    };
     if let Some(text) = &record.text {
         content.blocks = plain::read(text).blocks;
         (content.trimmings, content.layout, content.spares) = Default::default();
@@ -138,7 +158,7 @@ pub(super) fn read(line: &[u8], url: &str) -> Result<Content, Problem> {
     content.declared_language = record.language.or(content.declared_language);
     content.cues.keywords = record.keywords.as_ref().map_or(content.cues.keywords, |given| given.join(", "));
     content.cues.description = record.description.unwrap_or(content.cues.description);
-    content.keywords = record.keywords;
+    (content.keywords, content.fields) = (record.keywords, record.fields);
     // Whoever made the record has chosen to have it indexed.
     (content.genre, content.directives) = (html::Genre::Article, Default::default());
     Ok(content)

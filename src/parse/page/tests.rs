@@ -214,7 +214,8 @@ fn the_date_is_when_the_page_was_published() {
 
 #[test]
 fn a_bad_page_gives_its_reason() {
-    assert_eq!(read("<div id=app></div><script>start()</script>").problem, Some(Problem::NoContent));
+    assert_eq!(read("<div id=app></div><script>start()</script>").problem, Some(Problem::Shell));
+    assert_eq!(read("<div id=app></div>").problem, Some(Problem::NoContent));
     assert_eq!(read(&"<div>".repeat(100_000)).problem, Some(Problem::TooDeep));
     assert_eq!(read("\u{89}PNG\0\0").problem, Some(Problem::NotText));
     assert_eq!(texts(&format!("{}{STORY}", "<div>".repeat(2_000))), [STORY]);

@@ -7,7 +7,7 @@ mod window;
 mod writer;
 
 pub(crate) use reader::Records;
-pub(crate) use rows::row_of;
+pub(crate) use rows::{Entry, Revisit, entry_of};
 pub(crate) use writer::{gzipped, opening_record, record_of};
 
 /// Holds a row's `url` as JSON, where that is no URI.

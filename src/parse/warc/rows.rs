@@ -3,32 +3,68 @@
 use super::EXACT_URL;
 use super::reader::{Record, split_head};
 use crate::parse::page::{self, WET_TYPE};
+use crate::parse::{dates, office};
 use crate::web;
 use crate::web::fetch::{CUT_CONNECTION, Fetch, SLOW_BODY};
 
-/// `None` for a record about other records, and an error with the reason for one that is skipped.
-pub(crate) fn row_of(
+pub(crate) enum Entry {
+    /// With the archive's digest of its body.
+    Page {
+        row: Fetch,
+        digest: Option<String>,
+    },
+    Revisit(Revisit),
+    /// A record about other records.
+    Other,
+}
+
+/// A page whose body is an earlier record's.
+pub(crate) struct Revisit {
+    pub(crate) row: Fetch,
+    pub(crate) digest: Option<String>,
+    /// The URL and the time of that record, if it says.
+    pub(crate) original: Option<(String, i64)>,
+}
+
+/// The error is the reason why it is skipped.
+pub(crate) fn entry_of(
     Record { headers, block, is_cut }: Record,
     max_body: usize,
-) -> Result<Option<Fetch>, &'static str> {
+    max_document: usize,
+) -> Result<Entry, &'static str> {
     let kind = headers.get("warc-type").ok_or("no WARC-Type")?.to_ascii_lowercase();
     match kind.as_str() {
-        "response" | "resource" | "conversion" => {}
-        "revisit" => return Err("a revisit, which has no body"),
+        "response" | "resource" | "conversion" | "revisit" => {}
         "continuation" => return Err("the continuation of a record"),
-        _ => return Ok(None),
+        _ => return Ok(Entry::Other),
     }
     let target = headers.get("warc-target-uri").ok_or("no WARC-Target-URI")?.trim_matches(['<', '>']);
-    if target.starts_with("metadata:") {
-        return Ok(None);
+    // Browsertrix keeps each page's text and screenshots under `urn:text:` and the like, followed by its URL.
+    let is_about_a_page = target.strip_prefix("urn:").and_then(|rest| rest.split_once(':'));
+    if target.starts_with("metadata:") || is_about_a_page.is_some_and(|(_, url)| web::web_link(url).is_some()) {
+        return Ok(Entry::Other);
     }
     let normal = web::web_link(target).and_then(|url| web::resolve(&url, target));
     let exact = headers.get(EXACT_URL).and_then(|json| serde_json::from_str(json).ok());
     let url = exact.or(normal.map(String::from)).unwrap_or_else(|| target.to_owned());
-    let time = headers.get("warc-date").and_then(crate::parse::dates::parse).ok_or("no WARC-Date")?;
+    let time = headers.get("warc-date").and_then(dates::parse).ok_or("no WARC-Date")?;
 
     let mut row = Fetch { url, time, ..Fetch::default() };
+    let digest = headers.get("warc-payload-digest").map(str::to_owned);
     let body = match kind.as_str() {
+        "revisit" => {
+            let url = headers.get("warc-refers-to-target-uri").map(|url| url.trim_matches(['<', '>']).to_owned());
+            let original = url.zip(headers.get("warc-refers-to-date").and_then(dates::parse));
+            let is_same_page = original.as_ref().is_some_and(|(url, _)| web::url_key(url) == web::url_key(&row.url));
+            row.status = Some(200);
+            read_response(&block, &mut row);
+            return match row.succeeded() {
+                // Redirects all have the same empty body.
+                false if row.redirect_to.is_some() => Ok(Entry::Page { row, digest: None }),
+                true if !is_same_page => Ok(Entry::Revisit(Revisit { row, digest, original })),
+                _ => Err("a revisit, which has no body"),
+            };
+        }
         "response" => read_response(&block, &mut row).ok_or("not an HTTP response")?,
         _ => {
             let given = headers.get("content-type");
@@ -43,9 +79,10 @@ pub(crate) fn row_of(
     let error =
         cause.filter(|cause| *cause != "length").map(|cause| if cause == "time" { SLOW_BODY } else { CUT_CONNECTION });
     row.error = row.error.take().or(error.map(str::to_owned));
-    row.set_body(body, max_body);
+    let is_document = row.headers.media_type().is_some_and(|own| office::is_media_type(&own));
+    row.set_body(body, if is_document { max_document } else { max_body });
     page::add_leads(&mut row);
-    Ok(Some(row))
+    Ok(Entry::Page { row, digest })
 }
 
 fn read_response(block: &[u8], row: &mut Fetch) -> Option<Vec<u8>> {

@@ -1,22 +1,24 @@
-//! Reads labelled texts and described topics: JSON Lines, CSV, a folder for each topic, or lines of `name: description`.
+//! Reads labelled texts and described topics: a table, a folder for each topic, or lines of `name: description`.
 
 use std::collections::BTreeMap;
-use std::io::Read;
+use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::Result;
-use serde_json::{Map, Value};
+use serde_json::Value;
 use walkdir::WalkDir;
 
 use super::page::{Block, Page};
 use crate::base::error::wrong_call;
 use crate::base::report::{self, count};
-use crate::parse::{page, user_file};
+use crate::parse::columns::{Columns, Role};
+use crate::parse::table::{self, Cells, Format, Row, plain_name, text_of};
+use crate::parse::{compressed, page, user_file};
 use crate::text::clean;
 use crate::web::Headers;
 
 const LABEL_FIELDS: [&str; 5] = ["label", "topic", "class", "category", "name"];
-const FORMATS: &str = "Give JSON Lines or CSV with `text` and `label`, a folder with a folder of texts for each topic, \
+const FORMATS: &str = "Give a table with `text` and `label`, a folder with a folder of texts for each topic, \
     or lines like `sport: matches, teams and athletes`";
 
 #[derive(Default)]
@@ -27,29 +29,12 @@ pub(super) struct Examples {
     without_text: Vec<String>,
 }
 
-fn decoded(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    let mut read = || {
-        match path == Path::new("-") {
-            true => std::io::stdin().read_to_end(&mut bytes)?,
-            false => std::fs::File::open(path)?.read_to_end(&mut bytes)?,
-        };
-        if bytes.starts_with(&[0x1f, 0x8b]) {
-            flate2::read::MultiGzDecoder::new(&std::mem::take(&mut bytes)[..]).read_to_end(&mut bytes)?;
-        }
-        std::io::Result::Ok(())
-    };
-    read().map_err(|error| wrong_call(format!("cannot read {}: {error}", path.display())))?;
-    Ok(match String::from_utf8(bytes) {
-        Ok(text) if !text.starts_with('\u{feff}') && !text.contains(['\r', '\0']) => text,
-        Ok(text) => crate::web::decode_file(text.as_bytes()),
-        Err(error) => crate::web::decode_file(error.as_bytes()),
-    })
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    compressed::extension(&path.to_string_lossy()).is_some_and(|own| extensions.contains(&own.as_str()))
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    let name = path.to_string_lossy().to_lowercase();
-    name.trim_end_matches(".gz").rsplit_once('.').is_some_and(|(_, own)| extensions.contains(&own))
+fn is_label(name: &str) -> bool {
+    LABEL_FIELDS.contains(&plain_name(name).as_str())
 }
 
 /// As the one extractor reads it.
@@ -69,7 +54,7 @@ impl Examples {
         for path in paths.iter().map(AsRef::as_ref) {
             match path.is_dir() {
                 true => examples.add_folder(path)?,
-                false => examples.add_file(path, &decoded(path)?)?,
+                false => examples.add_file(path, user_file::bytes(path, "examples")?)?,
             }
         }
         if let Some(first) = examples.without_text.first() {
@@ -81,7 +66,7 @@ impl Examples {
 
     pub(super) fn built_in() -> Result<Self> {
         let mut examples = Self::default();
-        examples.add_file(Path::new("topics.txt"), include_str!("../../../data/topics.txt"))?;
+        examples.add_topics(Path::new("topics.txt"), include_str!("../../../data/topics.txt"))?;
         Ok(examples)
     }
 
@@ -103,7 +88,7 @@ impl Examples {
             let entry = entry.map_err(|error| wrong_call(format!("cannot read {}: {error}", folder.display())))?;
             let (path, topic) = (entry.path(), entry.path().strip_prefix(folder)?.iter().next());
             let Some(topic) = topic.filter(|_| entry.depth() > 1 && entry.file_type().is_file()) else { continue };
-            let page = match decoded(path)? {
+            let page = match crate::web::decode_file(&user_file::bytes(path, "example")?) {
                 text if text.contains('\0') => Page::default(),
                 text if has_extension(path, &["html", "htm", "xhtml"]) => page_of("text/html", &text),
                 text if has_extension(path, &["md"]) => page_of("text/markdown", &text),
@@ -115,90 +100,75 @@ impl Examples {
         (self.labelled.len() > before).then_some(()).ok_or_else(problem)
     }
 
-    fn add_file(&mut self, path: &Path, text: &str) -> Result<()> {
-        let wrong = |line: usize, problem: &str| wrong_call(format!("{}, line {line}: {problem}", path.display()));
-        let Some((_, first)) = user_file::lines(text).next().filter(|_| !text.contains('\0')) else {
-            return Err(wrong_call(format!("{} is empty, or is not text. {FORMATS}", path.display())));
-        };
-        let is_label =
-            |cell: &str| LABEL_FIELDS.iter().any(|name| cell.trim().trim_matches('"').eq_ignore_ascii_case(name));
-        let delimiter = [b',', b'\t', b';'].into_iter().find(|own| first.split(char::from(*own)).any(is_label));
-        // A description may well list a class or a name.
-        let delimiter = delimiter.filter(|_| !first.contains(": ") || has_extension(path, &["csv", "tsv"]));
-        if first.trim_start().starts_with('[') {
-            let records: Vec<Map<String, Value>> = serde_json::from_str(text)
-                .map_err(|error| wrong(error.line(), &format!("not a JSON array of objects. {FORMATS}")))?;
-            records
-                .into_iter()
-                .zip(1..)
-                .try_for_each(|(record, item)| self.add_record(record, || format!("{}, item {item}", path.display())))
-        } else if first.trim_start().starts_with('{') {
-            (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty() && !line.starts_with('#')).try_for_each(
-                |(number, line)| {
-                    let record = serde_json::from_str(line)
-                        .map_err(|_| wrong(number, "not a JSON object; put one on each line"))?;
-                    self.add_record(record, || format!("{}, line {number}", path.display()))
-                },
-            )
-        } else if let Some(delimiter) = delimiter {
-            let start = first.as_ptr().addr() - text.as_ptr().addr();
-            let mut reader =
-                csv::ReaderBuilder::new().delimiter(delimiter).flexible(true).from_reader(&text.as_bytes()[start..]);
-            let (names, above) = (reader.headers()?.clone(), text[..start].lines().count());
-            reader.records().try_for_each(|row| {
-                let row = row?;
-                let line = above + row.position().map_or(0, |place| place.line() as usize);
-                if row.iter().skip(names.len()).any(|cell| !cell.trim().is_empty()) {
-                    return Err(wrong(line, "more cells than the header has; put a text with commas in double quotes"));
-                } else if row.iter().all(|cell| cell.trim().is_empty()) {
-                    return Ok(());
-                }
-                let record = names
-                    .iter()
-                    .enumerate()
-                    .map(|(place, name)| (name.trim().to_owned(), row.get(place).unwrap_or("").into()));
-                self.add_record(record.collect(), || format!("{}, line {line}", path.display()))
-            })
-        } else if has_extension(path, &["csv", "tsv", "jsonl", "json"]) {
-            Err(wrong(1, &format!("no column or field is called `label`. {FORMATS}")))
-        } else {
-            user_file::lines(text).try_for_each(|(number, line)| {
-                let (name, description) = line.split_once([':', '\t', '=']).unwrap_or((line, ""));
-                let [name, description] = [name, description].map(|own| clean(own.trim().trim_matches('"')));
-                if name.is_empty() || name.chars().count() > 60 {
-                    return Err(wrong(number, &format!("that is no topic's name. {FORMATS}")));
-                }
-                self.topics.insert(name, Some(description).filter(|own| !own.is_empty()));
-                Ok(())
-            })
+    fn add_file(&mut self, path: &Path, bytes: Vec<u8>) -> Result<()> {
+        let text = if Format::of_binary(&bytes).is_some() { None } else { Some(crate::web::decode_file(&bytes)) };
+        if let Some(text) = &text {
+            let Some((_, first)) = user_file::lines(text).next().filter(|_| !text.contains('\0')) else {
+                return Err(wrong_call(format!("{} is empty, or is not text. {FORMATS}", path.display())));
+            };
+            // A description may well list a class or a name.
+            let has_header = user_file::lines(text)
+                .take(5)
+                .any(|(_, line)| !line.contains(": ") && line.split([',', '\t', ';', '|']).any(is_label));
+            if !(has_header || first.starts_with(['[', '{']) || has_extension(path, &["csv", "tsv", "jsonl", "json"])) {
+                return self.add_topics(path, text);
+            }
         }
+        let (columns, wrong) = (Columns::default(), |error| wrong_call(format!("{}: {error}", path.display())));
+        let (is_json, knows) =
+            (has_extension(path, &["jsonl", "json"]), |name: &str| is_label(name) || columns.knows(name));
+        for row in table::rows(Box::new(Cursor::new(bytes)), is_json, &knows).map_err(wrong)?.1 {
+            let Row { place, cells, flaw, .. } = row.map_err(wrong)?;
+            let place = format!("{}, {place}", path.display());
+            flaw.inspect(|flaw| report::warn(format!("{place} is taken {flaw}")));
+            let cells = cells.map_err(|problem| wrong_call(format!("{place}: {problem}")))?;
+            self.add_record(cells, || place.clone())?;
+        }
+        Ok(())
+    }
+
+    fn add_topics(&mut self, path: &Path, text: &str) -> Result<()> {
+        let wrong = |line: usize, problem: &str| wrong_call(format!("{}, line {line}: {problem}", path.display()));
+        user_file::lines(text).try_for_each(|(number, line)| {
+            let (name, description) = line.split_once([':', '\t', '=']).unwrap_or((line, ""));
+            let [name, description] = [name, description].map(|own| clean(own.trim().trim_matches('"')));
+            if name.is_empty() || name.chars().count() > 60 {
+                return Err(wrong(number, &format!("that is no topic's name. {FORMATS}")));
+            }
+            self.topics.insert(name, Some(description).filter(|own| !own.is_empty()));
+            Ok(())
+        })
     }
 
     /// An example, or without any field for text, a topic.
-    fn add_record(&mut self, mut record: Map<String, Value>, place: impl Fn() -> String) -> Result<()> {
+    fn add_record(&mut self, mut record: Cells, place: impl Fn() -> String) -> Result<()> {
+        // A topic's description is no text.
+        let roles = Columns::default().of(&record).into_iter().filter(|(_, name)| plain_name(name) != "description");
+        let roles = Vec::from_iter(roles.map(|(role, name)| (role, name.to_owned())));
+        let column = |role: Role| roles.iter().find(|own| own.0 == role).map_or(role.name(), |own| own.1.as_str());
         let mut take = |name: &str| {
-            Some(match record.iter_mut().find(|(key, _)| key.eq_ignore_ascii_case(name))?.1.take() {
-                Value::String(text) => text,
-                Value::Null => String::new(),
+            Some(match record.iter_mut().find(|(key, _)| plain_name(key) == plain_name(name))?.1.take() {
                 Value::Array(items) if items.iter().all(Value::is_string) => {
                     items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join("\n")
                 }
-                other => other.to_string(),
+                other => text_of(&other).unwrap_or_default(),
             })
         };
         let label = match LABEL_FIELDS.into_iter().find_map(&mut take) {
-            None => Err("there is no `label`; give each text one"),
+            None => Err("no column or field is called `label`; give each text one"),
             Some(label) if label.trim().contains('\n') => Err("there are several labels; give each text one"),
             Some(label) => Some(clean(&label))
                 .filter(|own| !own.is_empty())
                 .ok_or("the label is empty; give it one, or remove the line"),
         };
         let label = label.map_err(|problem| wrong_call(format!("{}: {problem}", place())))?;
-        let [title, text, html, description, keywords] = ["title", "text", "html", "description", "keywords"].map(take);
+        let [title, text, html, description, keywords] =
+            [Role::Title, Role::Text, Role::Html, Role::Description, Role::Keywords].map(column).map(take);
         if title.is_none() && text.is_none() && html.is_none() {
             let known = ["id", "url", "description", "keywords"].into_iter().chain(LABEL_FIELDS);
-            if let Some(other) =
-                record.keys().find(|key| !key.is_empty() && !known.clone().any(|own| key.eq_ignore_ascii_case(own)))
+            if let Some(other) = record
+                .keys()
+                .find(|key| !key.starts_with("column") && !known.clone().any(|own| key.eq_ignore_ascii_case(own)))
             {
                 return Err(wrong_call(format!(
                     "{}: there is no `text`. If `{other}` is the text, rename it",
@@ -229,7 +199,7 @@ mod tests {
 
     fn read(name: &str, text: &str) -> Result<Vec<String>, String> {
         let mut examples = Examples::default();
-        examples.add_file(Path::new(name), text).map_err(|error| error.to_string())?;
+        examples.add_file(Path::new(name), text.into()).map_err(|error| error.to_string())?;
         let labelled = examples.labelled.iter().map(|(label, page)| format!("{label}={}", page.blocks[0].text));
         let described =
             examples.topics.iter().filter_map(|(name, description)| Some(format!("{name}:{}", description.as_ref()?)));
@@ -241,6 +211,7 @@ mod tests {
         for text in [
             "{\"Label\": 1, \"text\": \"a, b\"}\n\n",
             "[{\"label\": [\"1\"], \"text\": \"a, b\"}]",
+            "Examples\r\rcategory,body\r1,\"a, b\"",
             "sep=;\nText;Label;\n\"a, b\"; 1\n;;\n",
         ] {
             assert_eq!(read("f", text).unwrap(), ["1=a, b"], "{text}");
@@ -259,7 +230,8 @@ mod tests {
         let cases = [
             ("label,text\na,b\n,c", "f.csv, line 3: the label is empty"),
             ("label,text\na,b, c", "line 2: more cells"),
-            ("label,body\na,b", "If `body` is the text"),
+            ("label,blurb\na,b", "If `blurb` is the text"),
+            ("label,text\na,\"b, c\nd,e", "line 2: a quote that is never closed"),
             ("kind,text\na,b", "no column or field is called `label`"),
             ("{\"label\": [\"a\", \"b\"], \"text\": \"c\"}", "several labels"),
             ("{\"label\": \"a\", \"text\": \"c\"}\n{", "line 2: not a JSON object"),

@@ -16,7 +16,7 @@ pub(crate) async fn run(location: Location, settings: &CrawlSettings, show: Show
     let seeds = seeds::gather(settings)?;
     let fetcher = Fetcher::new(settings, &seeds)?;
     let store = Store::open_or_create(location).await?;
-    if settings.contact.is_none() && !settings.demo && !seeds.iter().all(seeds::is_loopback) {
+    if settings.contact.is_none() && !settings.demo && !seeds.iter().all(crate::web::is_loopback) {
         report::warn("site owners have no way to reach you. Pass --contact with a URL or an e-mail address");
     }
     let job = async |lease: &mut Lease| {

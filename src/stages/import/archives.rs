@@ -1,16 +1,21 @@
-//! Imports WARC, WET and ARC. A damaged record costs only itself, and what the store has is skipped.
+//! Imports WARC, WET, ARC and WACZ. A damaged record costs only itself, and what the store has is skipped.
 
 use std::collections::HashSet;
+use std::io::Read;
 
-use anyhow::Result;
+use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+use zip::ZipArchive;
 
 use super::Import;
-use super::place::Place;
+use super::place::{Kind, Place, kind_by_name};
+use super::sources::Source;
 use crate::engine::{self, Engine, sql_file};
-use crate::parse::warc::{self, Records};
+use crate::parse::compressed::{self, Stream};
+use crate::parse::warc::{self, Entry, Records};
 use crate::store::layout;
+use crate::web::fetch::Fetch;
 
 /// What the store has from archives.
 #[derive(Default)]
@@ -41,7 +46,8 @@ impl Known {
     }
 }
 
-pub(super) async fn import(import: &mut Import<'_>, place: &Place) -> Result<()> {
+pub(super) async fn import(import: &mut Import<'_>, source: &Source) -> Result<()> {
+    let place = &source.place;
     let (stream, version) = match place.open_raw(&mut import.remote).await {
         Ok(opened) => opened,
         Err(error) => {
@@ -56,33 +62,78 @@ pub(super) async fn import(import: &mut Import<'_>, place: &Place) -> Result<()>
         import.whole_archives += 1;
         return Ok(());
     }
-    let (mut records, mut is_sound) = (Records::new(stream, max_body), true);
+    let revisits = import.revisits.waiting.len();
+    let is_sound = match source.kind {
+        Kind::ZippedArchives => read_zipped(import, stream, place).await?,
+        _ => match compressed::without_zstandard(stream) {
+            Ok(stream) => read(import, stream, place).await?,
+            Err(error) => unreadable(import, error.into(), place),
+        },
+    };
+    // Its revisits are stored only at the end.
+    if is_sound && import.revisits.waiting.len() == revisits {
+        import.marks.extend(mark.map(|mark| (layout::imports().join(mark), place.to_string())));
+    }
+    Ok(())
+}
+
+fn unreadable(import: &mut Import<'_>, error: anyhow::Error, place: &Place) -> bool {
+    import.fail(&error, place);
+    false
+}
+
+/// WACZ is a ZIP file with archives in its folder `archive`.
+async fn read_zipped(import: &mut Import<'_>, stream: Stream, place: &Place) -> Result<bool> {
+    let open = || ZipArchive::new(compressed::spooled(stream)?).context("it is no whole ZIP file");
+    let mut zipped = match open() {
+        Ok(zipped) => zipped,
+        Err(error) => return Ok(unreadable(import, error, place)),
+    };
+    let (mut is_sound, mut has_any) = (true, false);
+    for number in 0..zipped.len() {
+        match zipped.by_index(number) {
+            Ok(file) if file.enclosed_name().is_some_and(|name| kind_by_name(&name, false) == Some(Kind::Archive)) => {
+                has_any = true;
+                is_sound &= read(import, file, place).await?;
+            }
+            Ok(_) => {}
+            Err(error) => is_sound = unreadable(import, error.into(), place),
+        }
+    }
+    Ok(if has_any { is_sound } else { unreadable(import, anyhow!("there is no WARC file in it"), place) })
+}
+
+/// Returns whether all of it was read.
+async fn read(import: &mut Import<'_>, stream: impl Read, place: &Place) -> Result<bool> {
+    let (max_body, max_document) = (import.settings.max_body, import.settings.max_document);
+    let (mut records, mut is_sound) = (Records::new(stream, max_document), true);
     for (number, record) in (1..).zip(&mut records) {
         let at = || format!("{place}, record {number}");
-        match record.map(|record| warc::row_of(record, max_body)) {
-            _ if import.remote.interrupted.is_cancelled() => return Ok(()),
+        match record.map(|record| warc::entry_of(record, max_body, max_document)) {
+            _ if import.remote.interrupted.is_cancelled() => return Ok(false),
             Err(damage) => {
                 is_sound = false;
                 // Decompression runs ahead of the records, so its damage has no exact place.
                 import.skipped.add(&format!("a damaged record: {damage}"), &format!("{} or later", at()));
             }
             Ok(Err(reason)) => import.skipped.add(reason, &at()),
-            Ok(Ok(None)) => {}
-            Ok(Ok(Some(row))) => {
-                import.count_offer();
-                if import.known.fetches.insert(identity(&row.url, row.time, row.digest().as_deref())) {
-                    if row.truncated {
-                        import.flawed.add("cut, in the archive or at --max-body", &row.url);
-                    }
-                    import.store(row).await?;
-                }
+            Ok(Ok(Entry::Other)) => {}
+            Ok(Ok(Entry::Revisit(revisit))) => import.revisits.waiting.push(revisit),
+            Ok(Ok(Entry::Page { row, digest })) => {
+                digest.inspect(|digest| import.revisits.note_original(digest, &row));
+                add(import, row).await?;
             }
         }
     }
-    match records.failure() {
-        Some(error) => import.fail(&error.into(), place),
-        None if is_sound => import.marks.extend(mark.map(|mark| (layout::imports().join(mark), place.to_string()))),
-        None => {}
+    Ok(records.failure().map_or(is_sound, |error| unreadable(import, error.into(), place)))
+}
+
+pub(super) async fn add(import: &mut Import<'_>, row: Fetch) -> Result<()> {
+    import.count_offer();
+    if !import.known.fetches.insert(identity(&row.url, row.time, row.digest().as_deref())) {
+        return Ok(());
+    } else if row.truncated {
+        import.flawed.add("cut, in the archive or at --max-body", &row.url);
     }
-    Ok(())
+    import.store(row).await
 }

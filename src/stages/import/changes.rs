@@ -48,6 +48,11 @@ impl Changes {
         self.offered.contains(&web::url_hash(url))
     }
 
+    pub(super) fn would_replace(&self, row: &Fetch) -> bool {
+        let stored = self.newest.get(&web::url_hash(&row.url));
+        stored.is_some_and(|body| *body != xxh3_64(row.digest().unwrap_or_default().as_bytes()))
+    }
+
     /// Gives the row back if it is to be stored now.
     pub(super) fn offer(&mut self, row: Fetch) -> Option<Fetch> {
         let (key, body) = (web::url_hash(&row.url), xxh3_64(row.digest().unwrap_or_default().as_bytes()));

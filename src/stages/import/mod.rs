@@ -2,12 +2,14 @@
 
 mod archives;
 mod changes;
-mod json_lines;
 mod lists;
 mod place;
+mod records;
 mod remote;
+mod revisits;
 pub(crate) mod settings;
 mod sources;
+mod tables;
 
 use std::io::Read;
 use std::path::PathBuf;
@@ -16,11 +18,11 @@ use std::time::Instant;
 use anyhow::{Result, bail};
 use object_store::path::Path;
 
-use crate::base::error::describe;
+use crate::base::error::{describe, wrong_call};
 use crate::base::interrupt;
 use crate::base::report::{self, Progress, Tally, count};
 use crate::engine::{Engine, Resources};
-use crate::parse::page;
+use crate::parse::{office, page};
 use crate::stages::import::settings::ImportSettings;
 use crate::store::fetches::PageWriter;
 use crate::store::{Lease, Location, Role, Store, layout};
@@ -30,6 +32,8 @@ use changes::Changes;
 use place::{Kind, Place};
 use remote::Remote;
 use sources::Source;
+
+const MOST_NOTES: usize = 10;
 
 pub(crate) async fn run(
     location: Location,
@@ -51,7 +55,9 @@ pub(crate) async fn run(
         return Ok(());
     }
     let store = Store::open_or_create(location).await?;
-    let has = |archives: bool| sources.iter().any(|source| (source.kind == Kind::Archive) == archives);
+    let has = |archives: bool| {
+        sources.iter().any(|source| matches!(source.kind, Kind::Archive | Kind::ZippedArchives) == archives)
+    };
     let places: String = sources.iter().map(|source| source.place.to_string()).collect();
     let job = async |lease: &mut Lease| {
         let mut import = Import {
@@ -69,6 +75,9 @@ pub(crate) async fn run(
             skipped,
             flawed: Tally::default(),
             failed: Tally::default(),
+            revisits: Default::default(),
+            notes: Vec::new(),
+            questions: Vec::new(),
         };
         import.read_all(&sources).await?;
         import.conclude(started)
@@ -95,6 +104,11 @@ struct Import<'a> {
     flawed: Tally,
     /// Files that another run may be able to read.
     failed: Tally,
+    revisits: revisits::Revisits,
+    /// How each table was read.
+    notes: Vec<String>,
+    /// What the user has to say before a table can be read.
+    questions: Vec<String>,
 }
 
 impl Import<'_> {
@@ -102,11 +116,12 @@ impl Import<'_> {
         for source in sources {
             match source.kind {
                 _ if self.remote.interrupted.is_cancelled() => return self.flush().await,
-                Kind::JsonLines => json_lines::import(self, &source.place).await?,
-                Kind::Archive | Kind::List => archives::import(self, &source.place).await?,
+                Kind::Json | Kind::Table => tables::import(self, source, source.kind == Kind::Json).await?,
+                Kind::Archive | Kind::List | Kind::ZippedArchives => archives::import(self, source).await?,
                 Kind::Page(media_type) => self.add_file(source, media_type).await?,
             }
         }
+        revisits::resolve(self).await?;
         for row in self.changes.take_held() {
             if !self.remote.interrupted.is_cancelled() {
                 self.store(row).await?;
@@ -116,7 +131,9 @@ impl Import<'_> {
     }
 
     async fn add_file(&mut self, Source { place, url, .. }: &Source, media_type: &str) -> Result<()> {
-        let (max_body, mut body) = (self.settings.max_body, Vec::new());
+        let is_document = office::is_media_type(media_type);
+        let (max_body, mut body) =
+            (if is_document { self.settings.max_document } else { self.settings.max_body }, Vec::new());
         let read =
             async { anyhow::Ok(place.open(&mut self.remote).await?.take(max_body as u64 + 1).read_to_end(&mut body)?) };
         if let Err(error) = read.await {
@@ -125,7 +142,10 @@ impl Import<'_> {
         }
         let mut row = new_row(url, media_type);
         row.set_body(body, max_body);
-        if row.truncated {
+        if row.truncated && is_document {
+            self.skipped.add("larger than --max-body", &place.to_string());
+            return Ok(());
+        } else if row.truncated {
             self.flawed.add("cut at --max-body", &place.to_string());
         }
         page::add_leads(&mut row);
@@ -141,6 +161,8 @@ impl Import<'_> {
         self.count_offer();
         if self.changes.was_offered(&row.url) {
             self.flawed.add("in place of an earlier page with the same URL", place);
+        } else if row.headers.get("content-type") == Some(page::RECORD_TYPE) && self.changes.would_replace(&row) {
+            self.flawed.add("in place of a stored record with the same URL or id", place);
         }
         match self.changes.offer(row) {
             Some(row) => self.store(row).await,
@@ -181,11 +203,17 @@ impl Import<'_> {
         if self.whole_archives > 0 {
             report::say(format!("  passed over {} already stored", count(self.whole_archives, "archive")));
         }
+        self.notes.iter().take(MOST_NOTES).for_each(|note| report::say(format!("  {note}")));
+        if self.notes.len() > MOST_NOTES {
+            report::say(format!("  and {} like these", count((self.notes.len() - MOST_NOTES) as u64, "more note")));
+        }
         self.flawed.print("kept");
         self.skipped.print("skipped");
         self.failed.print("failed");
         if self.remote.interrupted.is_cancelled() {
             report::say("Stopped. Run the same command to go on.");
+        } else if !self.questions.is_empty() {
+            return Err(wrong_call(self.questions.join("\n")));
         } else if self.failed.total() > 0 {
             let files = count(self.failed.total(), "file");
             bail!("{files} could not be read to the end. Check the cause above, and run the same command to go on");

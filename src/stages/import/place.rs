@@ -2,19 +2,23 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use url::Url;
 
 use super::remote::{Remote, shown};
+use crate::parse::compressed::{self, Stream};
+use crate::parse::office;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
     Page(&'static str),
-    JsonLines,
+    Json,
+    Table,
     Archive,
+    /// WACZ.
+    ZippedArchives,
     List,
 }
 
@@ -23,8 +27,6 @@ pub(super) enum Place {
     File(PathBuf),
     Remote(Url),
 }
-
-pub(super) type Stream = Box<dyn Read + Send>;
 
 impl Place {
     /// The bytes as they are stored, and what changes when they do.
@@ -46,7 +48,7 @@ impl Place {
     }
 
     pub(super) async fn open(&self, remote: &mut Remote) -> Result<Stream> {
-        Ok(unzipped(self.open_raw(remote).await?.0)?)
+        Ok(compressed::unpacked(self.open_raw(remote).await?.0)?)
     }
 }
 
@@ -59,23 +61,20 @@ impl fmt::Display for Place {
     }
 }
 
-pub(super) fn unzipped(stream: Stream) -> io::Result<Stream> {
-    let mut stream = BufReader::new(stream);
-    let is_gzip = stream.fill_buf()?.starts_with(&[0x1f, 0x8b]);
-    Ok(if is_gzip { Box::new(flate2::bufread::MultiGzDecoder::new(stream)) } else { Box::new(stream) })
-}
-
 /// A folder holds all sorts, so `.json` and lists count only when they are named.
 pub(super) fn kind_by_name(path: &Path, is_named: bool) -> Option<Kind> {
-    let name = path.file_name()?.to_string_lossy().to_lowercase();
-    match name.trim_end_matches(".gz").rsplit_once('.')?.1 {
+    match compressed::extension(&path.file_name()?.to_string_lossy())?.as_str() {
         "html" | "htm" | "xhtml" => Some(Kind::Page("text/html")),
         "txt" | "text" => Some(Kind::Page("text/plain")),
-        "md" => Some(Kind::Page("text/markdown")),
-        "jsonl" | "ndjson" => Some(Kind::JsonLines),
+        "md" | "markdown" => Some(Kind::Page("text/markdown")),
+        "jsonl" | "ndjson" => Some(Kind::Json),
+        "csv" | "tsv" | "tab" | "xlsx" | "xlsm" | "parquet" => Some(Kind::Table),
         "warc" | "wet" | "wat" | "arc" => Some(Kind::Archive),
-        "json" if is_named => Some(Kind::JsonLines),
+        "wacz" => Some(Kind::ZippedArchives),
+        "json" if is_named => Some(Kind::Json),
+        // Reading them fails, and says what to do.
+        "xls" | "ods" if is_named => Some(Kind::Table),
         "paths" if is_named => Some(Kind::List),
-        _ => None,
+        other => office::media_type_of(other).map(Kind::Page),
     }
 }

@@ -19,11 +19,13 @@ use tokio_util::sync::CancellationToken;
 use url::{Position, Url};
 
 use crate::store::{Location, S3Options, Store};
+use crate::web::client::{self, Proxies, Route, SOCKS_PROXY};
 use crate::web::guard::{Guard, PRIVATE_ADDRESS};
-use crate::web::{self, HostPattern, MAX_REDIRECTS, USER_AGENT};
+use crate::web::{self, Headers, HostPattern, MAX_REDIRECTS};
 
 /// Common Crawl often answers 503 for a while.
 const TRIES: u32 = 6;
+const LONGEST_PAUSE: Duration = Duration::from_secs(300);
 const SILENCE: Duration = Duration::from_secs(60);
 
 pub(super) struct Remote {
@@ -131,7 +133,12 @@ async fn download(url: &Url) -> Result<(Chunks, Option<String>)> {
             ..=MAX_REDIRECTS => attempt.follow(),
             _ => attempt.stop(),
         });
-    let client = Client::builder().user_agent(USER_AGENT).dns_resolver(Arc::new(guard)).redirect(redirects);
+    let client = match Proxies::from_environment().route(url) {
+        Route::Socks => bail!(SOCKS_PROXY),
+        Route::Direct if web::is_loopback(url) => client::builder().no_proxy(),
+        _ => client::builder(),
+    };
+    let client = client.dns_resolver(Arc::new(guard)).redirect(redirects);
     let client = client.connect_timeout(SILENCE).read_timeout(SILENCE).build().context("cannot set up HTTP")?;
     let mut download = Download { client, url: url.clone(), validator: None, received: 0, failures: 0 };
     let response = download.request().await?;
@@ -147,8 +154,9 @@ async fn download(url: &Url) -> Result<(Chunks, Option<String>)> {
                     (download.received, download.failures) = (download.received + chunk.len() as u64, 0);
                     return Ok(Some((chunk, (download, response))));
                 }
+                Err(error) if client::is_normal_end(&response, &error) => return Ok(None),
                 Err(_) => {
-                    download.wait_after("the connection was cut").await?;
+                    download.wait_after("the connection was cut", None).await?;
                     response = download.request().await?;
                 }
             }
@@ -166,28 +174,34 @@ impl Download {
                 request = request.header(RANGE, format!("bytes={}-", self.received));
                 request = request.headers(self.validator.iter().map(|value| (IF_RANGE, value.clone())).collect());
             }
-            let problem = match request.send().await {
+            let (problem, pause) = match request.send().await {
                 Ok(response) => match response.status() {
                     StatusCode::OK if self.received > 0 => {
                         bail!("the connection was cut, and the server cannot resume")
                     }
                     StatusCode::OK | StatusCode::PARTIAL_CONTENT => return Ok(response),
-                    status if status.is_server_error() || status == 429 => format!("HTTP {}", status.as_u16()),
+                    status if status.is_server_error() || status == 429 => {
+                        let pause =
+                            Headers::of_response(response.headers()).retry_after(chrono::Utc::now().timestamp());
+                        (format!("HTTP {}", status.as_u16()), pause)
+                    }
                     status => bail!("HTTP {}", status.as_u16()),
                 },
                 Err(error) if self.received == 0 && !error.is_timeout() => bail!(web::cause_of(&error)),
-                Err(error) => web::cause_of(&error),
+                Err(error) => (web::cause_of(&error), None),
             };
-            self.wait_after(&problem).await?;
+            self.wait_after(&problem, pause).await?;
         }
     }
 
-    async fn wait_after(&mut self, problem: &str) -> Result<()> {
+    async fn wait_after(&mut self, problem: &str, asked: Option<Duration>) -> Result<()> {
         self.failures += 1;
         if self.failures >= TRIES {
             bail!("{problem}");
+        } else if let Some(long) = asked.filter(|pause| *pause > LONGEST_PAUSE) {
+            bail!("{problem}, and the server asks to be left alone for {}", humantime::format_duration(long));
         }
-        tokio::time::sleep(Duration::from_millis(500 << self.failures)).await;
+        tokio::time::sleep(Duration::from_millis(500 << self.failures).max(asked.unwrap_or_default())).await;
         Ok(())
     }
 }

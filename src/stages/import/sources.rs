@@ -9,22 +9,25 @@ use url::Url;
 use walkdir::WalkDir;
 
 use super::lists;
-use super::place::{Kind, Place, kind_by_name, unzipped};
+use super::place::{Kind, Place, kind_by_name};
 use super::remote::{Remote, is_remote, shown};
 use crate::base::error::wrong_call;
 use crate::base::report::Tally;
+use crate::parse::compressed;
 use crate::web;
 
-pub(super) const WHAT_IS_READ: &str = "`import` reads HTML (.html, .htm, .xhtml), text (.txt, .text, .md), archives \
-    (.warc, .wet, .arc), lists of archives (.paths) and JSON Lines (.jsonl, .ndjson) with one object like \
-    {\"url\": …, \"text\": …} on each line, gzipped or not";
-const UNKNOWN_NAME: &str = "not HTML, text, an archive or JSON Lines, by its name";
+pub(super) const WHAT_IS_READ: &str = "`import` reads HTML (.html, .htm, .xhtml), text (.txt, .md), documents (.pdf, \
+    .docx, .odt, .epub), tables (.csv, .tsv, .xlsx, .parquet, .jsonl, .json), archives (.warc, .wet, .arc, .wacz) and lists \
+    of archives (.paths), also as .gz or .zst";
+const UNKNOWN_NAME: &str = "not HTML, text, a document, a table or an archive, by its name";
 
 pub(super) struct Source {
     pub(super) place: Place,
     /// Of a page.
     pub(super) url: String,
     pub(super) kind: Kind,
+    /// The user named it, and not just its folder.
+    pub(super) is_named: bool,
 }
 
 /// With the archives of each list in its place.
@@ -47,6 +50,7 @@ pub(super) async fn find(
                     place,
                     url: String::new(),
                     kind: Kind::Archive,
+                    is_named: false,
                 }));
             } else {
                 sources.push(source);
@@ -65,13 +69,13 @@ async fn at_address(address: &str, remote: &mut Remote, skipped: &mut Tally) -> 
             Kind::Page(_) if web::is_http(url) => return None,
             kind => kind,
         };
-        Some(Source { place: Place::Remote(url.clone()), url: shown(url), kind })
+        Some(Source { place: Place::Remote(url.clone()), url: shown(url), kind, is_named })
     };
     let inside = if web::is_http(&url) { Vec::new() } else { remote.list(&url).await? };
     if inside.is_empty() {
         let wrong = || {
             wrong_call(format!(
-                "{} is no archive, list or JSON Lines, by its name. To fetch a page, use `wordloom crawl`",
+                "{} is no archive, list or table, by its name. To fetch a page, use `wordloom crawl`",
                 shown(&url)
             ))
         };
@@ -86,8 +90,7 @@ fn on_disk(given: &Path, base: Option<&Url>, skipped: &mut Tally) -> Result<Vec<
     let root = root.map_err(|error| wrong_call(format!("cannot import {}: {error}", given.display())))?;
     let mut sources = Vec::new();
     let walk = WalkDir::new(&root).follow_links(true).sort_by_file_name().into_iter();
-    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.'))
-    {
+    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy())) {
         match entry {
             Err(error) => skipped.add("cannot be read", &error.path().unwrap_or(&root).to_string_lossy()),
             Ok(entry) if entry.file_type().is_dir() => {}
@@ -96,11 +99,11 @@ fn on_disk(given: &Path, base: Option<&Url>, skipped: &mut Tally) -> Result<Vec<
                 let folder = if is_named { root.parent().unwrap_or(&root) } else { &root };
                 let by_content = (is_named && entry.file_type().is_file()).then(|| kind_by_content(path)).flatten();
                 // A pipe has no extension.
-                let is_pipe = is_named && path.extension().is_none();
-                let kind = by_content.or(kind_by_name(path, is_named)).or(is_pipe.then_some(Kind::JsonLines));
+                let is_pipe = is_named && compressed::extension(&entry.file_name().to_string_lossy()).is_none();
+                let kind = by_content.or(kind_by_name(path, is_named)).or(is_pipe.then_some(Kind::Json));
                 match kind.zip(url_of(path, folder, base)) {
                     Some((kind, url)) => {
-                        sources.push(Source { place: Place::File(path.into()), url: url.into(), kind })
+                        sources.push(Source { place: Place::File(path.into()), url: url.into(), kind, is_named })
                     }
                     None => skipped.add(UNKNOWN_NAME, &path.to_string_lossy()),
                 }
@@ -110,18 +113,27 @@ fn on_disk(given: &Path, base: Option<&Url>, skipped: &mut Tally) -> Result<Vec<
     Ok(sources)
 }
 
+/// Word and Excel keep a file `~$…` beside one that is open.
+fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') || name.starts_with("~$")
+}
+
 fn kind_by_content(path: &Path) -> Option<Kind> {
     let mut head = Vec::new();
-    let _ = unzipped(Box::new(File::open(path).ok()?)).ok()?.take(4_096).read_to_end(&mut head);
+    let _ = compressed::unpacked(Box::new(File::open(path).ok()?)).ok()?.take(4_096).read_to_end(&mut head);
     if [&b"WARC/1."[..], b"WARC/0.", b"filedesc://"].iter().any(|start| head.starts_with(start)) {
         return Some(Kind::Archive);
     }
-    lists::looks_like_one(&web::decode(&head, None)).then_some(Kind::List)
+    lists::looks_like_one(&web::decode_file(&head)).then_some(Kind::List)
 }
 
 fn url_of(path: &Path, folder: &Path, base: Option<&Url>) -> Option<Url> {
-    // Links name `page.html`, whether or not it is stored gzipped.
-    let path = if path.extension().is_some_and(|end| end == "gz") { path.with_extension("") } else { path.to_owned() };
+    // Links name `page.html`, whether or not it is stored compressed.
+    let path = if path.extension().is_some_and(|end| end == "gz" || end == "zst") {
+        path.with_extension("")
+    } else {
+        path.to_owned()
+    };
     let Some(mut url) = base.cloned() else { return Url::from_file_path(path).ok() };
     url.path_segments_mut()
         .ok()?

@@ -49,6 +49,7 @@ pub(super) fn rows(source: &str, feed_url: &Url, feed: &Feed) -> Vec<Fetch> {
         let page = item
             .url
             .as_deref()
+            .filter(|_| !(item.is_part && item.html.is_some()))
             .filter(|url| has_link && [feed_url.as_str(), source].iter().all(|own| url_key(own) != url_key(url)));
         let url = page.map_or_else(|| made_up_url(feed_url, id, item), str::to_owned);
         let [published, updated] = [item.published, item.updated].map(|date| date.map(|micros| micros.to_string()));

@@ -14,7 +14,7 @@ use crate::base::interrupt;
 use crate::base::report::{self, count};
 use crate::base::shard::Shard;
 use crate::base::time::Moment;
-use crate::crawler::{PoliteClient, seeds};
+use crate::crawler::PoliteClient;
 use crate::stages::news::settings::PollSettings;
 use crate::store::{Lease, Location, Role, Source, Store};
 use crate::web;
@@ -27,7 +27,9 @@ pub(crate) async fn run(location: Location, settings: &PollSettings) -> Result<(
         true => Store::open(location).await.map_err(|_| wrong_call(NO_SOURCES))?,
         false => Store::open_or_create(location).await?,
     };
-    if settings.crawl.contact.is_none() && !settings.crawl.demo && !named.iter().all(|(url, _)| seeds::is_loopback(url))
+    if settings.crawl.contact.is_none()
+        && !settings.crawl.demo
+        && !named.iter().all(|(url, _)| crate::web::is_loopback(url))
     {
         report::warn("site owners have no way to reach you. Pass --contact with a URL or an e-mail address");
     }

@@ -79,8 +79,9 @@ impl Extraction {
         PARTS + bans.into_values().max().unwrap_or(0)
     }
 
-    pub(crate) fn has_keyphrases(&self) -> bool {
-        super::keys_of_version(self.version, Keys::Folded) != Keys::Format1
+    /// Then it has no `keyphrases`, and its documents no `fields`.
+    pub(crate) fn is_of_format_1(&self) -> bool {
+        super::keys_of_version(self.version, Keys::Folded) == Keys::Format1
     }
 
     pub(crate) fn parsed_pages(&self) -> Vec<Path> {

@@ -5,5 +5,5 @@ mod workspace;
 
 pub(crate) use corpora::{HOSTILE_WORDS, with_hostile_graph, with_months};
 pub(crate) use explorer::Explorer;
-pub(crate) use site::{Answer, Request, Site, chain, gzip, page};
+pub(crate) use site::{Answer, Request, Site, chain, gzip, page, zipped};
 pub(crate) use workspace::{Outcome, Workspace, all_tables, stderr_until, wait_until};

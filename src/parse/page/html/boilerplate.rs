@@ -20,7 +20,7 @@ pub(super) enum Suspicion {
 
 #[rustfmt::skip]
 const CERTAIN_NAMES: &[&str] = &[
-    "breadcrumb", "breadcrumbs", "cmp", "comments", "commentlist", "consent", "cookiebanner", "cookiebar",
+    "breadcrumb", "breadcrumbs", "comments", "commentlist", "consent", "cookiebanner", "cookiebar",
     "cookieconsent", "cookienotice", "disqus", "footer", "gdpr", "navbar", "navfooter", "navheader", "onetrust",
 ];
 
@@ -35,13 +35,11 @@ const LIKELY_NAMES: &[&str] = &[
 
 /// After these, a class name tells a state or a subject: `has-sidebar`, `tag-cookies`, `border-top`.
 #[rustfmt::skip]
-const QUALIFIERS: &[&str] = &[
+pub(super) const QUALIFIERS: &[&str] = &[
     "align", "and", "border", "category", "has", "is", "margin", "no", "padding", "tag", "with", "without",
 ];
 
 const NAMES_REMEMBERED: usize = 3_000;
-
-const UNSEEN_CLASSES: &[&str] = &["sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "headerlink"];
 
 static CONSENT_NOTICE: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?ix)
@@ -59,24 +57,11 @@ static SMALL_PRINT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("a valid pattern")
 });
 
-/// Whether a reader of the page would not see this element's text as text.
-#[rustfmt::skip]
-pub(super) fn is_unseen(element: &Element) -> bool {
-    let is_hidden = |(name, value): (&str, &str)| match name {
-        "hidden" => value != "until-found",
-        "class" => value.split_ascii_whitespace().any(|class| UNSEEN_CLASSES.contains(&class)),
-        "style" => {
-            let style = value.to_ascii_lowercase().replace(' ', "");
-            style.contains("display:none") || style.contains("visibility:hidden")
-        }
-        _ => false,
-    };
-    matches!(
-        element.name(),
-        "audio" | "button" | "canvas" | "datalist" | "head" | "iframe" | "label" | "math" | "noembed" | "noframes"
-            | "noscript" | "object" | "rp" | "rt" | "script" | "select" | "style" | "svg" | "template" | "textarea"
-            | "title" | "video"
-    ) || element.attrs().any(is_hidden)
+pub(super) fn is_dialog(element: &Element) -> bool {
+    let names = ["role", "class", "id"].into_iter().filter_map(|name| element.attribute(name)).chain([element.name()]);
+    let is_one =
+        |name: String| ["dialog", "cookie", "consent", "gdpr", "onetrust"].iter().any(|own| name.contains(own));
+    names.map(str::to_ascii_lowercase).any(is_one)
 }
 
 pub(super) fn is_main_landmark(element: &Element) -> bool {
@@ -120,7 +105,8 @@ fn by_name(name: &str) -> Option<Suspicion> {
     })
 }
 
-fn by_words(name: &str) -> Option<Suspicion> {
+/// `mainMenu` and `main_menu-2` as `main menu`.
+pub(super) fn spaced(name: &str) -> String {
     let mut spaced = String::with_capacity(name.len() + 4);
     let mut after_lower_case = false;
     for c in name.chars() {
@@ -130,14 +116,24 @@ fn by_words(name: &str) -> Option<Suspicion> {
         after_lower_case = c.is_ascii_lowercase();
         spaced.push(if c.is_ascii_alphabetic() { c.to_ascii_lowercase() } else { ' ' });
     }
+    spaced
+}
+
+fn by_words(name: &str) -> Option<Suspicion> {
+    let spaced = spaced(name);
     let words = || spaced.split_ascii_whitespace().take_while(|word| !QUALIFIERS.contains(word));
     let has_any = |names: &[&str]| words().any(|word| names.contains(&word));
     // A quoted post is part of the story, though its box is called social.
     if has_any(&["embed"]) && has_any(&["social"]) {
         return None;
     }
+    // A page builder calls every outermost section `top`.
+    if has_any(&["top", "bottom"]) && has_any(&["section", "column"]) && words().count() > 2 && !has_any(CERTAIN_NAMES)
+    {
+        return None;
+    }
     let is_cookie_notice =
-        has_any(&["cookie", "cookies"]) && has_any(&["banner", "bar", "dialog", "modal", "notice", "popup"]);
+        has_any(&["cookie", "cookies", "cmp"]) && has_any(&["banner", "bar", "dialog", "modal", "notice", "popup"]);
     if has_any(CERTAIN_NAMES) || is_cookie_notice {
         Some(Suspicion::Certain)
     } else {

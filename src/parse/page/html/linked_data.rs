@@ -5,21 +5,40 @@ use serde_json::Value;
 /// Deeper nodes are other works: comments, related articles, products on a shelf.
 const MAX_DEPTH: usize = 3;
 
+/// What the page's nodes describe themselves with, and whether each is a product.
+pub(super) fn descriptions(json: &str) -> Vec<(String, bool)> {
+    let (root, mut nodes) = (parse(json).unwrap_or_default(), Vec::new());
+    gather(&root, MAX_DEPTH + 1, &mut nodes);
+    let text = |node: &Value| {
+        let own = [&node["description"], &node["articleBody"], &node["text"], &node["acceptedAnswer"]["text"]];
+        Some((
+            own.into_iter().find_map(Value::as_str)?.to_owned(),
+            node["@type"] == "Product" || node["@type"] == "ProductGroup",
+        ))
+    };
+    nodes.into_iter().filter_map(text).collect()
+}
+
+fn parse(json: &str) -> Option<Value> {
+    serde_json::from_str(&json.replace(['\n', '\r', '\t'], " ")).ok()
+}
+
 #[derive(Default)]
 pub(super) struct Work {
     pub(super) author: Option<String>,
     pub(super) picture: Option<String>,
+    pub(super) body: Option<String>,
 }
 
 impl Work {
     pub(super) fn of(json: &str) -> Self {
-        let Ok(root) = serde_json::from_str::<Value>(&json.replace(['\n', '\r', '\t'], " ")) else {
-            return Self::default();
-        };
+        let Some(root) = parse(json) else { return Self::default() };
         let mut nodes = Vec::new();
         gather(&root, MAX_DEPTH, &mut nodes);
         let Some(work) = nodes.iter().find(|node| {
-            node["headline"].is_string() || node["datePublished"].is_string() && !node["author"].is_null()
+            node["headline"].is_string()
+                || node["articleBody"].is_string()
+                || node["datePublished"].is_string() && !node["author"].is_null()
         }) else {
             return Self::default();
         };
@@ -37,6 +56,7 @@ impl Work {
         Self {
             author: (!authors.is_empty()).then(|| authors.join(", ")),
             picture: texts(&work["image"], "url").into_iter().next(),
+            body: work["articleBody"].as_str().or(work["text"].as_str()).map(str::to_owned),
         }
     }
 }

@@ -59,12 +59,12 @@ impl Totals {
     }
 }
 
-fn is_mostly_links(run: &Run) -> bool {
+pub(super) fn is_mostly_links(run: &Run) -> bool {
     run.linked_letters * 3 > run.letters * 2 || (run.letters == 0 && run.links > 0)
 }
 
 /// How much a run looks like something written to be read.
-fn prose_of(run: &Run) -> usize {
+pub(super) fn prose_of(run: &Run) -> usize {
     let unlinked = run.letters - run.linked_letters;
     if is_mostly_links(run) || boilerplate::is_small_print(&run.text) {
         0

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use encoding_rs::{Encoding, UTF_8};
 use regex::Regex;
 use scraper::{ElementRef, Html};
 use url::Url;
@@ -32,6 +33,11 @@ static DATE_IN_JSON_LD: LazyLock<Regex> =
 
 static PRODUCT_IN_JSON_LD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#""@type"\s*:\s*"Product""#).expect("a valid pattern"));
+static ARTICLE_IN_JSON_LD: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#""@type"\s*:\s*\[?\s*"\w*(?:Article|BlogPosting)""#).expect("a valid pattern"));
+static DISCUSSION: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"["/](?:DiscussionForumPosting|QAPage)\b"#).expect("a valid pattern"));
+const FORUM_SOFTWARE: [&str; 6] = ["Discourse", "vBulletin", "phpBB", "MyBB", "SMF", "Flarum"];
 static ADD_TO_CART: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)add to (?:cart|basket|bag)|in den warenkorb|ajouter au panier|в корзину|افزودن به سبد")
         .expect("a valid pattern")
@@ -43,30 +49,38 @@ pub(super) struct Metadata<'a> {
     pub(super) full_title: String,
     site_name: Option<&'a str>,
     base: Option<Url>,
+    charset: Option<&'static Encoding>,
     pub(super) language: Option<&'a str>,
     pub(super) published: Option<i64>,
     pub(super) canonical: Option<&'a str>,
     pub(super) description: Option<&'a str>,
     /// With its tags and its section.
     pub(super) keywords: Vec<&'a str>,
-    work: Work,
+    pub(super) work: Work,
+    pub(super) linked_data: Vec<&'a str>,
     named_author: Option<&'a str>,
     marked_author: Option<String>,
     shared_picture: Option<&'a str>,
     /// A review describes a product too, so only an undated page is taken at its word.
     describes_a_product: bool,
     has_a_product_for_sale: bool,
-
+    pub(super) has_password_field: bool,
+    /// Its schema.org type is a thread's, or a forum's software made it.
+    pub(super) is_discussion: bool,
+    /// Its schema.org type is an article's.
+    pub(super) is_article: bool,
     pub(super) directives: Directives,
 }
 
 impl<'a> Metadata<'a> {
-    pub(super) fn of(document: &'a Html, url: Option<&Url>) -> Self {
-        let mut found = Self::default();
+    pub(super) fn of(document: &'a Html, url: Option<&Url>, charset: &'static Encoding) -> Self {
+        let mut found = Self { charset: Some(charset), ..Self::default() };
         let mut base_href = None;
         for node in document.root_element().descendent_elements() {
             let element = node.value();
+            found.is_discussion |= element.attribute("itemtype").is_some_and(|kind| DISCUSSION.is_match(kind));
             match element.name() {
+                "input" => found.has_password_field |= has_token(element.attribute("type"), "password"),
                 "html" => found.language = element.attribute("lang").or(element.attribute("xml:lang")),
                 // SVG pictures have titles too.
                 "title" if found.full_title.is_empty() && element.name.ns.ends_with("xhtml") => {
@@ -86,7 +100,10 @@ impl<'a> Metadata<'a> {
                 "script" if element.attribute("type") == Some("application/ld+json") => {
                     found.add_date(node.text().find_map(|json| Some(DATE_IN_JSON_LD.captures(json)?.get(1)?.as_str())));
                     found.describes_a_product |= node.text().any(|json| PRODUCT_IN_JSON_LD.is_match(json));
-                    if found.work.author.is_none() && found.work.picture.is_none() {
+                    found.linked_data.extend(node.text());
+                    found.is_discussion |= node.text().any(|json| DISCUSSION.is_match(json));
+                    found.is_article |= node.text().any(|json| ARTICLE_IN_JSON_LD.is_match(json));
+                    if found.work.author.is_none() && found.work.picture.is_none() && found.work.body.is_none() {
                         found.work = node.text().next().map(Work::of).unwrap_or_default();
                     }
                 }
@@ -114,7 +131,7 @@ impl<'a> Metadata<'a> {
             "description" | "og:description" => self.description = self.description.or(Some(content)),
             "keywords" | "news_keywords" | "article:tag" | "article:section" => self.keywords.push(content),
             "og:type" => self.has_a_product_for_sale |= content.ends_with("product"),
-
+            "generator" => self.is_discussion |= FORUM_SOFTWARE.iter().any(|name| content.starts_with(name)),
             "author" | "article:author" | "dc.creator" | "citation_author" | "byl" if !content.contains("://") => {
                 self.named_author = self.named_author.or(Some(content).filter(|name| !name.trim().is_empty()));
             }
@@ -152,7 +169,7 @@ impl<'a> Metadata<'a> {
     pub(super) fn resolve(&self, href: &str) -> Option<Url> {
         let href = Some(href.trim()).filter(|href| !href.is_empty() && !href.starts_with('#'))?;
         match &self.base {
-            Some(base) => web::resolve(base, href),
+            Some(base) => web::resolve_in(base, href, self.charset.unwrap_or(UTF_8)),
             None => web::resolve(&Url::parse(href).ok().filter(Url::has_host)?, href),
         }
     }
@@ -166,10 +183,11 @@ impl<'a> Metadata<'a> {
         (!title.is_empty()).then(|| title.to_owned())
     }
 
-    /// Whether the text is the title's start or end, up to a separator.
+    /// Whether the text is the title, or its start or end up to a separator.
     fn has_part(&self, text: &str) -> bool {
         let title = &self.full_title;
-        TITLE_SEPARATOR.find_iter(title).any(|cut| &title[..cut.start()] == text || &title[cut.end()..] == text)
+        title.eq_ignore_ascii_case(text)
+            || TITLE_SEPARATOR.find_iter(title).any(|cut| &title[..cut.start()] == text || &title[cut.end()..] == text)
     }
 
     pub(super) fn title_without_site(&self) -> &str {

@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use ego_tree::iter::Edge;
 use scraper::node::Element;
-use scraper::{Html, Node};
+use scraper::{ElementRef, Html, Node};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::attributes::Attributes;
+use super::attributes::{Attributes, label};
 use super::boilerplate;
+use super::visibility::{self, Visibility};
 use crate::parse::dates;
 use crate::parse::page::{BlockKind, price};
 use crate::text::clean;
@@ -69,12 +71,18 @@ enum Opened {
     Unseen,
     Region,
     Link,
+    /// A style sheet sets it apart from what is beside it.
+    Chip,
+    Span,
     Emphasis,
     Code,
 }
 
 struct Builder<'a> {
     outline: Outline<'a>,
+    visibility: Visibility<'a>,
+    /// A link or a span has just closed.
+    is_after_element: bool,
     region: usize,
     unseen_depth: usize,
     anchor: Option<usize>,
@@ -93,6 +101,8 @@ impl<'a> Outline<'a> {
     pub(super) fn of(document: &'a Html) -> Self {
         let mut builder = Builder {
             outline: Self::default(),
+            visibility: Visibility::default(),
+            is_after_element: false,
             is_emphasised: false,
             is_code: false,
             region: 0,
@@ -109,7 +119,7 @@ impl<'a> Outline<'a> {
         for edge in document.root_element().traverse() {
             match edge {
                 Edge::Open(node) => match node.value() {
-                    Node::Element(element) => opened.push(builder.open(element)),
+                    Node::Element(_) => opened.extend(ElementRef::wrap(node).map(|own| builder.open(own))),
                     Node::Text(text) => builder.add_text(text),
                     _ => {}
                 },
@@ -119,13 +129,25 @@ impl<'a> Outline<'a> {
         }
         builder.outline
     }
+
+    /// For each region, a hash of its label and those of the regions around it.
+    pub(super) fn paths(&self) -> Vec<u64> {
+        let mut paths: Vec<u64> = Vec::with_capacity(self.regions.len());
+        for Region { element, parent, .. } in &self.regions {
+            // Items differ in their own classes, as in `odd` and `even`, more often than the boxes around them do.
+            let name = if matches!(element.name(), "li" | "tr") { element.name().into() } else { label(element) };
+            paths.push(xxh3_64_with_seed(name.as_bytes(), paths.get(*parent).copied().unwrap_or(0)));
+        }
+        paths
+    }
 }
 
 impl<'a> Builder<'a> {
-    fn open(&mut self, element: &'a Element) -> Opened {
-        let name = element.name();
+    fn open(&mut self, node: ElementRef<'a>) -> Opened {
+        let (element, name) = (node.value(), node.value().name());
+        self.visibility.note(element);
         let is_root = matches!(name, "html" | "body");
-        let is_unseen = self.unseen_depth > 0 || (!is_root && boilerplate::is_unseen(element));
+        let is_unseen = self.unseen_depth > 0 || (!is_root && self.visibility.is_unseen(node));
         if let Some(href) = element.attribute("href").filter(|_| matches!(name, "a" | "area")) {
             // A shop's tiles may be links that only a style sheet sets apart.
             if self.links == 1 && self.letters == self.linked_letters && price::find(self.text.trim()).is_some() {
@@ -134,6 +156,9 @@ impl<'a> Builder<'a> {
             let run = (!is_unseen).then_some(self.outline.runs.len());
             self.outline.anchors.push(Anchor { href, text: String::new(), run });
             if !is_unseen {
+                if self.is_after_element && !self.is_in_code() {
+                    self.text.push(' ');
+                }
                 self.anchor = Some(self.outline.anchors.len() - 1);
                 self.links += 1;
                 return Opened::Link;
@@ -178,9 +203,18 @@ impl<'a> Builder<'a> {
                 self.open_region(element);
                 return Opened::Region;
             }
+            "span" | "label" | "button" | "small" if !self.is_in_code() && visibility::is_set_apart(element) => {
+                self.add_text(" ");
+                return Opened::Chip;
+            }
+            "span" => return Opened::Span,
             _ => {}
         }
         Opened::Inline
+    }
+
+    fn is_in_code(&self) -> bool {
+        self.is_code || self.outline.regions.get(self.region).is_some_and(|own| own.kind == BlockKind::Code)
     }
 
     fn open_region(&mut self, element: &'a Element) {
@@ -205,7 +239,11 @@ impl<'a> Builder<'a> {
     fn close(&mut self, opened: Option<Opened>) {
         match opened {
             Some(Opened::Unseen) => self.unseen_depth -= 1,
-            Some(Opened::Link) => self.anchor = None,
+            Some(Opened::Link) => {
+                (self.anchor, self.is_after_element) = (None, self.text.ends_with(char::is_alphabetic))
+            }
+            Some(Opened::Span) => self.is_after_element = self.text.ends_with(char::is_lowercase),
+            Some(Opened::Chip) => self.add_text(" "),
             Some(Opened::Emphasis) => self.is_emphasised = false,
             Some(Opened::Code) => self.is_code = false,
             Some(Opened::Region) => {
@@ -228,6 +266,14 @@ impl<'a> Builder<'a> {
         // A footnote's number may be a link with no `<sup>`.
         let opens_a_link = self.anchor.is_some_and(|anchor| self.outline.anchors[anchor].text.is_empty());
         if opens_a_link && self.text.ends_with(char::is_alphabetic) && text.bytes().all(|byte| byte.is_ascii_digit()) {
+            self.text.push(' ');
+        }
+        // No word has a capital just where an element ends.
+        if std::mem::take(&mut self.is_after_element)
+            && text.starts_with(char::is_uppercase)
+            && self.text.ends_with(char::is_lowercase)
+            && !self.is_in_code()
+        {
             self.text.push(' ');
         }
         self.text.push_str(text);

@@ -5,9 +5,6 @@
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
-use xxhash_rust::xxh3::xxh3_64_with_seed;
-
-use super::attributes::label;
 use super::boilerplate::Suspicion;
 use super::main_content::{Choice, Totals};
 use super::outline::{Anchor, Outline, Run};
@@ -73,16 +70,7 @@ pub(super) fn entries<'a>(outline: &'a Outline, choice: &Choice) -> Vec<Entry<'a
 
 /// By path.
 fn leads<'a>(outline: &'a Outline, suspicions: &[Option<Suspicion>]) -> BTreeMap<u64, Vec<Lead<'a>>> {
-    let mut paths: Vec<u64> = Vec::with_capacity(outline.regions.len());
-    for region in &outline.regions {
-        // Entries differ in their own classes, as in `odd` and `even`, more often than the boxes around them do.
-        let name = if matches!(region.element.name(), "li" | "tr") {
-            region.element.name().into()
-        } else {
-            label(region.element)
-        };
-        paths.push(xxh3_64_with_seed(name.as_bytes(), paths.get(region.parent).copied().unwrap_or(0)));
-    }
+    let paths = outline.paths();
     let mut series = BTreeMap::<u64, Vec<Lead>>::new();
     for anchors in outline.anchors.chunk_by(|a, b| a.run == b.run) {
         let Some(place) = anchors[0].run.filter(|run| suspicions[*run] != Some(Suspicion::Certain)) else { continue };

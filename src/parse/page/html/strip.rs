@@ -9,7 +9,7 @@ fn is_unread(attribute: &[u8]) -> bool {
     let is_picture = attribute.ends_with(b"src") || attribute == b"data-original";
     matches!(attribute, b"d" | b"points" | b"sizes" | b"onclick" | b"target" | b"title")
         || matches!(attribute, b"xlink:href" | b"viewBox" | b"xmlns" | b"fill" | b"value" | b"tabindex" | b"loading")
-        || attribute.starts_with(b"aria-")
+        || (attribute.starts_with(b"aria-") && attribute != b"aria-controls")
         || (attribute.starts_with(b"data-") && !is_picture)
 }
 
@@ -27,6 +27,14 @@ pub(super) fn slim(source: &str) -> String {
         Stripper { source, at: 0, slim: String::with_capacity(source.len() / 2), copied: 0, open_pres: 0 };
     while slimmer.next_tag().is_some() {}
     slimmer.slim + &source[slimmer.copied..]
+}
+
+/// With what is in `<noscript>`, and what is invisible until a script shows it. None if it has neither.
+pub(super) fn without_waiting_for_scripts(source: &str) -> Option<String> {
+    let changes =
+        [("<noscript", "<div"), ("</noscript", "</div"), ("visibility:hidden", ""), ("visibility: hidden", "")];
+    let changed = || changes.iter().fold(source.to_owned(), |text, (from, to)| text.replace(from, to));
+    changes.iter().any(|(from, _)| source.contains(from)).then(changed)
 }
 
 impl<'a> Stripper<'a> {
@@ -71,7 +79,8 @@ impl<'a> Stripper<'a> {
             let (start, length) = (self.at + 3, memmem::find(self.rest(), b"-->")?);
             let has_another_end = memmem::find(&self.rest()[..length], b"--!>").is_some();
             self.at += length;
-            if length > 3 && !has_another_end {
+            // React's shortest comments mark where a streamed part belongs.
+            if length > 6 && !has_another_end {
                 self.cut_from(start);
             }
         } else if matches!(self.rest().first()?, b'/' | b'!' | b'?') {

@@ -15,7 +15,7 @@ const NO_LEADS: &str =
 
 impl Round<'_> {
     pub(super) fn take_page(&mut self, source: usize, row: &Fetch, url: &Url, body: &[u8]) {
-        let mut feeds = feed::feeds_of(url, &web::decode(body, row.headers.get("content-type")));
+        let mut feeds = feed::feeds_of(url, &web::decode_html(body, row.headers.get("content-type")));
         feeds.dedup();
         let mut links = own_links(row);
         links.retain(|link| feeds.iter().all(|feed| feed.as_str() != link));

@@ -1,0 +1,112 @@
+//! PDF, DOCX, ODT and EPUB. Each file is read in a process of its own, so a bad one costs only itself.
+
+#[cfg(feature = "office")]
+mod convert;
+#[cfg(feature = "office")]
+mod properties;
+
+use std::io::{self, Read, Seek, Write};
+use std::process::{Command, Stdio};
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+/// The hidden command that the process runs.
+pub(crate) const COMMAND: &str = "convert-document";
+const CPU_SECONDS: u64 = 120;
+const MEMORY_BYTES: u64 = 2 << 30;
+
+const TYPES: [(&str, &str); 4] = [
+    ("pdf", "application/pdf"),
+    ("docx", "application/vnd.openxmlformats-officedocument.wordprocessingml.document"),
+    ("odt", "application/vnd.oasis.opendocument.text"),
+    ("epub", "application/epub+zip"),
+];
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Document {
+    pub(crate) markdown: String,
+    pub(crate) title: Option<String>,
+    pub(crate) author: Option<String>,
+    pub(crate) language: Option<String>,
+    /// Microseconds since 1970.
+    pub(crate) created: Option<i64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Refusal {
+    Scanned,
+    Locked,
+    Damaged,
+    OverLimit,
+    NotBuilt,
+}
+
+impl Refusal {
+    pub(crate) fn reason(self) -> &'static str {
+        match self {
+            Self::Scanned => "a scan, or a PDF with no text that can be read; run OCR on it",
+            Self::Locked => "locked with a password",
+            Self::Damaged => "a damaged or cut document",
+            Self::OverLimit => "a document that needs over 2 minutes or 2 GB",
+            Self::NotBuilt => "a document, which needs a build with the feature `office`",
+        }
+    }
+}
+
+/// None in a build that cannot read it.
+pub(crate) fn media_type_of(extension: &str) -> Option<&'static str> {
+    TYPES.iter().find(|(own, _)| *own == extension && cfg!(feature = "office")).map(|(_, media_type)| *media_type)
+}
+
+pub(crate) fn is_media_type(media_type: &str) -> bool {
+    TYPES.iter().any(|(_, own)| *own == media_type)
+}
+
+/// Servers give documents every type there is, so their first bytes count too.
+pub(crate) fn is_one(media_type: Option<&str>, head: &[u8]) -> bool {
+    let has = |part: &str| memchr::memmem::find(&head[..head.len().min(4_096)], part.as_bytes()).is_some();
+    let is_package = head.starts_with(b"PK\x03\x04") && [TYPES[2].1, TYPES[3].1, "word/"].into_iter().any(has);
+    // Where a document was, a server may send an error page under the same type.
+    let is_html = head.trim_ascii_start().starts_with(b"<");
+    head.starts_with(b"%PDF-") || is_package || (media_type.is_some_and(is_media_type) && !is_html)
+}
+
+pub(crate) fn read(bytes: &[u8]) -> Result<Document, Refusal> {
+    if !cfg!(feature = "office") {
+        return Err(Refusal::NotBuilt);
+    }
+    let run = || {
+        let mut input = tempfile::tempfile()?;
+        input.write_all(bytes)?;
+        input.rewind()?;
+        let mut command = Command::new(std::env::current_exe()?);
+        // The limit counts reserved memory too.
+        command.arg(COMMAND).env("MIMALLOC_ARENA_RESERVE", "64MiB").env("RAYON_NUM_THREADS", "1");
+        // Ctrl-C must not look like a bad file.
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        command.stdin(input).stderr(Stdio::null()).output()
+    };
+    match run() {
+        Ok(output) if output.status.code().is_none() => Err(Refusal::OverLimit),
+        Ok(output) => serde_json::from_slice(&output.stdout).unwrap_or(Err(Refusal::Damaged)),
+        Err(_) => Err(Refusal::OverLimit),
+    }
+}
+
+/// The other side of `read`.
+pub(crate) fn convert_standard_input() -> Result<()> {
+    for (resource, limit) in
+        [(rlimit::Resource::CPU, CPU_SECONDS), (rlimit::Resource::DATA, MEMORY_BYTES), (rlimit::Resource::CORE, 0)]
+    {
+        // It fails only where the limit is lower already.
+        let _ = resource.set(limit, limit);
+    }
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes)?;
+    #[cfg(feature = "office")]
+    let document = convert::of(&bytes);
+    #[cfg(not(feature = "office"))]
+    let document = Err::<Document, _>(Refusal::NotBuilt);
+    Ok(io::stdout().write_all(&serde_json::to_vec(&document)?)?)
+}
