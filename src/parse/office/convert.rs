@@ -4,7 +4,7 @@ use anydoc::{ConvertError, Format};
 use pdf_inspector::{MarkdownOptions, PdfError, PdfOptions};
 use regex::bytes::Regex;
 
-use super::{Document, Refusal, properties};
+use super::{Document, Refusal, pdf_pages, properties};
 
 pub(super) fn of(bytes: &[u8]) -> Result<Document, Refusal> {
     if Format::from_bytes(bytes) == Some(Format::Pdf) {
@@ -26,7 +26,8 @@ fn of_pdf(bytes: &[u8]) -> Result<Document, Refusal> {
         PdfError::Encrypted => Refusal::Locked,
         _ => Refusal::Damaged,
     })?;
-    let has_words = |text: &String| text.contains(char::is_alphabetic);
+    let has_words =
+        |text: &String| text.lines().any(|line| !line.starts_with("<!--") && line.contains(char::is_alphabetic));
     let is_mostly_scanned = 2 * found.pages_needing_ocr.len() > found.page_count as usize;
     let typeset = found.markdown.filter(has_words);
     let recognised =
@@ -34,7 +35,7 @@ fn of_pdf(bytes: &[u8]) -> Result<Document, Refusal> {
     let recognised =
         recognised.filter(|text| has_words(text) && text.len() > 2 * typeset.as_ref().map_or(0, String::len));
     Ok(Document {
-        markdown: recognised.or(typeset).ok_or(Refusal::Scanned)?,
+        markdown: pdf_pages::joined(&recognised.or(typeset).ok_or(Refusal::Scanned)?),
         title: found.title.and_then(properties::title),
         author: found.author.filter(|name| !name.trim().is_empty()),
         language: None,
@@ -61,5 +62,5 @@ fn recognised_text(bytes: &[u8], pages: u32) -> Option<String> {
 }
 
 fn markdown_options() -> MarkdownOptions {
-    MarkdownOptions { detect_underline: false, ..MarkdownOptions::default() }
+    MarkdownOptions { detect_underline: false, include_page_numbers: true, ..MarkdownOptions::default() }
 }

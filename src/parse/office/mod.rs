@@ -3,6 +3,8 @@
 #[cfg(feature = "office")]
 mod convert;
 #[cfg(feature = "office")]
+mod pdf_pages;
+#[cfg(feature = "office")]
 mod properties;
 
 use std::io::{self, Read, Seek, Write};

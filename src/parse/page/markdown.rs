@@ -76,6 +76,9 @@ pub(super) fn read_document(bytes: &[u8], url: &str) -> Result<Content, Problem>
         other => other,
     });
     let mut content = html::read_all(&format!("<main>{}</main>", to_html(events)), url)?;
+    if bytes.starts_with(b"%PDF") {
+        super::plain::mend_broken_words(&mut content.blocks);
+    }
     let first_heading = || content.blocks.iter().take(3).find(|block| block.kind == super::BlockKind::Heading);
     content.title = document.title.or(content.title).or_else(|| Some(first_heading()?.text.clone()));
     (content.published, content.author) = (document.created, document.author);

@@ -38,6 +38,19 @@ pub(super) fn read(text: &str) -> Content {
     Content { blocks: blocks.collect(), ..Content::default() }
 }
 
+/// The same for blocks whose lines have been joined with spaces, as in `reser- voir`.
+pub(super) fn mend_broken_words(blocks: &mut [Block]) {
+    let all = blocks.iter().flat_map(|block| block.text.split("- ").enumerate());
+    let whole = all.flat_map(|(place, line)| {
+        line.rsplit_once(' ').map_or("", |own| own.0).split(|c| !is_in_word(c)).skip(place.min(1))
+    });
+    let words = FxHashSet::from_iter(whole.map(str::to_lowercase));
+    for block in blocks.iter_mut().filter(|block| block.kind != BlockKind::Code && block.text.contains("- ")) {
+        let lines = Vec::from_iter(block.text.split_inclusive("- ").map(str::trim));
+        block.text = clean(&unwrapped(&lines, |word| words.contains(word)));
+    }
+}
+
 fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || c == '-'
 }
@@ -73,5 +86,8 @@ mod tests {
             read(text).blocks[0].text,
             "The reservoir is a well-known pre- and post-war Anglo-Saxon by-product - or by-product"
         );
+        let mut blocks = [Block::new(BlockKind::Paragraph, text.replace('\n', " "))];
+        mend_broken_words(&mut blocks);
+        assert!(blocks[0].text.starts_with("The reservoir is a well-known pre- and post-war Anglo-Saxon"));
     }
 }
