@@ -89,7 +89,7 @@ fn traps_end_and_the_real_pages_are_all_there() {
 #[test]
 fn bodies_that_drip_swell_or_break_are_cut_and_recorded() {
     let site = Site::new([
-        ("/", page("Start.", &["/drip", "/bomb", "/cut", "/odd", "/app", "/file", "/a.pdf", "/loop"])),
+        ("/", page("Start.", &["/drip", "/bomb", "/cut", "/odd", "/app", "/file", "/a.zip", "/loop"])),
         ("/drip", Answer::html("x").endless(Duration::from_millis(100))),
         ("/bomb", Answer::html(gzip(vec![b' '; 1 << 20])).with("content-encoding", "x-gzip").endless(Duration::ZERO)),
         ("/cut", Answer::html("<p>Half a").cut()),

@@ -7,18 +7,21 @@ mod features;
 mod names;
 mod trees;
 
+use std::collections::BTreeSet;
 use std::io::{self, BufRead, Write};
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::attributes::Attributes;
 use super::boilerplate::{self, Suspicion};
 use super::genre::{SENTENCE_LETTERS, is_link, is_writing};
 use super::main_content::{self, Choice, prose_of};
 use super::metadata::Metadata;
-use super::outline::{Outline, Run};
+use super::outline::{Outline, Region, Run};
 use trees::Trees;
 
 static MODEL: LazyLock<Trees> = LazyLock::new(|| Trees::parse(include_str!("../../../../../data/main-text.txt")));
@@ -45,7 +48,7 @@ pub(super) fn revise(outline: &Outline, choice: &Choice, metadata: &Metadata) ->
     let chances = Vec::from_iter(features::of(outline, choice, metadata).into_iter().zip(is_dialog).map(chance));
     let mut kept = likeliest(runs, &chances);
     if metadata.is_discussion {
-        keep_all_posts(outline, &mut kept);
+        keep_all_posts(outline, choice, &mut kept);
     }
     choice.headline.inspect(|headline| kept[*headline] = true);
     Some(kept)
@@ -87,7 +90,17 @@ fn has_one_body(runs: &[Run], choice: &Choice, metadata: &Metadata, is_dialog: &
 }
 
 /// A thread's posts are in boxes that are alike. Where most of such boxes' text is kept, all of it is.
-fn keep_all_posts(outline: &Outline, kept: &mut [bool]) {
+fn keep_all_posts(outline: &Outline, choice: &Choice, kept: &mut [bool]) {
+    // Below an article they would be comments. Here they are the replies, if they outnumber what is kept.
+    let is_comments = |region: &&Region| {
+        ["id", "class"].iter().filter_map(|name| region.element.attribute(name)).any(|own| own.contains("comment"))
+    };
+    let below = outline.regions.iter().filter(|region| Some(region.runs.start) > choice.headline).filter(is_comments);
+    let writing = |runs: Range<usize>| runs.filter(|run| is_writing(&outline.runs[*run]));
+    let comments = BTreeSet::from_iter(below.flat_map(|region| writing(region.runs.clone())));
+    if comments.len() > writing(0..kept.len()).filter(|run| kept[*run]).count() {
+        comments.into_iter().for_each(|run| kept[run] = true);
+    }
     let (paths, mut letters) = (outline.paths(), FxHashMap::<u64, [usize; 2]>::default());
     for (run, is_kept) in outline.runs.iter().zip(&*kept) {
         letters.entry(paths[run.region]).or_default()[usize::from(*is_kept)] += run.letters;
