@@ -101,10 +101,14 @@ impl Fetcher {
         // Boxed, since every request would otherwise have room for it.
         let shortcoming = match Box::pin(renderer.render(&*self, &request.url, &mut row)).await {
             Err(reason) => Some(reason),
-            Ok(_) if row.redirect_to.is_some() => None,
             Ok(refusal) => {
                 self.secrets.scrub(&request.url, &mut row);
-                let is_empty = add_leads(&request.url, &mut row) == Some(NEEDS_SCRIPTS);
+                let target = row.redirect_to.clone();
+                let is_empty = add_leads(&request.url, &mut row) == Some(NEEDS_SCRIPTS) && target.is_none();
+                if target.is_some() {
+                    (row.redirect_to, row.error) = (target, None);
+                    page::mark_sign_in_redirect(&mut row);
+                }
                 refusal.or(is_empty.then_some("rendered, and still next to empty"))
             }
         };
@@ -238,6 +242,8 @@ impl PageClient for Fetcher {
             Ok(response) => {
                 let (sent, limit, _room) = self.receive(response, &mut row).await;
                 row.set_body(sent, limit.min(self.max_body));
+                // A script could send an echoed secret anywhere.
+                self.secrets.scrub(url, &mut row);
             }
             Err(cause) => row.error = Some(cause),
         }

@@ -57,23 +57,19 @@ struct List {
 }
 
 fn parse_list(text: &str) -> Result<List, (usize, String)> {
-    // A header's separator, and the place of its column of seeds.
-    let (mut list, mut column) = (List::default(), None::<(char, usize)>);
+    let mut list = List::default();
     for (line, entry) in user_file::lines(text) {
         if list.seeds.is_empty()
-            && let Some(header) = header_in(entry)
+            && let Some((separator, column)) = header_in(entry)
             && seeds_in(entry).is_err()
         {
-            (column, list.titles) = (Some(header).filter(|(mark, _)| *mark != '\n'), Vec::new());
+            if separator != '\n' {
+                return in_column(text, line, separator, column).map(|seeds| List { seeds, titles: Vec::new() });
+            }
+            list.titles.clear();
             continue;
         }
-        let found = match column {
-            Some((mark, place)) => {
-                parse(cells(entry, mark).get(place).map_or("", String::as_str)).map(|seed| vec![seed])
-            }
-            None => seeds_in(entry),
-        };
-        match found {
+        match seeds_in(entry) {
             Ok(seeds) => list.seeds.extend(seeds),
             Err(_) if list.seeds.is_empty() && list.titles.len() < MAX_TITLE_LINES && !entry.contains(['/', '@']) => {
                 list.titles.push(line)
@@ -87,17 +83,22 @@ fn parse_list(text: &str) -> Result<List, (usize, String)> {
     };
     let whole: Vec<(usize, &str)> = user_file::lines(text).filter(|(_, entry)| parse(entry).is_ok()).collect();
     match whole[..] {
-        [(line, first), _, ..]
-            if column.is_none() && marks(first) > 0 && whole.iter().all(|own| marks(own.1) == marks(first)) =>
-        {
-            Err((
-                line,
-                "this may be a URL and other cells. Give the file a header with a `url` column, or quote each URL"
-                    .into(),
-            ))
-        }
+        [(line, first), _, ..] if marks(first) > 0 && whole.iter().all(|own| marks(own.1) == marks(first)) => Err((
+            line,
+            "this may be a URL and other cells. Give the file a header with a `url` column, or quote each URL".into(),
+        )),
         _ => Ok(list),
     }
+}
+
+fn in_column(text: &str, header: usize, separator: char, column: usize) -> Result<Vec<Url>, (usize, String)> {
+    let is_note = |cell: &str| cell.starts_with('#') || cell.starts_with("//");
+    let rows = table::split(text, separator as u8).filter(|row| row.number > header && !is_note(&row.cells[0]));
+    let seed = |row: table::Line| {
+        let cell = row.cells.get(column).and_then(|cell| cell.split(" #").next());
+        parse(cell.unwrap_or("")).map_err(|problem| (row.number, problem))
+    };
+    rows.map(seed).collect()
 }
 
 /// The separator, which is a line break if there is one column, and the place of the column of seeds.
@@ -210,6 +211,7 @@ mod tests {
             "# mine\n\na.org\n\"https://b.org/x,y\",\n",
             "My sites\nURL\na.org\nhttps://b.org/x,y",
             "name;url;referrer\nA;a.org;c.org\nB;https://b.org/x,y;c.org",
+            "url,note\na.org,\"two\nlines\"\n\"https://b.org/x,y\",",
             "sep=,\n1,a.org\n2,\"https://b.org/x,y\"",
             "a.org\tThe first one\n- https://b.org/x,y",
             "https://a.org https://b.org/x,y",

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arrow::array::{Array, ArrayRef, AsArray, BinaryArray, Float64Array, ListArray, StringArray, StructArray};
 use arrow::datatypes::DataType::{self, Binary, Boolean, Float64, Int64, Utf8};
 use arrow::datatypes::{Field, Int64Type};
-use datafusion::common::Result;
+use datafusion::common::{Result, exec_err};
 
 use super::blocks::blocks_type;
 use super::doc::Doc;
@@ -113,6 +113,10 @@ fn read_page(arguments: &[ArrayRef]) -> Result<ArrayRef> {
         let body = if bodies.is_valid(row) { bodies.value(row) } else { &[] };
         page::read_page(text_at(urls, row).unwrap_or(""), &headers_at(&arguments[1], row), body)
     });
+    if let Some((row, problem)) = readings.iter().enumerate().find_map(|(row, own)| Some((row, own.passing_problem()?)))
+    {
+        return exec_err!("cannot read {}: {problem}", text_at(urls, row).unwrap_or(""));
+    }
     Ok(Arc::new(StructArray::from(from_rows(reading_fields(), &readings)?)))
 }
 

@@ -120,6 +120,24 @@ test("a script that never ends costs only its page, and one that leaves is a red
   assert.match(rows(store, "SELECT text FROM documents ORDER BY url")[0], /Drawn$/);
 });
 
+test("a script that fails or leaves to sign in loses no document, and sees no secret", async () => {
+  const files = {
+    "/": `<p>${KILN} ${KILN} <a href=/members>A</a><script src=/app.js></script>`,
+    "/members": `<p>For members: ${KILN}<script src=/app.js></script>`,
+    "/me.json": JSON.stringify("hunter2hunter2"),
+  };
+  const [site, store] = [await serve(files), new Store()];
+  await crawl(store, [site.url]);
+  files["/app.js"] = `fetch("/me.json").then((answer) => answer.json()).then((own) => {
+    if (location.pathname === "/") document.body.innerText = "Application error";
+    else location.replace("/login?t=" + own);
+  });`;
+  await crawl(store, [site.url, "--render=always", "--refresh", "--exclude=login", "--header=127.0.0.1:Key=KEY"], { KEY: "hunter2hunter2" });
+  store.run("extract");
+  assert.deepEqual(rows(store, "SELECT count(*) FROM documents WHERE text LIKE '%Stoneware%'"), ["2"]);
+  assert.deepEqual(rows(store, "SELECT redirect_to FROM pages WHERE redirect_to IS NOT NULL"), [`${site.url}/login?t=[redacted]`]);
+});
+
 test("HTTPS may end without a word, and HTTP/2 may have long headers", async () => {
   const folder = new Store().options.cwd;
   const names = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-addext", "basicConstraints=CA:FALSE"];

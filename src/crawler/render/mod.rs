@@ -18,7 +18,7 @@ use url::Url;
 
 use super::settings::{CrawlSettings, Rendering};
 use crate::base::error::wrong_call;
-use crate::parse::page::{NEEDS_SCRIPTS, Shortcoming};
+use crate::parse::page::{NEEDS_SCRIPTS, Shortcoming, read_page};
 use crate::web::fetch::Fetch;
 use crate::web::{self, USER_AGENT};
 use chromium::Chromium;
@@ -30,10 +30,12 @@ const POLL: Duration = Duration::from_millis(150);
 const QUIET: Duration = Duration::from_millis(700);
 /// While it has no text, a timer may still be running.
 const QUIET_IF_EMPTY: Duration = Duration::from_secs(5);
-const LITTLE_TEXT: u64 = 80;
+const LITTLE_TEXT: usize = 80;
 /// A clock or a ticker never stops changing.
 const MOST_CHANGES: u32 = 30;
 const MOST_REQUESTS: u32 = 200;
+/// For one page, with the pauses between its requests.
+const LONGEST: Duration = Duration::from_secs(600);
 const MEASURE: &str = "document.readyState === 'complete' && location.href !== 'about:blank' ? document.body?.innerText.length ?? 0 : null";
 const SERIALISE: &str = include_str!("../../../assets/rendered_page.js");
 const TOO_SLOW: &str = "not rendered: its scripts took longer than --timeout";
@@ -95,12 +97,22 @@ impl Renderer {
         let drawn = self.draw(&mut browser, fetcher, url, row).await;
         browser.close().await;
         match drawn.map_err(|error| if error.kind() == io::ErrorKind::TimedOut { TOO_SLOW } else { FAILED })? {
-            Drawn::Redirect(target) => (row.redirect_to, row.error) = (Some(target), None),
+            Drawn::Redirect(target) => row.redirect_to = Some(target),
             Drawn::Page(html, refusal) => {
                 let is_outdated = |name: &str| name.starts_with("content-") || matches!(name, "etag" | "last-modified");
                 let kept = row.headers.iter().filter(|(name, _)| *name == "content-language" || !is_outdated(name));
                 let own = [("content-type", "text/html; charset=utf-8"), ("x-wordloom-rendered", "true")];
-                (row.headers, row.error) = (kept.chain(own).collect(), None);
+                let headers = kept.chain(own).collect();
+                let text = |headers, body| read_page(&row.url, headers, body).text_bytes();
+                // A script that fails may put an error in the place of what the server drew.
+                if 2 * text(&headers, html.as_bytes()) + LITTLE_TEXT
+                    < text(&row.headers, row.body.as_deref().unwrap_or_default())
+                {
+                    return Err("not rendered: its scripts took most of its text away");
+                }
+                // With an error, it does not replace an earlier fetch that was whole.
+                (row.headers, row.error) =
+                    (headers, refusal.filter(|own| *own == subrequests::FAILURE).map(Into::into));
                 row.set_body(html.into(), self.max_body);
                 return Ok(refusal);
             }
@@ -132,7 +144,7 @@ impl Renderer {
         let session = Some(session.as_str());
         browser.send(session, "Page.navigate", json!({"url": url.as_str()})).await?;
         let evaluate = |code: &str| json!({"expression": code, "returnByValue": true});
-        let (mut watch, mut refusal) = (Watch::new(self.timeout), None);
+        let (mut watch, mut refusal, started) = (Watch::new(self.timeout), None, Instant::now());
         // The ids of the questions that wait for their answers.
         let (mut measuring, mut serialising) = (None, None);
         while Instant::now() < watch.deadline
@@ -152,7 +164,9 @@ impl Renderer {
                     let answer = match target {
                         Some(target) if is_the_page && target != *url => return Ok(Drawn::Redirect(target.into())),
                         Some(_) if is_the_page => Ok(Answer::of(row)),
-                        _ if watch.requests >= MOST_REQUESTS => Err(Some("rendered without its requests past 200")),
+                        _ if watch.requests >= MOST_REQUESTS || started.elapsed() > LONGEST => {
+                            Err(Some("rendered without its requests past 200, or past ten minutes"))
+                        }
                         Some(target) => {
                             self.subrequests.answer(fetcher, url, &target, event, &mut watch.deadline).await
                         }
@@ -219,7 +233,7 @@ impl Watch {
         if std::mem::replace(&mut self.length, length) != length {
             (self.changed, self.changes) = (now, self.changes + 1);
         }
-        let quiet = if length < Some(LITTLE_TEXT) { QUIET_IF_EMPTY } else { QUIET };
+        let quiet = if length < Some(LITTLE_TEXT as u64) { QUIET_IF_EMPTY } else { QUIET };
         length.is_some() && (now - self.changed >= quiet || self.changes > MOST_CHANGES || now + QUIET > self.deadline)
     }
 }

@@ -23,7 +23,10 @@ use crate::web::{self, PRODUCT_TOKEN};
 const CACHE_BYTES: usize = 200 << 20;
 const PRIVATE: Shortcoming = Some("rendered without a request to a private address, which needs --allow-host");
 const DISALLOWED: Shortcoming = Some("rendered without a request that robots.txt disallows");
-const FAILED: Shortcoming = Some("rendered without a request that failed, or was larger than --max-body");
+pub(super) const FAILURE: &str = "rendered without a request that failed, or was larger than --max-body";
+const FAILED: Shortcoming = Some(FAILURE);
+/// After this, a robots.txt that failed is asked for again.
+const RETRY_AFTER: Duration = Duration::from_secs(30);
 
 /// The crawler's own client, with its guard and its limits.
 pub(in crate::crawler) trait PageClient: Sync {
@@ -66,8 +69,8 @@ pub(super) struct Subrequests {
     exclude: Vec<regex::Regex>,
     /// By origin. Whoever holds one is the only one to ask it.
     sites: Mutex<HashMap<String, Arc<tokio::sync::Mutex<Site>>>>,
-    /// With the size of them all.
-    scripts: Mutex<(HashMap<Url, Answer>, usize)>,
+    /// By URL and whether the user's headers were sent, with the size of them all.
+    scripts: Mutex<(HashMap<(Url, bool), Answer>, usize)>,
 }
 
 impl Subrequests {
@@ -110,6 +113,7 @@ impl Subrequests {
             "Script" | "XHR" | "Fetch" | "Other" if web::is_http(url) && url.path() != "/favicon.ico" => {}
             _ => return Err(None),
         }
+        let key = (url.clone(), url.origin() == page.origin());
         // Any other may change something on the server.
         if !matches!(request["method"].as_str(), Some("GET" | "OPTIONS")) {
             return Err(Some("rendered without a request other than GET"));
@@ -118,15 +122,16 @@ impl Subrequests {
             return Ok(Answer { status: 204, headers: allowed.into_iter().collect(), body: Bytes::new() });
         } else if self.exclude.iter().any(|pattern| pattern.is_match(url.as_str())) {
             return Err(None);
-        } else if let Some(known) = self.scripts.lock().ok().and_then(|scripts| scripts.0.get(url).cloned()) {
+        } else if let Some(known) = self.scripts.lock().ok().and_then(|scripts| scripts.0.get(&key).cloned()) {
             return Ok(known);
         }
 
         let (site, asked) = (self.site(url).ok_or(None)?, Instant::now());
         let mut site = site.lock().await;
         *deadline += asked.elapsed();
-        if site.rules.is_none() {
+        if site.rules.is_none() || (matches!(site.rules, Some(Err(FAILED))) && site.ready < Some(asked)) {
             site.rules = Some(timeout_at(*deadline, robots_of(fetcher, url)).await.map_err(|_| FAILED)?);
+            site.ready = matches!(site.rules, Some(Err(_))).then(|| Instant::now() + RETRY_AFTER).or(site.ready);
         }
         let rules = site.rules.as_ref().ok_or(None)?.as_ref().map_err(|reason| *reason)?;
         let pause = self.delay.max(rules.delay);
@@ -139,10 +144,10 @@ impl Subrequests {
         }
         sleep_until(ready).await;
         *deadline += now.elapsed();
-        let asking = fetcher.fetch_for_page(url, Kind::Page, headers_of(request), url.origin() == page.origin());
+        let asking = fetcher.fetch_for_page(url, Kind::Page, headers_of(request), key.1);
         let row = timeout_at(*deadline, asking).await.map_err(|_| FAILED)?;
         site.ready = Some(Instant::now() + pause.max(row.retry_after().unwrap_or_default()));
-        if row.status.is_none() || row.truncated {
+        if matches!(row.status, None | Some(429 | 500..)) || row.truncated {
             return Err(if row.error.as_deref() == Some(PRIVATE_ADDRESS) { PRIVATE } else { FAILED });
         }
         let answer = Answer::of(&row);
@@ -151,7 +156,7 @@ impl Subrequests {
                 *scripts = Default::default();
             }
             scripts.1 += answer.body.len();
-            scripts.0.insert(url.clone(), answer.clone());
+            scripts.0.insert(key, answer.clone());
         }
         Ok(answer)
     }

@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use chrono::{Datelike, Utc};
 use regex::Regex;
 use serde::Deserialize;
 
@@ -30,9 +29,11 @@ pub(crate) enum CellDate {
     Clear(i64),
     /// It is a date in this order alone, which says something of its column.
     Only(DateOrder, i64),
+    /// With dots, the day comes first unless the user says otherwise.
     Either {
         day_first: i64,
         month_first: i64,
+        has_dots: bool,
     },
 }
 
@@ -47,15 +48,14 @@ impl CellDate {
             return parse(text).or_else(|| find_in_text(text)).or_else(of_month).map(Self::Clear);
         };
         let year = match (found[4].parse::<i32>().ok()?, found[4].len()) {
-            (year, 2) => year + if year + 2_000 > Utc::now().year() { 1_900 } else { 2_000 },
+            (year, 2) => year + if year >= 50 { 1_900 } else { 2_000 },
             (year, _) => year,
         };
         let read =
             |day: usize, month: usize| find_in_text(&format!("{year}-{}-{} {}", &found[month], &found[day], &found[5]));
         Some(match (read(1, 3), read(3, 1)) {
-            // With dots the day comes first everywhere.
-            (Some(time), Some(other)) if time == other || &found[2] == "." => Self::Clear(time),
-            (Some(day_first), Some(month_first)) => Self::Either { day_first, month_first },
+            (Some(time), Some(other)) if time == other => Self::Clear(time),
+            (Some(day_first), Some(month_first)) => Self::Either { day_first, month_first, has_dots: &found[2] == "." },
             (Some(time), None) => Self::Only(DateOrder::DayFirst, time),
             (None, time) => Self::Only(DateOrder::MonthFirst, time?),
         })
@@ -64,7 +64,8 @@ impl CellDate {
     pub(crate) fn time(self, order: Option<DateOrder>) -> Option<i64> {
         match self {
             Self::Clear(time) | Self::Only(_, time) => Some(time),
-            Self::Either { day_first, month_first } => {
+            Self::Either { day_first, month_first, has_dots } => {
+                let order = order.or(has_dots.then_some(DateOrder::DayFirst));
                 Some(if order? == DateOrder::DayFirst { day_first } else { month_first })
             }
         }
@@ -101,7 +102,7 @@ mod tests {
             assert_eq!(CellDate::of(text).and_then(|date| date.time(None)), parse("2024-05-13 12:00"), "{text}");
         }
         for text in ["20240501", "May 2024", "01.05.24"] {
-            assert_eq!(CellDate::of(text), parse("2024-05").map(CellDate::Clear), "{text}");
+            assert_eq!(CellDate::of(text).and_then(|date| date.time(None)), parse("2024-05"), "{text}");
         }
         assert_eq!(["soon", "13/13/2024", "inf", "-1"].map(CellDate::of), [None; 4]);
     }

@@ -8,6 +8,7 @@ mod pdf_pages;
 mod properties;
 
 use std::io::{self, Read, Seek, Write};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, Stdio};
 
 use anyhow::Result;
@@ -17,6 +18,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) const COMMAND: &str = "convert-document";
 const CPU_SECONDS: u64 = 120;
 const MEMORY_BYTES: u64 = 2 << 30;
+const PANICKED: i32 = 101;
+/// Hang up, interrupt, kill and terminate.
+const SENT_BY_OTHERS: [i32; 4] = [1, 2, 9, 15];
 
 const TYPES: [(&str, &str); 4] = [
     ("pdf", "application/pdf"),
@@ -42,9 +46,15 @@ pub(crate) enum Refusal {
     Damaged,
     OverLimit,
     NotBuilt,
+    NotRun,
 }
 
 impl Refusal {
+    /// It is no fault of the file's, so it must not be stored as one.
+    pub(crate) fn may_pass(self) -> bool {
+        matches!(self, Self::NotBuilt | Self::NotRun)
+    }
+
     pub(crate) fn reason(self) -> &'static str {
         match self {
             Self::Scanned => "a scan, or a PDF with no text that can be read; run OCR on it",
@@ -52,6 +62,9 @@ impl Refusal {
             Self::Damaged => "a damaged or cut document",
             Self::OverLimit => "a document that needs over 2 minutes or 2 GB",
             Self::NotBuilt => "a document, which needs a build with the feature `office`",
+            Self::NotRun => {
+                "the process that reads a document did not start, or was killed. Check memory and the temporary folder"
+            }
         }
     }
 }
@@ -86,13 +99,14 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Document, Refusal> {
         // The limit counts reserved memory too.
         command.arg(COMMAND).env("MIMALLOC_ARENA_RESERVE", "64MiB").env("RAYON_NUM_THREADS", "1");
         // Ctrl-C must not look like a bad file.
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        command.process_group(0);
         command.stdin(input).stderr(Stdio::null()).output()
     };
-    match run() {
-        Ok(output) if output.status.code().is_none() => Err(Refusal::OverLimit),
-        Ok(output) => serde_json::from_slice(&output.stdout).unwrap_or(Err(Refusal::Damaged)),
-        Err(_) => Err(Refusal::OverLimit),
+    let output = run().map_err(|_| Refusal::NotRun)?;
+    match (output.status.code(), output.status.signal()) {
+        (Some(0 | PANICKED), _) => serde_json::from_slice(&output.stdout).unwrap_or(Err(Refusal::Damaged)),
+        (_, Some(signal)) if !SENT_BY_OTHERS.contains(&signal) => Err(Refusal::OverLimit),
+        _ => Err(Refusal::NotRun),
     }
 }
 
@@ -101,8 +115,8 @@ pub(crate) fn convert_standard_input() -> Result<()> {
     for (resource, limit) in
         [(rlimit::Resource::CPU, CPU_SECONDS), (rlimit::Resource::DATA, MEMORY_BYTES), (rlimit::Resource::CORE, 0)]
     {
-        // It fails only where the limit is lower already.
-        let _ = resource.set(limit, limit);
+        // It fails only where the limit is lower already. At the hard one, the signal would be a kill like any other.
+        let _ = resource.set(limit, 2 * limit);
     }
     let mut bytes = Vec::new();
     io::stdin().read_to_end(&mut bytes)?;

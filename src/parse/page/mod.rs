@@ -18,7 +18,7 @@ use url::Url;
 pub(crate) use fingerprint::is_random;
 pub(crate) use html::{is_parsable, print_block_features};
 pub(crate) use markdown::markdown_to_html;
-pub(crate) use outlinks::{NEEDS_SCRIPTS, Shortcoming, add_leads};
+pub(crate) use outlinks::{NEEDS_SCRIPTS, Shortcoming, add_leads, mark_sign_in_redirect};
 pub(crate) use plain::WET_TYPE;
 pub(crate) use record::{RECORD_TYPE, Record};
 
@@ -211,6 +211,15 @@ pub(crate) struct ParsedPage {
 impl ParsedPage {
     fn with_problem(problem: Problem) -> Self {
         Self { problem: Some(problem), is_placeholder: problem.is_placeholder(), ..Self::default() }
+    }
+
+    /// Why it could not be read this time, though it may be the next.
+    pub(crate) fn passing_problem(&self) -> Option<&'static str> {
+        self.problem.filter(|own| matches!(own, Problem::Document(refusal) if refusal.may_pass())).map(Problem::reason)
+    }
+
+    pub(crate) fn text_bytes(&self) -> usize {
+        self.text.len()
     }
 
     pub(crate) fn is_listing(&self) -> bool {

@@ -57,10 +57,8 @@ pub(crate) fn add_leads(row: &mut Fetch) -> Shortcoming {
         (row.error, row.redirect_to) = (Some(CHALLENGE.to_owned()), None);
         return None;
     }
-    let (url, target) = (Url::parse(&row.url).ok()?, row.redirect_to.as_deref().and_then(|own| Url::parse(own).ok()));
-    if target.is_some_and(|target| placeholder::leads_to_sign_in(&url, &target)) {
-        row.error = Some(Problem::SignIn.reason().to_owned());
-    }
+    mark_sign_in_redirect(row);
+    let url = Url::parse(&row.url).ok()?;
     let body = row.body.as_deref().filter(|_| row.succeeded())?;
     match format_of(&row.headers, body) {
         Some(Format::Html) => {}
@@ -98,6 +96,13 @@ pub(crate) fn add_leads(row: &mut Fetch) -> Shortcoming {
     row.error = row.error.take().or(stand_in.filter(|_| row.redirect_to.is_none()).map(str::to_owned));
     row.fingerprint = Some(page.fingerprint.finish());
     (is_shell && row.redirect_to.is_none()).then_some(NEEDS_SCRIPTS).or(stand_in)
+}
+
+pub(crate) fn mark_sign_in_redirect(row: &mut Fetch) {
+    let ends = row.redirect_to.as_deref().and_then(|target| Url::parse(&row.url).ok().zip(Url::parse(target).ok()));
+    if ends.is_some_and(|(from, to)| placeholder::leads_to_sign_in(&from, &to)) {
+        row.error = Some(Problem::SignIn.reason().to_owned());
+    }
 }
 
 /// Where the text that comes next belongs.

@@ -41,7 +41,7 @@ static SIGN_IN: LazyLock<Regex> = LazyLock::new(|| {
 
 static BOT_CHECK: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?:making\ sure|verify(?:ing)?|confirm(?:ing)?|checking|prove)\ (?:that\ |if\ )?you.{0,4}\ (?:not\ an?\ (?:ro)?bot|(?:a\ )?human)
+        r"^\W*(?:please\ )?(?:making\ sure|verify(?:ing)?|confirm(?:ing)?|checking|prove)\ (?:that\ |if\ )?you.{0,4}\ (?:not\ an?\ (?:ro)?bot|(?:a\ )?human)
         | ^\W*(?:are\ you\ (?:a\ )?(?:robot|bot|human)|(?:bot|human|browser)\ (?:check|verification)|checking\ your\ (?:browser|connection)
         |just\ a\ moment|security\ checkpoint|client\ challenge)\W*$",
     )
@@ -94,7 +94,12 @@ mod tests {
         }
         assert_eq!(kind("Log In ‹ The Post"), Some(Problem::SignIn));
         assert_eq!(kind("Making sure you're not a bot!"), Some(Problem::BotCheck));
-        for title in ["Peugeot 404", "Missing hiker not found", "How to mend a page not found error on your site"] {
+        for title in [
+            "Peugeot 404",
+            "Missing hiker not found",
+            "How to prove you're human",
+            "How to mend a page not found error on your site",
+        ] {
             assert_eq!(kind(title), None, "{title}");
         }
         assert_eq!([of(["Page not found", ""], 900, true, true), of(["Sign in", ""], 100, false, true)], [None; 2]);

@@ -117,9 +117,18 @@ fn quoted(text: &str, separator: u8, has_more: bool) -> Option<Option<(String, u
 
 /// Whether a cell's inner lines are rather rows, between an open quote and one that only happens to end a cell.
 fn has_rows(cell: &str, separator: u8) -> bool {
-    // In prose, a space follows a comma.
-    let cuts = |line: &str| line.as_bytes().windows(2).filter(|pair| pair[0] == separator && pair[1] != b' ').count();
-    let inner = Vec::from_iter(cell.lines().skip(1).map(cuts));
-    let inner = &inner[..inner.len().saturating_sub(1)];
-    inner.len() >= 3 && inner[0] > 0 && inner.iter().all(|own| *own == inner[0]) && !cell.contains("\"\"")
+    // In prose, a space follows a comma, unless it is in a number.
+    let is_cut = |line: &[u8], at: usize| {
+        let in_number =
+            line[at - 1].is_ascii_digit() && line[at + 1..].iter().take_while(|c| c.is_ascii_digit()).count() == 3;
+        line[at] == separator && line.get(at + 1) != Some(&b' ') && !in_number
+    };
+    let cuts = |line: &str| (1..line.len()).filter(|&at| is_cut(line.as_bytes(), at)).count();
+    // Its first line would be the end of a row, and its last the start of one.
+    match &Vec::from_iter(cell.lines().map(cuts))[..] {
+        [first, inner @ .., last] if inner.len() >= 3 && first + last > 0 => {
+            inner.iter().all(|own| *own == first + last) && !cell.contains("\"\"")
+        }
+        _ => false,
+    }
 }

@@ -30,8 +30,11 @@ pub(super) fn find(mut lines: Vec<Line>, knows: Knows) -> (Header, Vec<Line>) {
     // A title is narrower than the table, and a header is only names.
     let first_wide = lines.iter().position(|line| filled(line) >= usual_width).unwrap_or(0);
     let top = || lines.iter().enumerate().take(MOST_TITLE_LINES);
-    let named =
-        top().filter(|(place, line)| known(line) > 0 && (*place <= first_wide || line.cells.iter().all(is_name)));
+    // Further down, one cell that says `comment` makes no header.
+    let is_plain = |place: usize, line: &Line| {
+        line.cells.iter().all(is_name) && (known(line) > 1 || (known(line) == filled(line) && place <= first_wide + 3))
+    };
+    let named = top().filter(|(place, line)| known(line) > 0 && (*place <= first_wide || is_plain(*place, line)));
     let place = named.rev().max_by_key(|(_, line)| (known(line), filled(line) >= usual_width)).map(|(place, _)| place);
     let place =
         place.or(Some(first_wide).filter(|&own| lines.get(own).is_some_and(|line| line.cells.iter().all(is_name))));
@@ -57,7 +60,8 @@ impl Header {
     /// None for a comment, or for the header once more.
     pub(super) fn row(&self, unit: &str, Line { number, cells, has_open_quote }: Line) -> Option<Row> {
         let (width, place) = (self.names.len(), format!("{unit} {number}"));
-        let is_comment = width > 1 && cells[0].starts_with('#') && cells[1..].iter().all(String::is_empty);
+        // A hashtag has no space.
+        let is_comment = width > 1 && cells[0].starts_with("# ") && cells[1..].iter().all(String::is_empty);
         if is_comment || cells == self.written {
             return None;
         } else if cells.iter().skip(width).any(|cell| !cell.is_empty()) {

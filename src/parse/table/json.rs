@@ -72,7 +72,10 @@ fn piece_length(text: &str, has_more: bool) -> Option<usize> {
     if text.starts_with(is_filler) {
         return text.find(|c| !is_filler(c)).or(Some(text.len()));
     } else if !text.starts_with('{') {
-        return text.find('\n').or(all);
+        let line = text.find('\n').or(all)?;
+        // In an array on one line, the objects after a `null` are sound.
+        let next = text[..line].match_indices(',').find(|(at, _)| text[at + 1..line].trim_start().starts_with('{'));
+        return Some(next.filter(|_| !is_comment(text)).map_or(line, |(at, _)| at));
     }
     let (mut open, mut is_in_string, mut is_escaped, mut last) = (Vec::new(), false, false, b'{');
     for (at, &byte) in text.as_bytes().iter().enumerate() {
@@ -135,10 +138,14 @@ fn unwrapped(wrapper: &Cells, knows: Knows) -> Option<Vec<Result<Cells, &'static
     };
     // A row's own links are a list of objects too.
     let lists = wrapper.iter().filter(|(name, _)| !name.eq_ignore_ascii_case("links"));
-    let is_row = wrapper.iter().any(|(name, cell)| knows(name) && cell.as_str().is_some_and(|text| text.len() > 200));
-    let longest = lists.filter_map(|(_, list)| list.as_array()).filter(is_table).max_by_key(|list| list.len());
-    let inner = || wrapper.values().filter_map(Value::as_object).find_map(|inner| unwrapped(inner, knows));
-    longest.map(|list| objects(list.iter())).or_else(inner).filter(|_| !is_row)
+    let is_said = |name: &str| wrapper.iter().any(|(own, cell)| own.eq_ignore_ascii_case(name) && cell.is_string());
+    let is_long = |(name, cell): (&String, &Value)| knows(name) && cell.as_str().is_some_and(|text| text.len() > 200);
+    if ["text", "html", "content", "body"].into_iter().any(is_said) || wrapper.iter().any(is_long) {
+        return None;
+    }
+    let mut rows = objects(lists.filter_map(|(_, list)| list.as_array()).filter(is_table).flatten());
+    rows.extend(wrapper.values().filter_map(Value::as_object).filter_map(|inner| unwrapped(inner, knows)).flatten());
+    (!rows.is_empty()).then_some(rows)
 }
 
 fn objects<'a>(items: impl Iterator<Item = &'a Value>) -> Vec<Result<Cells, &'static str>> {

@@ -63,7 +63,7 @@ impl Format {
     /// By a file's first bytes, since files get renamed.
     pub(crate) fn of_binary(head: &[u8]) -> Option<Self> {
         match head {
-            [b'P', b'A', b'R', b'1', ..] => Some(Self::Parquet),
+            [b'P', b'A', b'R', b'1', 0x15, ..] => Some(Self::Parquet),
             [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => Some(Self::Workbook),
             _ => None,
         }

@@ -53,6 +53,22 @@ fn a_quote_that_is_never_closed_swallows_no_row() {
 }
 
 #[test]
+fn no_row_is_taken_for_a_header_a_comment_or_several_rows() {
+    assert_eq!(read("kind,note\na,Far too long a text to be any name.\ntext,Thanks!\nb,c").len(), 3);
+    assert_eq!(read("text,label\n#tide is high,"), ["=#tide is high"]);
+    for cell in ["Prices\nA 1,200\nB 2,300\nC 3,400\nD 4,500", "List\na,b\nc,d\ne,f\nend"] {
+        assert_eq!(read(format!("label,text\n1,\"{cell}\"")), [format!("1={cell}")]);
+    }
+}
+
+#[test]
+fn every_list_of_a_wrapper_is_read_and_a_row_is_no_wrapper() {
+    assert_eq!(read(r#"{"train": [{"text": "a"}], "test": [{"text": "b"}]}"#), ["=a", "=b"]);
+    assert_eq!(read(r#"{"text": "a", "replies": [{"text": "b"}]}"#), ["=a"]);
+    assert_eq!(read(r#"[{"text": "a"}, null, {"text": "b"}]"#), ["=a", "line 1: not a JSON object", "=b"]);
+}
+
+#[test]
 fn one_column_keeps_its_commas() {
     assert_eq!(read("text\nYes, please\n\"No, \"\"never\"\"\""), ["=Yes, please", "=No, \"never\""]);
 }

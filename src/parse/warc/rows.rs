@@ -79,7 +79,7 @@ pub(crate) fn entry_of(
     let error =
         cause.filter(|cause| *cause != "length").map(|cause| if cause == "time" { SLOW_BODY } else { CUT_CONNECTION });
     row.error = row.error.take().or(error.map(str::to_owned));
-    let is_document = row.headers.media_type().is_some_and(|own| office::is_media_type(&own));
+    let is_document = office::is_one(row.headers.media_type().as_deref(), &body);
     row.set_body(body, if is_document { max_document } else { max_body });
     page::add_leads(&mut row);
     Ok(Entry::Page { row, digest })

@@ -70,9 +70,11 @@ pub(super) async fn import(import: &mut Import<'_>, source: &Source) -> Result<(
             Err(error) => unreadable(import, error.into(), place),
         },
     };
-    // Its revisits are stored only at the end.
-    if is_sound && import.revisits.waiting.len() == revisits {
-        import.marks.extend(mark.map(|mark| (layout::imports().join(mark), place.to_string())));
+    if is_sound {
+        // Its revisits are stored only at the end.
+        let marks =
+            if import.revisits.waiting.len() == revisits { &mut import.marks } else { &mut import.revisits.marks };
+        marks.extend(mark.map(|mark| (layout::imports().join(mark), place.to_string())));
     }
     Ok(())
 }

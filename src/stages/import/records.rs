@@ -98,7 +98,7 @@ impl DateColumn {
         match CellDate::of(&text) {
             Some(CellDate::Only(DateOrder::DayFirst, _)) => self.has_day_first = true,
             Some(CellDate::Only(DateOrder::MonthFirst, _)) => self.has_month_first = true,
-            Some(CellDate::Either { .. }) => {
+            Some(CellDate::Either { has_dots: false, .. }) => {
                 _ = self.ambiguous.get_or_insert_with(|| format!("{place}: the date {text}"))
             }
             _ => {}
@@ -122,8 +122,9 @@ pub(super) fn describe(order: DateOrder) -> &'static str {
 pub(super) fn finished(mut record: Cells, written: Option<String>, order: Option<DateOrder>) -> String {
     let date = record.get("published").and_then(|cell| CellDate::of(&text_of(cell)?));
     let time = date.and_then(|date| date.time(order));
-    let settled =
-        time.and_then(DateTime::from_timestamp_micros).filter(|_| matches!(date, Some(CellDate::Either { .. })));
+    let settled = time
+        .and_then(DateTime::from_timestamp_micros)
+        .filter(|_| order.is_some() && matches!(date, Some(CellDate::Either { .. })));
     match (settled, written) {
         (Some(time), _) => record["published"] = time.to_rfc3339_opts(SecondsFormat::AutoSi, true).into(),
         (None, Some(written)) => return written,

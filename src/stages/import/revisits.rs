@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
+use object_store::path::Path;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Import;
@@ -21,6 +22,8 @@ pub(super) struct Revisits {
     /// By the hash of an archive's digest of its body.
     originals: HashMap<u64, Capture>,
     pub(super) waiting: Vec<Revisit>,
+    /// Of the archives that are whole once those are stored.
+    pub(super) marks: Vec<(Path, String)>,
 }
 
 fn capture(url: &str, time: i64) -> Capture {
@@ -47,11 +50,15 @@ pub(super) async fn resolve(import: &mut Import<'_>) -> Result<()> {
             None => import.skipped.add("a revisit, which has no body", &revisit.row.url),
         }
     }
-    if wanted.is_empty() {
-        return Ok(());
-    }
     import.flush().await?;
-    for file in import.store.fetch_files(&layout::pages()).await? {
+    let files = if wanted.is_empty() { Vec::new() } else { import.store.fetch_files(&layout::pages()).await? };
+    for file in files {
+        let mut has_any = false;
+        let note = |row: Fetch| has_any |= wanted.contains_key(&capture(&row.url, row.time));
+        Reader::each(import.store, &file, Detail::Headers, note).await?;
+        if !has_any {
+            continue;
+        }
         let mut reader = Reader::open(import.store, &file, Detail::Whole).await?;
         while let Some(originals) = reader.next().await?.filter(|_| !wanted.is_empty()) {
             for original in originals.into_iter().filter(|row| row.body.is_some()) {
@@ -66,5 +73,8 @@ pub(super) async fn resolve(import: &mut Import<'_>) -> Result<()> {
         }
     }
     wanted.values().flatten().for_each(|row| import.skipped.add("a revisit of a page that is not imported", &row.url));
+    if wanted.is_empty() {
+        import.marks.append(&mut import.revisits.marks);
+    }
     Ok(())
 }

@@ -9,6 +9,7 @@ use super::records::{self, DateColumn, Uses};
 use super::sources::Source;
 use super::{Import, new_row};
 use crate::base::display::shorten;
+use crate::base::error::describe;
 use crate::parse::columns::{Columns, Role};
 use crate::parse::page::{RECORD_TYPE, Record};
 use crate::parse::table::{self, Cells, Format, Row};
@@ -24,6 +25,10 @@ pub(super) async fn import(import: &mut Import<'_>, source: &Source, is_named_js
     });
     let (format, sample, rest) = match opened {
         Ok(opened) => opened,
+        Err(error) if !source.is_named && !is_named_json => {
+            import.skipped.add(&describe(&error), &place.to_string());
+            return Ok(());
+        }
         Err(error) => {
             import.fail(&error, place);
             return Ok(());
@@ -91,7 +96,7 @@ async fn read(
         }
         match &mut waiting {
             Some(file) => writeln!(file, "{}", serde_json::to_string(&(place, record, written))?)?,
-            None => add(import, &records::finished(record, written, None), &place).await?,
+            None => add(import, &records::finished(record, written, import.settings.date_order), &place).await?,
         }
     }
     import.notes.extend(uses.summary(&source.place));
@@ -100,8 +105,8 @@ async fn read(
     let question = format!("{example} may have its day or its month first. Pass --dates day-first or month-first");
     match order {
         Some(order) => import.notes.push(format!("{}: {}", source.place, records::describe(order))),
-        // The first release took such lines without their dates.
-        None if format == Format::Json => import.notes.push(question),
+        // The first release did not fail on such lines, nor on a table that lay in a folder.
+        None if format == Format::Json || !source.is_named => import.notes.push(question),
         None => {
             import.questions.push(format!("{question}: the rows from there on are not imported"));
             return Ok(());

@@ -32,6 +32,7 @@ use super::{Block, BlockKind, Content, Cues, Link, Listed, Problem, block_key, p
 use crate::base::display::shorten;
 use crate::text::clean;
 use crate::web::tags::has_token;
+use genre::is_link;
 use main_content::Choice;
 use metadata::Metadata;
 use outline::{Outline, Run};
@@ -101,7 +102,7 @@ fn with_outline<T>(source: &str, read: impl FnOnce(&Html, &Outline) -> T) -> Res
         let is_plea = |run: &&Run| run.letters < LITTLE_TEXT && run.text.to_lowercase().contains("javascript");
         let runs = outline.runs.iter().filter(|run| run.letters >= genre::SENTENCE_LETTERS);
         // Enough to compare, and a long page is not gone through.
-        runs.take(20).filter(|run| !is_plea(run)).map(main_content::prose_of).sum::<usize>()
+        runs.filter(|run| !is_link(run) && !is_plea(run)).map(main_content::prose_of).take(20).sum::<usize>()
     };
     let document = parse(source)?;
     let outline = Outline::of(&document);
