@@ -1,6 +1,6 @@
 -- One row is a reason why stored URLs are no documents, with how many and one of them.
 WITH unanswered AS (
-    SELECT url, coalesce('HTTP ' || status, error) AS reason,
+    SELECT url, coalesce('HTTP ' || nullif(status, 200), error) AS reason,
         row_number() OVER (PARTITION BY url ORDER BY fetch_time DESC) AS place
     FROM pages
     WHERE url_key(url) NOT IN (SELECT key FROM page_status)

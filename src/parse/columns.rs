@@ -1,5 +1,6 @@
 //! What the columns of a user's table are for, by their usual names.
 
+use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use serde_json::Value;
@@ -111,22 +112,27 @@ impl Columns {
         self.chosen.iter().map(|choice| choice.1.as_str()).find(|name| !name.is_empty() && !is_there(name))
     }
 
-    /// If no name says which column is the text, takes the one with the most prose.
+    /// If no name says which column is the text, takes the one with the most prose. So it does if `content` holds only labels.
     pub(crate) fn guess_text<'a>(&mut self, sample: impl Iterator<Item = &'a Cells> + Clone) {
-        let has_content = |role: &Role| matches!(role, Role::Text | Role::Html | Role::Keywords);
-        let is_named = sample.clone().any(|row| self.of(row).iter().any(|(role, _)| has_content(role)));
-        if is_named || self.chosen.iter().any(|choice| choice.0 == Role::Text) {
+        let has_content = |(role, _): &(Role, &str)| matches!(role, Role::Text | Role::Html | Role::Keywords);
+        let named = BTreeSet::from_iter(sample.clone().flat_map(|row| self.of(row)).filter(has_content));
+        let is_sure = |(role, name): &(Role, &str)| *role != Role::Text || name.eq_ignore_ascii_case("text");
+        if named.iter().any(is_sure) || self.chosen.iter().any(|choice| choice.0 == Role::Text) {
             return;
         }
-        let words = |name: &&String| {
-            let cells = sample.clone().filter_map(|row| row.get(*name)?.as_str());
+        let words = |name: &str| {
+            let cells = sample.clone().filter_map(|row| row.get(name)?.as_str());
             // Scripts without spaces have about two letters to a word.
             let words =
                 |text: &str| text.split_whitespace().count().max(text.chars().filter(|c| *c > '\u{e00}').count() / 2);
             cells.map(words).sum::<usize>()
         };
         let free = sample.clone().take(1).flat_map(Cells::keys).filter(|name| !self.knows(name));
-        let prose = free.max_by_key(words).filter(|name| words(name) >= PROSE_WORDS * sample.clone().count());
+        let (least, of_named) =
+            (PROSE_WORDS * sample.clone().count(), named.iter().map(|(_, name)| words(name)).sum::<usize>());
+        let is_list = |(_, name): &(Role, &str)| sample.clone().any(|row| row.get(*name).is_some_and(Value::is_array));
+        let prose = free.max_by_key(|name| words(name)).filter(|name| words(name) >= least.max(4 * of_named));
+        let prose = prose.filter(|_| of_named < least && !named.iter().any(is_list));
         self.chosen.extend(prose.map(|name| Choice(Role::Text, name.clone())));
     }
 

@@ -21,7 +21,8 @@ fn pdf(lines: &[&str]) -> Vec<u8> {
             Some(recognised) => format!("3 Tr {}", at(500, recognised).replace("Tf", "Tf 3 Tr")),
             None => text,
         };
-        let resources = "/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>";
+        let resources = "/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>\
+            /Annots[<</Subtype/Link/Rect[0 0 9 9]/A<</S/URI/URI(answers.docx)>>>>]";
         objects.push(format!("<</Type/Page/Parent 2 0 R{resources}/Contents {} 0 R>>", 6 + 2 * page));
         objects.push(format!("<</Length {}>>stream\n{content}\nendstream", content.len()));
     }
@@ -79,7 +80,10 @@ fn documents_give_their_text_title_date_and_links_and_a_bad_one_its_reason() {
             format!("Tide tables 2021-03-04T00:00:00Z Harbour Office Yearly Report\n\n{}", LINES.join("\n\n"))
         ]
     );
-    assert_eq!(workspace.sql("SELECT target_url, anchor FROM links"), ["https://h.example/tides.pdf the tables"]);
+    assert_eq!(
+        workspace.sql("SELECT target_url, anchor FROM links ORDER BY 1"),
+        ["https://h.example/answers.docx ", "https://h.example/tides.pdf the tables"]
+    );
 }
 
 #[test]

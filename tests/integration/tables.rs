@@ -93,6 +93,24 @@ fn a_column_can_be_chosen_and_the_others_select_a_graph() {
 }
 
 #[test]
+fn rows_that_share_a_number_both_stay_and_a_second_try_replaces_the_first() {
+    let workspace = Workspace::new();
+    workspace.write(
+        "a.csv",
+        "id,content,hit\n1,News,The ferry waits for the flood today.\n1,News,Gulls follow each boat out to sea.\n",
+    );
+    workspace.write("b.csv", "text,date\nLarks sing.,03/05/2024\n");
+    workspace
+        .ok(&["import", "a.csv", "b.csv", "--dates=day-first"])
+        .says("under an id of ours")
+        .says("text from `hit`");
+    workspace.ok(&["import", "b.csv", "--dates=month-first"]);
+    workspace.ok(&["extract"]);
+    let documents = workspace.sql("SELECT left(text, 5), published, fields['id'] FROM documents ORDER BY 1");
+    assert_eq!(documents, ["Gulls null 1", "Larks 2024-03-05T00:00:00Z null", "The f null null"]);
+}
+
+#[test]
 fn what_cannot_be_told_is_asked() {
     let workspace = Workspace::new();
     workspace.write("codes.csv", "a,b\nred,blue\n");

@@ -64,13 +64,19 @@ struct Site {
     ready: Option<Instant>,
 }
 
+#[derive(Default)]
+struct Scripts {
+    /// By URL, and whether the user's headers were sent.
+    answers: HashMap<(Url, bool), Answer>,
+    bytes: usize,
+}
+
 pub(super) struct Subrequests {
     delay: Duration,
     exclude: Vec<regex::Regex>,
     /// By origin. Whoever holds one is the only one to ask it.
     sites: Mutex<HashMap<String, Arc<tokio::sync::Mutex<Site>>>>,
-    /// By URL and whether the user's headers were sent, with the size of them all.
-    scripts: Mutex<(HashMap<(Url, bool), Answer>, usize)>,
+    scripts: Mutex<Scripts>,
 }
 
 impl Subrequests {
@@ -122,7 +128,7 @@ impl Subrequests {
             return Ok(Answer { status: 204, headers: allowed.into_iter().collect(), body: Bytes::new() });
         } else if self.exclude.iter().any(|pattern| pattern.is_match(url.as_str())) {
             return Err(None);
-        } else if let Some(known) = self.scripts.lock().ok().and_then(|scripts| scripts.0.get(&key).cloned()) {
+        } else if let Some(known) = self.scripts.lock().ok().and_then(|scripts| scripts.answers.get(&key).cloned()) {
             return Ok(known);
         }
 
@@ -152,11 +158,11 @@ impl Subrequests {
         }
         let answer = Answer::of(&row);
         if let Some(mut scripts) = self.scripts.lock().ok().filter(|_| kind == "Script" && row.succeeded()) {
-            if scripts.1 > CACHE_BYTES {
+            if scripts.bytes > CACHE_BYTES {
                 *scripts = Default::default();
             }
-            scripts.1 += answer.body.len();
-            scripts.0.insert(key, answer.clone());
+            scripts.bytes += answer.body.len();
+            scripts.answers.insert(key, answer.clone());
         }
         Ok(answer)
     }

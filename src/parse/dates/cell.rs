@@ -77,9 +77,10 @@ fn of_number(number: f64) -> Option<i64> {
     match number as i64 {
         year @ 0..10_000 => parse(&year.to_string()),
         10_000..80_000 => Some(((number - SERIAL_OF_1970) * DAY_MICROS / 1e6).round() as i64 * 1_000_000),
+        month @ 100_001..300_000 => parse(&format!("{}-{}", month / 100, month % 100)),
         day @ 10_000_101..30_000_000 => parse(&format!("{}-{}-{}", day / 10_000, day / 100 % 100, day % 100)),
         100_000_000..10_000_000_000 => Some(number as i64 * 1_000_000),
-        millis @ 10_000_000_000..10_000_000_000_000 => Some(millis * 1_000),
+        millis @ (10_000_000_000..10_000_000_000_000 | -10_000_000_000_000..-10_000_000_000) => Some(millis * 1_000),
         digits @ 10_000_000_000_000..30_000_000_000_000 => {
             let time = chrono::NaiveDateTime::parse_from_str(&digits.to_string(), "%Y%m%d%H%M%S").ok()?;
             Some(time.and_utc().timestamp_micros())
@@ -101,7 +102,7 @@ mod tests {
         for text in forms.split('|') {
             assert_eq!(CellDate::of(text).and_then(|date| date.time(None)), parse("2024-05-13 12:00"), "{text}");
         }
-        for text in ["20240501", "May 2024", "01.05.24"] {
+        for text in ["20240501", "202405", "May 2024", "01.05.24"] {
             assert_eq!(CellDate::of(text).and_then(|date| date.time(None)), parse("2024-05"), "{text}");
         }
         assert_eq!(["soon", "13/13/2024", "inf", "-1"].map(CellDate::of), [None; 4]);

@@ -39,8 +39,20 @@ fn of_pdf(bytes: &[u8]) -> Result<Document, Refusal> {
         title: found.title.and_then(properties::title),
         author: found.author.filter(|name| !name.trim().is_empty()),
         language: None,
+        links: annotated_links(bytes).unwrap_or_default(),
         created: found.creation_date.as_deref().and_then(properties::pdf_date),
     })
+}
+
+/// What a click leads to, which the text need not show.
+fn annotated_links(bytes: &[u8]) -> Option<Vec<String>> {
+    let document = lopdf::Document::load_mem(bytes).ok()?;
+    let target = |annotation: &lopdf::Dictionary| {
+        let action = annotation.get_deref(b"A", &document).ok()?.as_dict().ok()?;
+        Some(String::from_utf8_lossy(action.get_deref(b"URI", &document).ok()?.as_str().ok()?).into_owned())
+    };
+    let annotations = document.page_iter().flat_map(|page| document.get_page_annotations(page).unwrap_or_default());
+    Some(annotations.filter_map(target).collect())
 }
 
 /// OCR leaves its text invisible behind the picture, where pdf-inspector does not look. So it reads a copy in which that shows.
@@ -62,5 +74,11 @@ fn recognised_text(bytes: &[u8], pages: u32) -> Option<String> {
 }
 
 fn markdown_options() -> MarkdownOptions {
-    MarkdownOptions { detect_underline: false, include_page_numbers: true, ..MarkdownOptions::default() }
+    MarkdownOptions {
+        detect_underline: false,
+        format_urls: false,
+        include_links: false,
+        include_page_numbers: true,
+        ..MarkdownOptions::default()
+    }
 }

@@ -32,6 +32,8 @@ const TYPES: [(&str, &str); 4] = [
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Document {
     pub(crate) markdown: String,
+    /// Those that are not in the Markdown.
+    pub(crate) links: Vec<String>,
     pub(crate) title: Option<String>,
     pub(crate) author: Option<String>,
     pub(crate) language: Option<String>,

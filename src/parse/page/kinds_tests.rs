@@ -101,6 +101,15 @@ fn a_threads_replies_are_its_text_and_an_articles_comments_are_not() {
 }
 
 #[test]
+fn a_header_with_the_only_headline_and_a_lead_is_text() {
+    let sections = format!("<section><p>{THAW}</section>").repeat(2);
+    assert_eq!(
+        text(&format!("<title>Acme</title><header><h1>Ice</h1><p>{ICE}</header>{sections}")),
+        "Ice|ICE|THAW|THAW"
+    );
+}
+
+#[test]
 fn all_the_sections_of_a_landing_page_are_its_text() {
     let section = |class: &str| {
         format!("<section class={class}><div><h2>On {class}</h2><p>{THAW} So says {class}.</div></section>")

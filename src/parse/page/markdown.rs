@@ -1,11 +1,15 @@
 //! Markdown files, and the documents that reach us as Markdown.
 
 use pulldown_cmark::{Event, Options, Parser};
+use url::Url;
 
-use super::{Content, Problem, html};
+use super::{Block, BlockKind, Content, Link, Problem, html};
 use crate::parse::dates::CellDate;
 use crate::parse::office;
 use crate::text::clean;
+use crate::web;
+
+const LONGEST_TITLE: usize = 120;
 
 pub(crate) fn markdown_to_html(markdown: &str) -> String {
     to_html(Parser::new_ext(markdown, Options::ENABLE_TABLES))
@@ -79,8 +83,21 @@ pub(super) fn read_document(bytes: &[u8], url: &str) -> Result<Content, Problem>
     if bytes.starts_with(b"%PDF") {
         super::plain::mend_broken_words(&mut content.blocks);
     }
-    let first_heading = || content.blocks.iter().take(3).find(|block| block.kind == super::BlockKind::Heading);
-    content.title = document.title.or(content.title).or_else(|| Some(first_heading()?.text.clone()));
+    let (base, text) = (Url::parse(url).ok(), content.blocks.iter().flat_map(|block| block.text.split(' ')));
+    let written = text.map(|word| word.trim_start_matches(['(', '<']).trim_end_matches(['.', ',', ';', ')', '>']));
+    let targets = document
+        .links
+        .iter()
+        .map(String::as_str)
+        .chain(written.filter(|word| word.starts_with("http") && word.contains("://")));
+    let targets = targets.filter_map(|link| web::resolve(base.as_ref()?, link)).take(super::MAX_LINKS);
+    content.links.extend(targets.map(|target| Link::new(target.into(), String::new(), true)));
+
+    let opening = || content.blocks.iter().take(3).filter(|block| block.text.contains(char::is_alphabetic));
+    let is_line = |block: &&Block| block.text.len() < LONGEST_TITLE && !block.text.ends_with('.');
+    let heading = opening().find(|block| block.kind == BlockKind::Heading).or_else(|| opening().next().filter(is_line));
+    let own_title = content.title.take().filter(|title| title.contains(char::is_alphabetic));
+    content.title = document.title.or(own_title).or(heading.map(|block| block.text.clone()));
     (content.published, content.author) = (document.created, document.author);
     content.declared_language = document.language;
     Ok(content)

@@ -73,7 +73,10 @@ pub(crate) fn add_leads(row: &mut Fetch) -> Shortcoming {
     let is_shell = page.has_script && (is_bare || (page.has_empty_mount_point && page.own_text < LITTLE_TEXT / 2));
     // It is marked here, so that `prune` keeps the fetch before it.
     let may_be_one = is_shell || placeholder::may_be_one([&page.title, &page.headline], page.has_password_field);
-    let problem = may_be_one.then(|| read_page(&row.url, &row.headers, body).problem).flatten();
+    let reading = if may_be_one { read_page(&row.url, &row.headers, body) } else { Default::default() };
+    // A short page with a script may be all there.
+    let (problem, is_shell) =
+        (reading.problem, is_shell && (page.has_empty_mount_point || reading.text_bytes() < NEXT_TO_NO_TEXT / 2));
     if page.is_challenge() || problem == Some(Problem::BotCheck) {
         row.error = Some(CHALLENGE.to_owned());
         return None;

@@ -33,8 +33,8 @@ static NOT_FOUND: LazyLock<Regex> = LazyLock::new(|| {
 
 static SIGN_IN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"\b(?:(?:sign|log)[\ -]?(?:in|on)(?:\ to\ .*)?|members?\ only|password|protected:.*|authentication\ required|welcome\ back
-        |anmeld(?:en|ung)|einloggen|connexion|se\ connecter|iniciar\ sesión|acceso|accedi|entrar|inloggen|вход|войти|авторизация|ورود)\b
+        r"\b(?:(?:sign|log)[\ -]?(?:in|on)(?:\ (?:to|with|or|required|page)\b.*)?|members?\ only|password(?:\ \w+)?|protected:.*|authentication\ required
+        |welcome\ back        |anmeld(?:en|ung)|einloggen|connexion|se\ connecter|iniciar\ sesión|acceso|accedi|entrar|inloggen|вход|войти|авторизация|ورود)\W*$
         | 登录 | ログイン | 로그인",
     )
 });
@@ -42,8 +42,8 @@ static SIGN_IN: LazyLock<Regex> = LazyLock::new(|| {
 static BOT_CHECK: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"^\W*(?:please\ )?(?:making\ sure|verify(?:ing)?|confirm(?:ing)?|checking|prove)\ (?:that\ |if\ )?you.{0,4}\ (?:not\ an?\ (?:ro)?bot|(?:a\ )?human)
-        | ^\W*(?:are\ you\ (?:a\ )?(?:robot|bot|human)|(?:bot|human|browser)\ (?:check|verification)|checking\ your\ (?:browser|connection)
-        |just\ a\ moment|security\ checkpoint|client\ challenge)\W*$",
+        | ^\W*(?:(?:bot|human|browser)\ (?:check|verification)|checking\ your\ (?:browser|connection)
+        |security\ checkpoint|client\ challenge)\W*$",
     )
 });
 
@@ -97,6 +97,8 @@ mod tests {
         for title in [
             "Peugeot 404",
             "Missing hiker not found",
+            "Rangers sign in January",
+            "Are you a robot?",
             "How to prove you're human",
             "How to mend a page not found error on your site",
         ] {

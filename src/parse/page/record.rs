@@ -33,7 +33,8 @@ pub(crate) struct Record {
 }
 
 fn scalar(value: &Value) -> Option<String> {
-    text_of(value).filter(|_| value.is_string() || value.is_number())
+    let text = text_of(value).filter(|_| value.is_string() || value.is_number())?;
+    Some(value.as_str().map_or(text, |own| own.trim().to_owned()))
 }
 
 /// A list's items are paragraphs.

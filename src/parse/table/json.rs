@@ -15,7 +15,7 @@ use super::{Cells, Knows, Row, Rows};
 const NO_OBJECT: &str = "not a JSON object";
 
 static STRING_OR_CONSTANT: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*"|-?Infinity|NaN"#).expect("a valid pattern"));
+    LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*"|-?Infinity|NaN|,\s*[}\]]"#).expect("a valid pattern"));
 /// A pair of surrogates, half of one, any other escape, or a tab.
 static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.|([\x00-\x1f])").expect("a valid pattern")
@@ -104,6 +104,7 @@ fn piece_length(text: &str, has_more: bool) -> Option<usize> {
 }
 
 /// Python writes `NaN` for a missing value, and half a surrogate pair where a text was cut inside an emoji.
+/// People leave a comma after the last item.
 fn mended(json: &str) -> Cow<'_, str> {
     let escape = |found: &Captures| match (found.get(1), found.get(2)) {
         (Some(_), _) => String::new(),
@@ -112,7 +113,7 @@ fn mended(json: &str) -> Cow<'_, str> {
     };
     STRING_OR_CONSTANT.replace_all(json, |found: &Captures| match found[0].starts_with('"') {
         true => ESCAPE.replace_all(&found[0], escape).into_owned(),
-        false => "null".to_owned(),
+        false => found[0].strip_prefix(',').unwrap_or("null").to_owned(),
     })
 }
 

@@ -91,7 +91,7 @@ pub(crate) fn rows(stream: Stream, is_named_json: bool, knows: Knows) -> Result<
             let text = TextBuffer::new(Box::new(stream))?;
             if json::is_one(text.rest(), is_named_json) {
                 return Ok((Format::Json, json::rows(text, knows)?));
-            } else if text.rest().contains('\0') {
+            } else if text.rest().matches('\0').count() > 1 + text.rest().len() / 100 {
                 bail!("it is neither text, XLSX nor Parquet. Save it as CSV");
             }
             Ok((Format::Delimited, delimited::rows(text, knows)?))
@@ -136,6 +136,7 @@ fn sheets(_: &[u8]) -> Result<Vec<(String, Vec<Line>)>> {
 pub(crate) fn text_of(cell: &Value) -> Option<String> {
     let text = match cell {
         Value::Null => return None,
+        Value::String(text) if matches!(text.as_str(), "True" | "TRUE" | "False" | "FALSE") => text.to_lowercase(),
         Value::String(text) => text.trim().to_owned(),
         // pandas makes a column of integers floats once a cell is missing.
         Value::Number(number) => number.to_string().trim_end_matches(".0").to_owned(),

@@ -25,7 +25,7 @@ fn the_same_rows_come_from_every_way_to_save_them() {
         "Text,,\n,,\n,label,text\n0, 1, \"Tea, \\\"hot\\\"\" \n1,2,Café",
         "label\ttext\n1\tTea, \"hot\"\n2\tCafé",
         "\"label\",\"text\"\n\"1\",1,\"Tea, \"hot\"\"\n\"2\",2,Café",
-        r#"{"label": 1, "text": "Tea, \"hot\""}{"label": 2.0, "text": "Café\ud83d", "x": NaN}"#,
+        r#"{"label": 1, "text": "Tea, \"hot\""}{"label": 2.0, "text": "Café\ud83d", "x": NaN, }"#,
         "// mine\n[\n {\n  \"label\": 1,\n  \"text\": \"Tea, \\\"hot\\\"\"\n },\n {\"label\": 2, \"text\": \"Café\"}\n]",
         "{\"ok\": 1, \"response\": {\"docs\": [\n{\"label\": 1, \"text\": \"Tea, \\\"hot\\\"\"},\n{\"label\": 2, \"text\": \"Café\"}]}}",
         r#"{"label": {"0": 1, "1": 2}, "text": {"0": "Tea, \"hot\"", "1": "Café"}}"#,

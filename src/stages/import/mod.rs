@@ -162,7 +162,7 @@ impl Import<'_> {
         if self.changes.was_offered(&row.url) {
             self.flawed.add("in place of an earlier page with the same URL", place);
         } else if row.headers.get("content-type") == Some(page::RECORD_TYPE) && self.changes.would_replace(&row) {
-            self.flawed.add("in place of a stored record with the same URL or id", place);
+            self.flawed.add("in place of a stored record with the same URL or id; --column url= keeps both", place);
         }
         match self.changes.offer(row) {
             Some(row) => self.store(row).await,

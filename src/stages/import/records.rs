@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use chrono::{DateTime, SecondsFormat};
+use chrono::{DateTime, Datelike, SecondsFormat, Utc};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -10,7 +11,7 @@ use super::place::Place;
 use crate::base::display::shorten;
 use crate::base::report::count;
 use crate::parse::columns::{Columns, Role};
-use crate::parse::dates::{CellDate, DateOrder};
+use crate::parse::dates::{CellDate, DateOrder, MOST_AHEAD};
 use crate::parse::page::Record;
 use crate::parse::table::{Cells, text_of};
 
@@ -48,10 +49,21 @@ impl Uses {
     }
 }
 
-/// With whether the row was one already.
-pub(super) fn of_row(mut row: Cells, columns: &Columns, uses: &mut Uses) -> (Cells, bool) {
+/// A record whose date may still have to be settled.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Draft {
+    pub(super) record: Cells,
+    /// The same, if it came so.
+    written: Option<String>,
+    own_id: String,
+}
+
+pub(super) fn of_row(mut row: Cells, written: Option<String>, columns: &Columns, uses: &mut Uses) -> Draft {
     let roles = Vec::from_iter(columns.of(&row).into_iter().map(|(role, name)| (role, name.to_owned())));
     let (mut record, mut is_as_written) = (Cells::new(), true);
+    // A line of JSON that has a URL keeps it.
+    let own_id =
+        if written.is_some() && roles.iter().any(|(role, _)| *role == Role::Url) { String::new() } else { id_of(&row) };
     for (role, name) in &roles {
         let is_own_name = name.eq_ignore_ascii_case(role.name()) || (*role == Role::Url && name == "id");
         let html = row[name].as_str().filter(|_| *role == Role::Text && !is_own_name).and_then(as_html);
@@ -61,7 +73,8 @@ pub(super) fn of_row(mut row: Cells, columns: &Columns, uses: &mut Uses) -> (Cel
         is_as_written &= is_own_name;
     }
     let has = |role: Role| record.contains_key(role.name());
-    let has_date = record.get(Role::Published.name()).and_then(|cell| CellDate::of(&text_of(cell)?)).is_some();
+    let has_date = record.get(Role::Published.name()).and_then(|cell| CellDate::of(&text_of(cell)?));
+    let has_date = has_date.is_some_and(|date| date.time(None) <= Some(Utc::now().timestamp_micros() + MOST_AHEAD));
     uses.without_text += u64::from(!has(Role::Text) && !has(Role::Html));
     uses.without_date += u64::from(!has_date && !has(Role::Html));
 
@@ -73,7 +86,8 @@ pub(super) fn of_row(mut row: Cells, columns: &Columns, uses: &mut Uses) -> (Cel
     // Under `fields`, a column called `title` is not taken for the title.
     is_as_written &= row.keys().all(|name| !Record::is_column(name)) && record.contains_key("url");
     record.extend((!row.is_empty()).then(|| ("fields".to_owned(), row.into())));
-    (record, is_as_written)
+    record.entry("url").or_insert_with(|| own_id.clone().into());
+    Draft { record, written: written.filter(|_| is_as_written), own_id }
 }
 
 /// A blog's export has HTML in its `content`.
@@ -118,25 +132,43 @@ pub(super) fn describe(order: DateOrder) -> &'static str {
     }
 }
 
-/// The record as it is stored: with a URL, and with a date that needs no order. `written` is the same, if it came so.
-pub(super) fn finished(mut record: Cells, written: Option<String>, order: Option<DateOrder>) -> String {
-    let date = record.get("published").and_then(|cell| CellDate::of(&text_of(cell)?));
-    let time = date.and_then(|date| date.time(order));
-    let settled = time
-        .and_then(DateTime::from_timestamp_micros)
-        .filter(|_| order.is_some() && matches!(date, Some(CellDate::Either { .. })));
-    match (settled, written) {
-        (Some(time), _) => record["published"] = time.to_rfc3339_opts(SecondsFormat::AutoSi, true).into(),
-        (None, Some(written)) => return written,
-        (None, None) => {}
+impl Draft {
+    /// Gives it an id of its own if it has one that `is_taken`, and returns whether it did. A URL stays.
+    pub(super) fn make_way(&mut self, is_taken: impl Fn(&str) -> bool) -> bool {
+        let id = self.record.get("url").and_then(text_of);
+        let Some(id) = id.filter(|id| !id.contains("://") && *id != self.own_id && is_taken(id)) else { return false };
+        self.record["url"] = self.own_id.clone().into();
+        self.record.entry("fields").or_insert(Cells::new().into())["id"] = id.into();
+        true
     }
-    if !record.contains_key("url") {
-        // The same for a row in any format, whatever its columns are called.
-        let others = record.get("fields").and_then(Value::as_object).into_iter().flat_map(Cells::values);
-        let own =
-            record.iter().filter(|(name, _)| !matches!(name.as_str(), "published" | "fields")).map(|(_, cell)| cell);
-        let content = format!("{:?} {time:?}", BTreeSet::from_iter(own.chain(others).filter_map(text_of)));
-        record.insert("url".to_owned(), format!("row:{:016x}", xxh3_64(content.as_bytes())).into());
+
+    /// As it is stored, with a date that needs no order.
+    pub(super) fn into_line(mut self, order: Option<DateOrder>) -> String {
+        let date = self.record.get("published").and_then(|cell| CellDate::of(&text_of(cell)?));
+        let time = date.filter(|date| order.is_some() && matches!(date, CellDate::Either { .. }));
+        match (time.and_then(|date| DateTime::from_timestamp_micros(date.time(order)?)), self.written) {
+            (Some(time), _) => self.record["published"] = time.to_rfc3339_opts(SecondsFormat::AutoSi, true).into(),
+            (None, Some(written)) => return written,
+            (None, None) => {}
+        }
+        Value::from(self.record).to_string()
     }
-    Value::from(record).to_string()
+}
+
+/// The same in any format, and whichever way its columns and dates are read. So a second try replaces the first.
+fn id_of(row: &Cells) -> String {
+    let plain = |text: String| {
+        let date =
+            ((6..40).contains(&text.len()) && text.contains(char::is_numeric)).then(|| CellDate::of(&text)).flatten();
+        match date.and_then(|date| DateTime::from_timestamp_micros(date.time(Some(DateOrder::DayFirst))?)) {
+            Some(own) if text.split(' ').count() <= 4 => {
+                format!("{} {:?} {}", own.year(), BTreeSet::from([own.month(), own.day()]), own.time())
+            }
+            _ if text.starts_with('[') => text.replace(['"', '\'', ' '], ""),
+            _ => text.trim_end_matches(".0").to_owned(),
+        }
+    };
+    let mut cells = Vec::from_iter(row.values().filter_map(text_of).map(plain));
+    cells.sort();
+    format!("row:{:016x}", xxh3_64(cells.join("\0").as_bytes()))
 }

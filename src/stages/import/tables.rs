@@ -5,12 +5,13 @@ use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
 
 use anyhow::Result;
 
-use super::records::{self, DateColumn, Uses};
+use super::records::{self, DateColumn, Draft, Uses};
 use super::sources::Source;
 use super::{Import, new_row};
 use crate::base::display::shorten;
 use crate::base::error::describe;
 use crate::parse::columns::{Columns, Role};
+use crate::parse::dates::DateOrder;
 use crate::parse::page::{RECORD_TYPE, Record};
 use crate::parse::table::{self, Cells, Format, Row};
 
@@ -34,6 +35,10 @@ pub(super) async fn import(import: &mut Import<'_>, source: &Source, is_named_js
             return Ok(());
         }
     };
+    if sample.is_empty() {
+        import.skipped.add("a table with no rows", &place.to_string());
+        return Ok(());
+    }
     let readable = || sample.iter().filter_map(|row| row.cells.as_ref().ok());
     if source.is_named {
         columns.guess_text(readable());
@@ -81,22 +86,21 @@ async fn read(
             }
         };
         let place = format!("{}, {place}", source.place);
-        let (record, is_as_written) = match cells {
-            Ok(cells) => records::of_row(cells, columns, &mut uses),
+        let draft = match cells {
+            Ok(cells) => records::of_row(cells, written, columns, &mut uses),
             Err(reason) => {
                 import.skipped.add(reason, &place);
                 continue;
             }
         };
         flaw.inspect(|flaw| import.flawed.add(flaw, &place));
-        dates.note(&record, &place);
-        let written = written.filter(|_| is_as_written);
+        dates.note(&draft.record, &place);
         if dates.ambiguous.is_some() && waiting.is_none() {
             waiting = Some(BufWriter::new(tempfile::tempfile()?));
         }
         match &mut waiting {
-            Some(file) => writeln!(file, "{}", serde_json::to_string(&(place, record, written))?)?,
-            None => add(import, &records::finished(record, written, import.settings.date_order), &place).await?,
+            Some(file) => writeln!(file, "{}", serde_json::to_string(&(place, draft))?)?,
+            None => add(import, draft, &place, format, import.settings.date_order).await?,
         }
     }
     import.notes.extend(uses.summary(&source.place));
@@ -115,13 +119,24 @@ async fn read(
     let mut file = waiting.into_inner()?;
     file.rewind()?;
     for line in BufReader::new(file).lines().take_while(|_| !interrupted.is_cancelled()) {
-        let (place, record, written): (String, Cells, Option<String>) = serde_json::from_str(&line?)?;
-        add(import, &records::finished(record, written, order), &place).await?;
+        let (place, draft): (String, Draft) = serde_json::from_str(&line?)?;
+        add(import, draft, &place, format, order).await?;
     }
     Ok(())
 }
 
-async fn add(import: &mut Import<'_>, line: &str, place: &str) -> Result<()> {
+async fn add(
+    import: &mut Import<'_>,
+    mut draft: Draft,
+    place: &str,
+    format: Format,
+    order: Option<DateOrder>,
+) -> Result<()> {
+    // Each sheet or file may number its rows from 1. In JSON, the last line with an id has always counted.
+    if format != Format::Json && draft.make_way(|id| import.changes.was_offered(id)) {
+        import.flawed.add("under an id of ours, since an earlier row has its own", place);
+    }
+    let line = draft.into_line(order);
     let record = match Record::parse(line.as_bytes()) {
         Ok(_) if line.len() > import.settings.max_body => Err("longer than --max-body"),
         parsed => parsed,

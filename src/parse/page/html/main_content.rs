@@ -24,6 +24,7 @@ pub(super) struct Choice {
 
 pub(super) fn choose(outline: &Outline, metadata: &Metadata) -> Choice {
     let mut chooser = Chooser::new(outline);
+    chooser.trust_hero();
     chooser.headline = chooser.find_headline(metadata);
     if !metadata.full_title.to_lowercase().contains("cookie") {
         chooser.suspect_consent_notices();
@@ -125,6 +126,27 @@ impl<'a> Chooser<'a> {
 
     fn drop(&mut self, runs: Range<usize>) {
         self.kept[runs].fill(false);
+    }
+
+    /// A landing page opens with a `<header>` or a banner that has its only `<h1>` and its lead, and no menu.
+    fn trust_hero(&mut self) {
+        let runs = &self.outline.runs;
+        let mut headlines = (0..runs.len()).filter(|&run| self.tag(runs[run].region) == "h1");
+        let (Some(only), None) = (headlines.next(), headlines.next()) else { return };
+        let is_hero = |&region: &usize| {
+            let own = &runs[self.runs(region)];
+            let has_lead = self.runs(region).any(|run| run > only && self.prose[run] >= SHORTEST_SENTENCE);
+            has_lead && runs[only].links == 0 && own.len() <= 6 && own.iter().map(|run| run.links).sum::<usize>() <= 2
+        };
+        let around =
+            self.ancestors(runs[only].region).take_while(|&region| !matches!(self.tag(region), "article" | "main"));
+        let around = Vec::from_iter(around);
+        // An article's own header has its byline too.
+        if around.last().is_some_and(|&outermost| self.outline.regions[outermost].parent == 0) {
+            for region in Vec::from_iter(around.into_iter().filter(is_hero)) {
+                self.suspicion[region].take_if(|own| *own == Suspicion::Likely);
+            }
+        }
     }
 
     /// The heading that the title repeats, or else the first `<h1>` that is no logo.

@@ -55,7 +55,13 @@ pub(super) fn read(source: &str, url: &str, charset: &'static Encoding) -> Resul
         let revised = main_text::revise(outline, &choice, &metadata);
         let kept = outline.runs.iter().zip(&choice.kept).filter(|(_, is_kept)| **is_kept);
         let letters = kept.map(|(run, _)| run.letters - run.linked_letters).sum();
-        let headings = [metadata.full_title.as_str(), choice.headline.map_or("", |run| &outline.runs[run].text)];
+        let first_heading = || {
+            (0..outline.runs.len())
+                .find(|&run| choice.kept[run])
+                .filter(|&run| outline.runs[run].kind == BlockKind::Heading)
+        };
+        let headline = choice.headline.or_else(first_heading);
+        let headings = [metadata.full_title.as_str(), headline.map_or("", |run| &outline.runs[run].text)];
         if let Some(problem) = placeholder::of(headings, letters, metadata.has_password_field, has_script) {
             return Err(problem);
         }

@@ -32,12 +32,12 @@ pub(super) fn repeated_letters(runs: &[Run], metadata: &Metadata) -> Vec<usize> 
 
 /// A shop's script may draw the description, which then is only in the JSON-LD.
 pub(super) fn unseen_description(runs: &[Run], metadata: &Metadata) -> Option<String> {
-    let all = metadata
+    let mut all = metadata
         .linked_data
         .iter()
         .filter(|_| metadata.sells_a_product())
         .flat_map(|json| linked_data::descriptions(json));
-    let (description, _) = all.filter(|(_, is_product)| *is_product).next()?;
+    let (description, _) = all.find(|(_, is_product)| *is_product)?;
     let (own, seen) = (shingles(&description), FxHashSet::from_iter(runs.iter().flat_map(|run| shingles(&run.text))));
     let shared = own.iter().filter(|shingle| seen.contains(shingle)).count();
     (own.len() >= LEAST_SHINGLES && 4 * shared < own.len()).then_some(description)
