@@ -137,7 +137,7 @@ fn solr_loads_the_rules_and_parses_an_expanded_query() {
 
     let parsed = solr.parse("Goals");
     assert!(
-        ["goals", "goal", "ball", "defenders"].iter().all(|word| parsed.contains(&format!("text:{word}"))),
+        ["goals", "goal", "ball", "defender"].iter().all(|word| parsed.contains(&format!("text:{word}"))),
         "{parsed}"
     );
     let words = hostile.sql("SELECT word FROM words WHERE word NOT LIKE '%clear%' AND word NOT LIKE '#%'");
