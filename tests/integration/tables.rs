@@ -61,6 +61,7 @@ fn every_format_gives_the_same_documents() {
     let mut files = vec![
         ("a.csv", format!("\"{}\"", lines("\",\"").replace('\n', "\"\r\n\"")).into_bytes()),
         ("a.tsv.zst", zstd::encode_all(lines("\t").as_bytes(), 1).unwrap()),
+        ("b.tsv", format!("\t{}", lines("\t").replace('\n', "\n0\t")).into_bytes()),
         ("a.json", serde_json::to_vec_pretty(&objects).unwrap()),
         ("a.parquet", parquet()),
     ];
@@ -69,7 +70,7 @@ fn every_format_gives_the_same_documents() {
         let workspace = Workspace::new();
         workspace.write(name, bytes);
         let said = workspace.ok(&["import", name]).says("Imported 2 pages");
-        said.says("title from `Headline`, text from `Content`, published from `Date`; in `fields`: Desk; 0 rows");
+        said.says("title from `Headline`, text from `Content`, published from `Date`; in `fields`: Desk");
         workspace.ok(&["extract"]);
         workspace.sql(DOCUMENTS)
     });

@@ -168,7 +168,12 @@ fn id_of(row: &Cells) -> String {
             _ => text.trim_end_matches(".0").to_owned(),
         }
     };
-    let mut cells = Vec::from_iter(row.values().filter_map(text_of).map(plain));
+    // pandas adds the rows' numbers to some formats and not to others.
+    let is_index = |name: &str, text: &str| {
+        matches!(name, "column1" | "Unnamed: 0" | "__index_level_0__") && text.parse::<u64>().is_ok()
+    };
+    let texts = row.iter().filter_map(|(name, cell)| text_of(cell).filter(|text| !is_index(name, text)));
+    let mut cells = Vec::from_iter(texts.map(plain));
     cells.sort();
     format!("row:{:016x}", xxh3_64(cells.join("\0").as_bytes()))
 }
