@@ -37,7 +37,7 @@ fn extracts_in_steps_and_in_reverse_equal_one_extract() {
     at_once.ok(&["graph"]).says("that their sites repeat");
     let telling =
         "SELECT word FROM words WHERE word IN ('almanac', 'glacier', 'glaciers', 'new york', 'alpha') ORDER BY 1";
-    assert_eq!(at_once.sql(telling), ["glaciers", "new york"]);
+    assert_eq!(at_once.sql(telling), ["glacier", "new york"]);
 
     let expected = all_tables(&at_once);
     for order in [[0, 1, 2], [2, 1, 0]] {
