@@ -81,7 +81,7 @@ eval: target/python
 
 bench: target/python
 	cargo build --locked --release --bins --examples
-	target/python/bin/python -m benches $(or $(DATA),$(SITE),$(error name a site or the data: make bench DATA=FOLDER)) \
+	PATH="$$PATH:$$(scripts/minio.sh install)" target/python/bin/python -m benches $(or $(DATA),$(SITE),$(error name a site or the data: make bench DATA=FOLDER)) \
 		--bin $(TARGET)/release/wordloom $(ARGS)
 
 target/python: eval/requirements.txt benches/requirements.txt

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benches import crawl, dataflow, explorer, news, servers, static_site, topics
+from benches import crawl, damage, dataflow, explorer, growth, namespaces, news, servers, static_site, topics
 from benches.corpus import Corpus
 from benches.process import measure
 from eval import bbc, wikispeedia
@@ -24,6 +24,14 @@ BENCHMARKS = [
     "explorer",
     "news",
     "topics",
+    "release",
+    "update",
+    "periods",
+    "imports",
+    "ranges",
+    "damage",
+    "namespaces",
+    "million",
 ]
 ENGINES = ["duckdb", "spark", "scipy"]
 
@@ -39,6 +47,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
     parser.add_argument("data", type=Path, help="a site with an index.html, or the data that docs/performance.md names")
     parser.add_argument("--bin", type=Path, default=Path("target/release/wordloom"))
+    parser.add_argument("--released", type=Path, metavar="BIN", help="an earlier release, to measure beside")
     parser.add_argument("--only", choices=BENCHMARKS, nargs="+", default=BENCHMARKS)
     parser.add_argument("--engines", choices=ENGINES, nargs="+", default=ENGINES, help="the count graph's peers")
     parser.add_argument("--articles", type=static_site.positive, metavar="N", help="use N of Wikispeedia's articles")
@@ -69,6 +78,7 @@ def main() -> None:
         site = arguments.data if is_site else render(arguments.data, scratch / "site", 1, arguments.articles)
         with servers.nginx(site, scratch) as url:
             corpus = Corpus(arguments.bin, url, scratch)
+            binaries = {"today": arguments.bin} | ({"released": arguments.released} if arguments.released else {})
             benchmarks: dict[str, Callable[[], None]] = {
                 "counts": lambda: dataflow.count_graph(corpus, arguments.engines),
                 "stack": lambda: dataflow.python_stack(corpus),
@@ -81,6 +91,14 @@ def main() -> None:
                 "explorer": lambda: explorer.report(corpus, own_folder()),
                 "topics": lambda: topics.report(arguments.bin, arguments.data, own_folder()),
                 "news": lambda: news.report(arguments.bin, own_folder()),
+                "release": lambda: growth.beside_release(binaries, site, own_folder()),
+                "update": lambda: growth.update(arguments.bin, own_folder()),
+                "periods": lambda: growth.periods(arguments.bin, own_folder()),
+                "imports": lambda: growth.imports(binaries, own_folder()),
+                "ranges": lambda: growth.ranges(arguments.bin, own_folder()),
+                "damage": lambda: damage.report(arguments.bin, own_folder()),
+                "namespaces": lambda: namespaces.report(arguments.bin, own_folder()),
+                "million": lambda: growth.million(arguments.bin, own_folder()),
             }
             for benchmark in arguments.only:
                 if benchmark == "topics" and not bbc.is_in(arguments.data):

@@ -19,6 +19,7 @@ class Run:
     seconds: float
     cpu_seconds: float
     peak_megabytes: float
+    messages: str = ""
 
     def then(self, later: "Run") -> "Run":
         seconds, cpu_seconds = self.seconds + later.seconds, self.cpu_seconds + later.cpu_seconds
@@ -49,7 +50,8 @@ def measure(*command: str | Path, reading: Path = Path(os.devnull)) -> Run:
         messages.seek(0)
         if status != 0:
             sys.exit(f"{command[0]} failed:\n{messages.read()}")
-        return Run(output.read(), seconds, usage.ru_utime + usage.ru_stime, max(*peaks, usage.ru_maxrss * 1024) / 1e6)
+        peak = max(*peaks, usage.ru_maxrss * 1024) / 1e6
+        return Run(output.read(), seconds, usage.ru_utime + usage.ru_stime, peak, messages.read())
 
 
 def show(title: str, runs: dict[str, Run]) -> None:

@@ -1,4 +1,5 @@
--- One row is a page with its bag, which here has the counts alone. It is made for one range of pages at a time.
--- @reads page_loads
--- @rust src/stages/graph/page_ranges.rs
-SELECT page, bag FROM page_counts
+-- One row is a page with its own bag, and what the pages at the other ends of its links lend it.
+-- In `links`, a word has the number of the page's links, in either direction, whose other end has it as a keyword.
+-- In `link_evidence` it has those links' evidence. `sharding/bag_parts.sql` and `sharding/linked_bags.sql` say so in SQL.
+-- @reads own_bags link_evidence vocabulary
+-- @rust src/stages/graph/page_bags.rs

@@ -218,18 +218,33 @@ pub(super) enum Command {
     Prune {
         #[command(flatten)]
         options: PruneOptions,
+        /// Delete this snapshot, or all of a series. Then nothing goes for its age, unless you pass --keep
+        #[arg(long = "snapshot", value_name = "NAME")]
+        snapshots: Vec<String>,
         /// Only say what would be removed
         #[arg(long)]
         dry_run: bool,
     },
-    /// Remove a site's fetches and documents
+    /// Remove a site's fetches and documents, and rebuild the snapshots and stories without them
     Forget {
         /// A host, with or without `www.`, or *.domain for all of its hosts
         #[arg(long = "host", value_name = "HOST", required = true)]
         hosts: Vec<HostPattern>,
+        /// Leave the rebuilding to a later `forget` or `check --repair`
+        #[arg(long)]
+        no_rebuild: bool,
         /// Only say what would be removed
         #[arg(long)]
         dry_run: bool,
+    },
+    /// Verify every file of the store; exit status 1 means damage
+    Check {
+        /// Mend or rebuild what can be, and say what cannot
+        #[arg(long)]
+        repair: bool,
+        /// Print the problems as rows, in this format
+        #[arg(long)]
+        format: Option<Format>,
     },
     /// Run a process of a Ballista cluster
     #[command(subcommand)]

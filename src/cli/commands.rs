@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::args::{Classify, Command, JobName, News, Place};
 use super::options::JobFile;
 use super::setup::Setup;
-use super::{demo, print, scheduled_run, sql};
+use super::{demo, print, repair, scheduled_run, sql};
 use crate::base::error::wrong_call;
 use crate::crawler::settings::CrawlSettings;
 use crate::engine::Tuning;
@@ -16,6 +16,7 @@ use crate::query;
 use crate::query::change::{diff, timeline};
 use crate::render::output::Output;
 use crate::render::{draw, export, serve};
+use crate::stages::retention::prune::PruneSettings;
 use crate::stages::{classify, crawl, extract, graph, import, news, retention};
 use crate::tables::jobs;
 
@@ -46,10 +47,18 @@ pub(super) async fn execute(command: Command, mut job: JobFile, setup: &Setup) -
         Command::Run { options, place } => {
             scheduled_run::run(setup, options.over(job, cluster(place), resources)?).await
         }
-        Command::Prune { options, dry_run } => {
-            retention::prune::run(&setup.store().await?, options.over(job.prune), dry_run).await
+        Command::Prune { options, snapshots, dry_run } => {
+            let keep = (snapshots.is_empty() || options.is_given()).then(|| options.over(job.prune));
+            retention::prune::run(&setup.store().await?, &PruneSettings { keep, snapshots, is_dry: dry_run }).await
         }
-        Command::Forget { hosts, dry_run } => retention::forget::run(&setup.store().await?, &hosts, dry_run).await,
+        Command::Forget { hosts, no_rebuild, dry_run } => {
+            let weights = job.news.weights()?;
+            retention::forget::run(&setup.store().await?, &hosts, dry_run).await?;
+            if dry_run || no_rebuild { Ok(()) } else { repair::after_forget(setup, &weights).await }
+        }
+        Command::Check { repair, format } => {
+            repair::check(setup, repair, &job.news.weights()?, &Output::standard(format)).await
+        }
         Command::News(command) => news(command, job, setup).await,
         Command::Classify(command) => classify(command, job, setup).await,
         Command::Cluster(role) => super::cluster::run(role, resources, job.s3).await,

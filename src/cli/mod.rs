@@ -7,6 +7,7 @@ mod commands;
 mod demo;
 mod options;
 mod print;
+mod repair;
 mod scheduled_run;
 mod setup;
 mod sql;
@@ -90,7 +91,7 @@ async fn dispatch(cli: Cli) -> Result<()> {
     let memory = cli.memory.or(job.memory.take().map(|memory| memory.0));
     let resources = Resources::new(memory.map(|memory| memory.0), cli.spill.or(job.spill.take()))?;
     match commands::execute(cli.command, job, &Setup { location: location.clone(), resources }).await {
-        Err(error) => Err(Store::name_damage(location, error).await),
+        Err(error) => Err(Store::explain(&location, error).await),
         done => done,
     }
 }

@@ -9,7 +9,8 @@ use crate::base::error::{WrongCall, describe};
 use crate::base::time::Moment;
 use crate::base::{interrupt, report};
 use crate::cli::options::RunSettings;
-use crate::stages::{crawl, graph, retention};
+use crate::stages::retention::prune::{self, PruneSettings};
+use crate::stages::{crawl, graph};
 
 pub(crate) async fn run(setup: &Setup, mut settings: RunSettings) -> Result<()> {
     let _demo = demo::serve(&mut settings.crawl).await?;
@@ -47,8 +48,6 @@ pub(crate) async fn run(setup: &Setup, mut settings: RunSettings) -> Result<()> 
 async fn build(setup: &Setup, settings: &RunSettings) -> Result<()> {
     let job = async |engine: &_| graph::run(engine, &settings.extract, &settings.graph).await;
     setup.work_on(settings.cluster.as_ref(), job).await?;
-    match settings.keep {
-        Some(keep) => retention::prune::run(&setup.store().await?, keep, false).await,
-        None => Ok(()),
-    }
+    let Some(keep) = settings.keep else { return Ok(()) };
+    prune::run(&setup.store().await?, &PruneSettings { keep: Some(keep), snapshots: Vec::new(), is_dry: false }).await
 }

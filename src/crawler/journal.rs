@@ -19,8 +19,6 @@ const FIRST_FLUSH: Duration = Duration::from_secs(1);
 /// A full disk seldom mends itself.
 const FOLDER_PATIENCE: Duration = Duration::from_secs(20);
 const FLUSHES_PER_MERGE: usize = 32;
-/// Other runs' files are left alone until there are this many.
-const FEWEST_OLD_FILES: usize = 8;
 
 pub(super) struct Journal {
     store: Store,
@@ -116,16 +114,9 @@ impl Journal {
 
     /// At the end of a run: merges its files, and then those that earlier runs left.
     pub(super) async fn merge_small_files(&self, lease: &mut Lease) {
-        let merge_all = async |_: &mut Lease| {
-            for folder in Kind::TABLES.map(Kind::folder) {
-                let files = lease.of_no_running_job(self.store.fetch_files(&folder).await?).await?;
-                rewrite::compact(&self.store, files, FEWEST_OLD_FILES).await?;
-            }
-            Ok(())
-        };
         let both = async {
             self.merge_own().await?;
-            self.store.leased_if_free(Role::Compact, merge_all).await.map(drop)
+            rewrite::compact_all(&self.store, lease).await
         };
         if !self.is_merging {
             warn_of(both.await);

@@ -22,6 +22,7 @@ mod steps;
 mod tasks;
 mod trace;
 mod tuning;
+mod wide_rows;
 mod workspace;
 
 use std::collections::{BTreeSet, HashMap};
@@ -215,9 +216,16 @@ impl Engine {
         Ok(())
     }
 
-    /// Makes Parquet files of the store, or folders of them, a table.
+    /// Makes Parquet files of the store a table. A folder stands for the files that its manifest lists.
     pub(crate) async fn add_files(&self, name: &str, paths: &[Path]) -> Result<()> {
-        self.add_source(name, Source::files(paths)).await
+        let mut files = Vec::new();
+        for path in paths {
+            match path.extension() {
+                Some("parquet") => files.push(path.clone()),
+                _ => files.extend(self.store().table_files(path).await?.into_iter().map(|file| file.location)),
+            }
+        }
+        self.add_source(name, Source::files(&files)).await
     }
 
     /// Makes the rows that a step stored in a run's folder a table again.

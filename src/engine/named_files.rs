@@ -11,11 +11,27 @@ use datafusion::physical_plan::ExecutionPlan;
 use futures::future::BoxFuture;
 use futures::{StreamExt, TryStreamExt, stream};
 use object_store::ObjectStoreExt;
+use object_store::path::Path;
+
+use crate::store::Store;
 
 const CHECKS_AT_ONCE: usize = 16;
 
 #[derive(Debug)]
 pub(super) struct NamedFiles(pub(super) ListingTable);
+
+impl NamedFiles {
+    /// None if they are elsewhere, as a step's are.
+    pub(super) fn files_in(&self, store: &Store) -> Vec<Path> {
+        let (mount, prefix) = (store.mount().ok(), store.location().prefix());
+        let own = self
+            .0
+            .table_paths()
+            .iter()
+            .filter(|url| mount.as_ref().is_some_and(|own| own.host() == url.get_url().host()));
+        own.filter_map(|url| Some(url.prefix().prefix_match(&prefix)?.collect())).collect()
+    }
+}
 
 impl TableProvider for NamedFiles {
     fn schema(&self) -> SchemaRef {
@@ -44,7 +60,7 @@ impl TableProvider for NamedFiles {
             let plan = plan.await?;
             // A file that is there now was there for the plan. One that goes later fails the read.
             let mut checks = Vec::new();
-            for file in paths.iter().filter(|path| !path.is_collection()) {
+            for file in paths {
                 let (store, path) = (runtime.object_store(file)?, file.prefix().clone());
                 checks.push(async move { store.head(&path).await.map(drop) });
             }

@@ -1,7 +1,8 @@
 //! How much memory a job may use, and where the rest goes.
 
+use std::fs;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
@@ -38,13 +39,36 @@ impl Resources {
     }
 }
 
-/// The machine's, or the limit of this process's container if that is less.
+/// The machine's, or the limit of this process's container, service or batch job if that is less.
 fn available_memory() -> usize {
     let mut system = System::new();
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let limits = [Some(system.total_memory()), system.cgroup_limits().map(|limits| limits.total_memory)];
+    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    // Slurm may enforce its limit by watching the job, with no cgroup.
+    let of_slurm =
+        std::env::var("SLURM_MEM_PER_NODE").ok().and_then(|text| text.parse::<u64>().ok()?.checked_mul(1 << 20));
+    let limits = [Some(system.total_memory()), cgroup_limit("/sys/fs/cgroup".as_ref(), &groups), of_slurm];
     let least = limits.into_iter().flatten().filter(|bytes| *bytes > 0).min();
     least.and_then(|bytes| bytes.try_into().ok()).unwrap_or(0)
+}
+
+/// The least of a process's cgroup and of those above it. sysinfo reads only the topmost, which is a container's.
+fn cgroup_limit(root: &Path, groups: &str) -> Option<u64> {
+    let files = |line: &str| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
+        let names: &[&str] = match controllers {
+            "" => &["memory.max", "memory.high"],
+            _ => controllers.split(',').find(|own| *own == "memory").map(|_| &["memory.limit_in_bytes"])?,
+        };
+        let folders = Path::new(group.trim_start_matches('/')).ancestors().map(|own| root.join(controllers).join(own));
+        Some(folders.flat_map(|folder| names.iter().map(move |name| folder.join(name))).collect::<Vec<_>>())
+    };
+    groups
+        .lines()
+        .filter_map(files)
+        .flatten()
+        .filter_map(|file| fs::read_to_string(file).ok()?.trim().parse().ok())
+        .min()
 }
 
 /// The memory that this process has now.
@@ -97,6 +121,23 @@ impl Budget {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_limit_of_a_service_or_of_a_job_above_this_step_is_seen() {
+        let root = tempfile::tempdir().unwrap();
+        for (file, limit) in [
+            ("system.slice/memory.max", "max\n"),
+            ("system.slice/loom.service/memory.max", "900\n"),
+            ("system.slice/loom.service/memory.high", "700\n"),
+            ("memory/slurm/job_7/memory.limit_in_bytes", "500\n"),
+            ("memory/slurm/job_7/step_0/memory.limit_in_bytes", "9223372036854771712\n"),
+        ] {
+            fs::create_dir_all(root.path().join(file).parent().unwrap()).unwrap();
+            fs::write(root.path().join(file), limit).unwrap();
+        }
+        let groups = ["0::/system.slice/loom.service", "3:cpu:/\n4:memory:/slurm/job_7/step_0", "0::/system.slice"];
+        assert_eq!(groups.map(|own| cgroup_limit(root.path(), own)), [Some(700), Some(500), None]);
+    }
 
     #[test]
     fn little_memory_keeps_cores_idle() {

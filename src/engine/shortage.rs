@@ -1,7 +1,5 @@
 //! Tells a lack of memory or of room to spill from other errors, and says the cure.
 
-use std::io;
-
 use anyhow::anyhow;
 use datafusion::common::DataFusionError;
 
@@ -32,13 +30,11 @@ pub(super) fn is_out_of_memory(error: &anyhow::Error) -> bool {
 
 /// DataFusion writes nothing but its spills.
 fn is_spill_full(error: &anyhow::Error) -> bool {
-    use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
-    let is_full = |cause: &io::Error| matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge);
     let is_spill = match error.downcast_ref::<CannotWrite>() {
         Some(failure) => matches!(failure, CannotWrite::Spill(_)),
         None => causes(error).any(|cause| cause.is::<DataFusionError>()),
     };
-    is_spill && causes(error).any(|cause| cause.downcast_ref().is_some_and(is_full))
+    is_spill && CannotWrite::is_for_room(error)
 }
 
 impl Workspace {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use arrow::datatypes::SchemaRef;
 use arrow::record_batch::RecordBatch;
 use datafusion::datasource::file_format::parquet::ParquetFormat;
@@ -18,7 +18,7 @@ use crate::store::{Store, fetches};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Source {
-    /// Parquet files of the store, or folders of them.
+    /// Parquet files of the store.
     Files(Vec<String>),
     /// The same with the columns of `pages`. There may be none.
     Fetches(Vec<String>),
@@ -65,10 +65,14 @@ impl Engine {
                 in_memory(vec![RecordBatch::new_empty(fetches::SCHEMA.clone())])
             }
             Source::Fetches(paths) => self.listing(self.store(), paths, Some(fetches::SCHEMA.clone())).await,
-            Source::Files(paths) => self.listing(self.store(), paths, None).await.with_context(|| {
-                let place = format!("{}/{}", self.store().location(), paths.first().map_or("", String::as_str));
-                format!("cannot read {place} (delete the store's `readings` and `extracts`, then run `wordloom graph`)")
-            }),
+            Source::Files(paths) => {
+                let table = self.listing(self.store(), paths, None).await;
+                // DataFusion only says that it found no file.
+                for path in paths.iter().filter(|_| table.is_err()) {
+                    self.store().meta(&Path::parse(path)?).await?;
+                }
+                table
+            }
             Source::Step(pieces) if pieces.iter().all(|piece| piece.file.is_none()) => {
                 in_memory(pieces.iter().flat_map(|piece| &piece.kept).flat_map(|kept| kept.batches.clone()).collect())
             }
@@ -105,9 +109,6 @@ fn url_of(store: &Store, path: &Path) -> Result<ListingTableUrl> {
     let mut url = store.mount()?;
     if let Ok(mut segments) = url.path_segments_mut() {
         segments.extend(store.location().prefix().parts().chain(path.parts()));
-        if path.extension() != Some("parquet") {
-            segments.push("");
-        }
     }
     Ok(ListingTableUrl::try_new(url, None)?)
 }

@@ -9,12 +9,14 @@ use datafusion::common::ScalarValue;
 use datafusion::physical_plan::execute_stream;
 use datafusion::physical_plan::stream::RecordBatchStreamAdapter;
 use futures::{StreamExt, TryStreamExt};
+use object_store::path::Path;
 use serde::{Deserialize, Serialize};
 use tokio::task::JoinSet;
 
 use super::sink::Target;
 use super::source::{Piece, Source};
 use super::trace::{Timer, note_spills};
+use super::tuning::PAGES_PER_BATCH;
 use super::workspace::Workspace;
 use super::{Engine, Parameters, SqlFile, Tuning};
 
@@ -157,6 +159,13 @@ impl Task {
     }
 
     async fn perform(&self, engine: Engine, common: &Common, watcher: Option<Watcher>) -> Result<Outcome> {
+        if let (Tuning::Pages, Some(Source::Fetches(files))) = (common.tuning, self.inputs.tables.get("pages")) {
+            let rows = engine.rows_per_batch(files.iter().map(Path::parse).collect::<Result<_, _>>()?).await?;
+            let state = engine.context.state_ref();
+            let config = state.read().config().clone();
+            // Each core of the machine may parse a page of the batch.
+            *state.write().config_mut() = config.with_batch_size(rows.clamp(1, PAGES_PER_BATCH));
+        }
         let mut parameters = Vec::new();
         for inputs in [&common.inputs, &self.inputs] {
             for (name, source) in &inputs.tables {

@@ -55,7 +55,10 @@ impl<'a> Session<'a> {
             ));
         }
         let result = context.execute_logical_plan(plan).await.map_err(engine::explain)?;
-        Ok(Some(result).filter(|result| !result.schema().fields().is_empty()))
+        match result.schema().fields().is_empty() {
+            true => Ok(None),
+            false => Ok(Some(self.engine.sized_by_rows(result).await?)),
+        }
     }
 
     /// Opens only the tables that a statement names, so that `pages` can be asked before there is a graph.

@@ -129,7 +129,11 @@ pub(crate) async fn of(engine: &Engine) -> Result<Status> {
 }
 
 async fn describe(store: &Store, table: Table, folder: &Path, rows: u64) -> Result<Row> {
-    let files = store.files(folder).await?;
+    let files = match folder.parts().count() {
+        1 => store.fetch_files(folder).await?,
+        2 => store.files(folder).await?,
+        _ => store.table_files(folder).await?,
+    };
     Ok(Row {
         table: table.name(),
         snapshot: None,

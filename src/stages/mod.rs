@@ -1,5 +1,6 @@
 //! The jobs that write tables. They meet only in tables, except that a later one may ask `extract` to catch up.
 
+pub(crate) mod check;
 pub(crate) mod classify;
 pub(crate) mod crawl;
 pub(crate) mod extract;

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use object_store::path::Path;
 use serde::{Deserialize, Serialize};
 
-use super::{Store, layout};
+use super::{Flaw, Store, layout};
 
 /// As a flag, a job file or the store gives them. An empty one is not given.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +28,10 @@ pub(crate) struct StoredDictionary {
 }
 
 impl StoredDictionary {
+    pub(crate) fn digest_of(text: &[u8]) -> String {
+        format!("{:032x}", xxhash_rust::xxh3::xxh3_128(text))
+    }
+
     pub(crate) fn path(&self) -> Path {
         Path::from_iter([layout::DICTIONARIES, &format!("{}.json.zst", self.digest)])
     }
@@ -65,33 +69,30 @@ impl Corrections {
 
 impl Store {
     pub(crate) async fn corrections(&self) -> Result<Corrections> {
-        let found = self.get(&layout::corrections()).await?.map(|bytes| serde_json::from_slice(&bytes)).transpose();
-        let damaged =
-            || format!("{} is damaged; delete it, and pass --remember again", self.address(&layout::corrections()));
-        Ok(found.with_context(damaged)?.unwrap_or_default())
+        Ok(self.read_json(&layout::corrections()).await?.unwrap_or_default())
     }
 
     pub(crate) async fn save_corrections(&self, corrections: &Corrections) -> Result<()> {
-        self.raise_format().await?;
-        self.put(&layout::corrections(), serde_json::to_vec_pretty(corrections)?.into()).await
+        self.write_json(&layout::corrections(), corrections).await
     }
 
     pub(crate) async fn save_dictionary(&self, dictionary: &StoredDictionary, json: &[u8]) -> Result<()> {
-        if self.list(&layout::DICTIONARIES.into()).await?.iter().all(|file| file.location != dictionary.path()) {
+        if self.dictionary_text(dictionary).await?.is_err() {
             self.put(&dictionary.path(), zstd::encode_all(json, 0)?.into()).await?;
         }
         Ok(())
     }
 
+    /// Its name is its checksum.
+    pub(crate) async fn dictionary_text(&self, dictionary: &StoredDictionary) -> Result<Result<Vec<u8>, Flaw>> {
+        let Some(bytes) = self.get(&dictionary.path()).await? else { return Ok(Err(Flaw::Missing)) };
+        let text = zstd::decode_all(&bytes[..]).ok();
+        Ok(text.filter(|text| StoredDictionary::digest_of(text) == dictionary.digest).ok_or(Flaw::Altered))
+    }
+
     pub(crate) async fn dictionary<T: serde::de::DeserializeOwned>(&self, dictionary: &StoredDictionary) -> Result<T> {
-        let lost = || {
-            let address = self.address(&dictionary.path());
-            format!(
-                "{address}, the store's copy of {}, is gone or damaged. Delete it, and pass --dictionary again",
-                dictionary.name
-            )
-        };
-        let bytes = self.get(&dictionary.path()).await?.with_context(lost)?;
-        serde_json::from_slice(&zstd::decode_all(&bytes[..]).with_context(lost)?).with_context(lost)
+        let (address, name) = (self.address(&dictionary.path()), &dictionary.name);
+        let lost = |flaw| anyhow!("{address}, the store's copy of {name}, {flaw}. Pass --dictionary again");
+        Ok(serde_json::from_slice(&self.dictionary_text(dictionary).await?.map_err(lost)?)?)
     }
 }

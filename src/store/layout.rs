@@ -14,19 +14,33 @@ pub(crate) const MODELS: &str = "models";
 pub(crate) const TOPICS: &str = "topics";
 pub(crate) const PENDING: &str = "pending";
 pub(crate) const SCRATCH: &str = "scratch";
-pub(super) const MANIFEST: &str = "manifest.json";
+pub(crate) const QUARANTINE: &str = "quarantine";
+pub(crate) const RECEIPTS: &str = "receipts";
+pub(crate) const MANIFEST: &str = "manifest.json";
+/// The folders that hold a folder for each run of a job.
+pub(crate) const RESULTS: [&str; 5] = [EXTRACTS, GRAPHS, NEWS, MODELS, TOPICS];
+const ID_TIME: &str = "%Y%m%dT%H%M%S%3fZ";
 
 /// A name for one run of a job. Ids sort by starting time, and two machines never pick the same.
 pub(crate) fn new_id() -> String {
     let random = uuid::Uuid::new_v4().simple().to_string();
-    format!("{}-{}", chrono::Utc::now().format("%Y%m%dT%H%M%S%3fZ"), &random[..6])
+    format!("{}-{}", chrono::Utc::now().format(ID_TIME), &random[..6])
 }
 
-pub(super) fn marker() -> Path {
+/// When the job began whose id a name starts with.
+pub(crate) fn time_of(name: &str) -> Option<chrono::DateTime<chrono::Utc>> {
+    Some(chrono::NaiveDateTime::parse_and_remainder(name, ID_TIME).ok()?.0.and_utc())
+}
+
+pub(super) fn starts_with_id(name: &str) -> bool {
+    time_of(name).is_some()
+}
+
+pub(crate) fn marker() -> Path {
     Path::from("wordloom.json")
 }
 
-pub(super) fn pruned() -> Path {
+pub(crate) fn pruned() -> Path {
     Path::from("pruned.json")
 }
 
@@ -58,7 +72,7 @@ pub(crate) fn images() -> Path {
     Path::from("images")
 }
 
-pub(super) fn sources() -> Path {
+pub(crate) fn sources() -> Path {
     Path::from("sources.json")
 }
 
@@ -66,8 +80,22 @@ pub(super) fn sources() -> Path {
 pub(crate) fn successor(file: &Path) -> Path {
     let stem = file.as_ref().trim_end_matches(".parquet");
     let random = uuid::Uuid::new_v4().simple().to_string();
-    let first = stem.rsplit_once('_').map_or(stem, |(first, _)| first);
+    let first = stem.rsplit_once('_').filter(|(_, last)| !last.contains('/')).map_or(stem, |(first, _)| first);
     Path::parse(format!("{first}_{}.parquet", &random[..8])).unwrap_or_default()
+}
+
+/// Those for the files of a table of fetches.
+pub(super) fn receipts(folder: &Path) -> Path {
+    Path::from(RECEIPTS).join(folder.as_ref())
+}
+
+pub(crate) fn receipt(file: &Path) -> Path {
+    Path::parse(format!("{RECEIPTS}/{file}.json")).unwrap_or_default()
+}
+
+pub(crate) fn file_of_receipt(receipt: &Path) -> Option<Path> {
+    let file = receipt.as_ref().strip_prefix(RECEIPTS)?.strip_suffix(".json")?;
+    Path::parse(file).ok().filter(|file| file.extension() == Some("parquet"))
 }
 
 pub(super) fn leases() -> Path {
@@ -125,6 +153,11 @@ pub(crate) fn scratch(id: &str) -> Path {
 
 pub(crate) fn part(table: &Path, number: usize) -> Path {
     table.clone().join(format!("part-{number:04}.parquet"))
+}
+
+pub(super) fn is_part(file: &Path) -> bool {
+    let number = file.filename().and_then(|name| name.strip_prefix("part-")?.strip_suffix(".parquet"));
+    number.is_some_and(|number| number.parse::<u32>().is_ok())
 }
 
 impl Kind {

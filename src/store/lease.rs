@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::Mutex;
 use tokio::task::JoinHandle;
 
-use super::{Location, Store, layout};
+use super::{CannotWrite, Location, Store, layout};
 use crate::base::shard::Shard;
 
 const BEAT_EVERY: Duration = Duration::from_secs(2);
@@ -42,13 +42,14 @@ pub(crate) enum Role {
     Compact,
     Prune,
     Forget,
+    Repair,
 }
 
 impl Role {
     fn excludes(self, other: Self) -> bool {
         use Role::*;
         match (self, other) {
-            (Forget, _) | (_, Forget) => true,
+            (Forget | Repair, _) | (_, Forget | Repair) => true,
             (Crawl(a), Crawl(b)) => a.overlaps(b),
             (Prune | Compact, Prune | Compact | Export) | (Export, Prune | Compact) => true,
             (Prune, Build | News) | (Build | News, Prune) | (News, News) | (Merge, Export) | (Export, Merge) => true,
@@ -68,7 +69,8 @@ impl fmt::Display for Role {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Crawl(shard) if *shard != Shard::WHOLE => write!(formatter, "crawl of shard {shard}"),
-            Self::Crawl(_) | Self::Merge | Self::Compact => formatter.write_str("crawl or poll"),
+            Self::Crawl(_) | Self::Merge => formatter.write_str("crawl or poll"),
+            Self::Compact => formatter.write_str("crawl, poll or import"),
             Self::Import(_) => formatter.write_str("import of these files"),
             Self::Export => formatter.write_str("export"),
             Self::Build => formatter.write_str("extract or graph"),
@@ -76,6 +78,7 @@ impl fmt::Display for Role {
             Self::Classify => formatter.write_str("classify"),
             Self::Prune => formatter.write_str("prune"),
             Self::Forget => formatter.write_str("forget"),
+            Self::Repair => formatter.write_str("repair"),
         }
     }
 }
@@ -190,7 +193,7 @@ impl Lease {
 
     /// Each job shows its note before it reads the others', so of two that start together at least one sees the other.
     async fn contend(&mut self) -> Result<Option<Note>> {
-        self.update(|_| {}).await?;
+        self.announce(|_| {}).await?;
         loop {
             let mut is_clear = true;
             for (other, life) in self.others().await? {
@@ -209,10 +212,23 @@ impl Lease {
                 }
             }
             if is_clear {
-                return self.update(|note| note.holds = true).await.map(|()| None);
+                return self.announce(|note| note.holds = true).await.map(|()| None);
             }
             tokio::time::sleep(LOOK_EVERY).await;
         }
+    }
+
+    /// `prune` goes on without a note if the disk has no room for one. No other job can start until it has made some.
+    async fn announce(&self, change: impl FnOnce(&mut Note)) -> Result<()> {
+        match self.update(change).await {
+            Err(error) if self.role == Role::Prune && CannotWrite::is_for_room(&error) => Ok(()),
+            done => done,
+        }
+    }
+
+    /// Writes the note now, and not with the next beat.
+    pub(crate) async fn show(&self) -> Result<()> {
+        self.announce(|_| {}).await
     }
 
     pub(crate) async fn update(&self, change: impl FnOnce(&mut Note)) -> Result<()> {

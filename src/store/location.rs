@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::{Component, PathBuf};
+use std::time::Duration;
 
 use anyhow::Result;
 use object_store::path::Path;
@@ -37,6 +38,14 @@ impl Location {
             Self::Folder(_) => "wordloom://store".to_owned(),
             Self::S3(bucket) => format!("s3://{}", bucket.name),
         }
+    }
+
+    /// For a crawl, which waits for its store in its own way, and has to heed Ctrl-C meanwhile.
+    pub(crate) fn impatient(mut self) -> Self {
+        if let Self::S3(bucket) = &mut self {
+            bucket.options.patience = Some(Duration::from_secs(20));
+        }
+        self
     }
 
     pub(crate) fn parse(text: &str, options: S3Options) -> Result<Self> {
@@ -97,4 +106,7 @@ pub(crate) struct S3Options {
     pub(crate) region: Option<String>,
     pub(crate) profile: Option<String>,
     pub(crate) role: bool,
+    /// How long a request waits for a server that is down, if not as long as usual.
+    #[serde(skip)]
+    pub(crate) patience: Option<Duration>,
 }

@@ -1,22 +1,23 @@
 //! The store: a folder or an S3 prefix, behind one interface.
 
-mod aws_profile;
 mod corrections;
-mod damage;
 mod dictionary_writer;
 pub(crate) mod fetches;
+mod format;
+pub(crate) mod integrity;
 pub(crate) mod layout;
 mod lease;
 mod location;
 pub(crate) mod manifest;
+mod parquet_sink;
 mod pruned;
-mod replace;
 mod s3;
 mod sources;
 mod table_reader;
 mod table_writer;
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, bail};
 use bytes::Bytes;
@@ -26,50 +27,61 @@ use object_store::local::LocalFileSystem;
 use object_store::path::Path;
 use object_store::prefix::PrefixStore;
 use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt};
-use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncSeekExt, AsyncWriteExt};
 
 pub(crate) use corrections::{Corrections, StoredDictionary};
+pub(crate) use integrity::{Damage, Flaw, is_gone};
 pub(crate) use lease::{Lease, Life, Role};
 pub(crate) use location::{Location, S3Options};
-pub(crate) use replace::is_gone;
-pub(crate) use s3::client as s3_client;
+pub(crate) use s3::{Client as S3Client, volume as s3_volume};
 pub(crate) use sources::{Section, Source, SourceKind};
 pub(crate) use table_reader::Batches;
 pub(crate) use table_writer::{Access, TableWriter, parquet_properties};
 
 use crate::base::report;
 
-/// Raise this, with a migration, whenever an older binary could misread what a newer one writes.
-const FORMAT: u32 = 2;
+use integrity::Verified;
 
 pub(crate) const HOW_TO_COLLECT: &str = "Collect pages with `wordloom crawl URL` or `wordloom import PATH` \
     (`wordloom crawl --demo` needs no network), or choose another store with --store.";
-
-#[derive(Serialize, Deserialize)]
-struct Marker {
-    format: u32,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Store {
     objects: Arc<dyn ObjectStore>,
     /// The whole bucket, of which `objects` is the part under the prefix.
     volume: Arc<dyn ObjectStore>,
+    /// The same as `objects`, but it hands out damaged files too.
+    unchecked: Arc<dyn ObjectStore>,
     location: Arc<Location>,
     is_for_spills: bool,
+    memory: Arc<Mutex<Memory>>,
+}
+
+/// What a process need not read twice.
+#[derive(Debug, Default)]
+struct Memory {
+    has_newest_format: bool,
+    /// By a file's path, size and time.
+    footers: HashMap<(Path, u64, i64), Arc<fetches::Footer>>,
+    overlaps: fetches::Overlaps,
 }
 
 impl Store {
     pub(crate) async fn open(location: Location) -> Result<Self> {
-        if !matches!(&location, Location::Folder(folder) if !folder.exists()) {
-            let store = Self::connect(location).await?;
-            if store.is_marked().await? {
-                return Ok(store);
-            }
-            bail!("there is no store at {}. {HOW_TO_COLLECT}", store.location);
+        let store = Self::existing(location).await?;
+        match store.format().await? {
+            Some(_) => Ok(store),
+            None if store.has_lost_its_marker().await? => bail!(store.damage(&layout::marker(), Flaw::Missing)),
+            None => bail!("there is no store at {}. {HOW_TO_COLLECT}", store.location),
         }
-        bail!("there is no store at {location}. {HOW_TO_COLLECT}")
+    }
+
+    /// Whatever state its marker is in.
+    pub(crate) async fn existing(location: Location) -> Result<Self> {
+        if matches!(&location, Location::Folder(folder) if !folder.exists()) {
+            bail!("there is no store at {location}. {HOW_TO_COLLECT}");
+        }
+        Self::connect(location).await
     }
 
     pub(crate) async fn open_or_create(location: Location) -> Result<Self> {
@@ -78,9 +90,8 @@ impl Store {
                 .with_context(|| format!("cannot make the folder {location}; choose another with --store"))?;
         }
         let store = Self::connect(location).await?;
-        if !store.is_marked().await? {
-            // Two jobs that race here write the same bytes.
-            store.put(&layout::marker(), serde_json::to_vec(&Marker { format: FORMAT })?.into()).await?;
+        if store.format().await?.is_none() {
+            store.write_marker().await?;
             report::say(format!("Created a store at {}", store.location));
         }
         Ok(store)
@@ -88,21 +99,28 @@ impl Store {
 
     /// Any folder or bucket, whether or not it holds a store.
     pub(crate) async fn connect(location: Location) -> Result<Self> {
-        let volume: Arc<dyn ObjectStore> = match &location {
+        let (volume, root): (Arc<dyn ObjectStore>, _) = match &location {
             Location::Folder(folder) if !folder.is_dir() => {
                 bail!("{location} is a file, and a store is a folder; choose another with --store")
             }
             Location::Folder(folder) => {
-                Arc::new(LocalFileSystem::new_with_prefix(folder)?.with_automatic_cleanup(true))
+                (Arc::new(LocalFileSystem::new_with_prefix(folder)?.with_automatic_cleanup(true)), location.to_string())
             }
-            Location::S3(bucket) => s3::connect(bucket).await?,
+            Location::S3(bucket) => (s3::connect(bucket).await?, location.volume_url()),
         };
-        Ok(Self::in_volume(volume, location))
+        let unchecked = Arc::new(PrefixStore::new(Arc::clone(&volume), location.prefix()));
+        Ok(Self { unchecked, ..Self::in_volume(Verified::over(volume, root), location) })
     }
 
+    /// The volume verifies what it reads.
     pub(crate) fn in_volume(volume: Arc<dyn ObjectStore>, location: Location) -> Self {
-        let objects = Arc::new(PrefixStore::new(Arc::clone(&volume), location.prefix()));
-        Self { objects, volume, location: Arc::new(location), is_for_spills: false }
+        let objects: Arc<dyn ObjectStore> = Arc::new(PrefixStore::new(Arc::clone(&volume), location.prefix()));
+        let (unchecked, location) = (Arc::clone(&objects), Arc::new(location));
+        Self { objects, volume, unchecked, location, is_for_spills: false, memory: Arc::default() }
+    }
+
+    fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.memory.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) async fn for_spills(folder: &std::path::Path) -> Result<Self> {
@@ -129,32 +147,6 @@ impl Store {
         self.make_durable(to).await
     }
 
-    async fn is_marked(&self) -> Result<bool> {
-        Ok(self.format().await?.is_some())
-    }
-
-    /// Comes before any write that an older binary would misread. Until then, that one can still use the store.
-    async fn raise_format(&self) -> Result<()> {
-        if self.format().await?.is_some_and(|format| format < FORMAT) {
-            self.put(&layout::marker(), serde_json::to_vec(&Marker { format: FORMAT })?.into()).await?;
-            report::say(format!("The store now has format {FORMAT}, which older versions of wordloom do not open"));
-        }
-        Ok(())
-    }
-
-    async fn format(&self) -> Result<Option<u32>> {
-        let Some(bytes) = self.get(&layout::marker()).await? else { return Ok(None) };
-        let Marker { format } = serde_json::from_slice(&bytes)
-            .with_context(|| format!("{} is damaged; restore it from a backup", self.address(&layout::marker())))?;
-        if format > FORMAT {
-            bail!(
-                "the store at {} has format {format}, and this wordloom reads formats up to {FORMAT}; upgrade wordloom",
-                self.location
-            );
-        }
-        Ok(Some(format))
-    }
-
     pub(crate) fn location(&self) -> &Location {
         &self.location
     }
@@ -173,11 +165,24 @@ impl Store {
         format!("{}/{path}", self.location)
     }
 
-    async fn get(&self, path: &Path) -> Result<Option<Bytes>> {
-        match async { self.objects.get(path).await?.bytes().await }.await {
+    /// A whole file as it is, without a look at its checksums.
+    pub(crate) async fn get(&self, path: &Path) -> Result<Option<Bytes>> {
+        match async { self.unchecked.get(path).await?.bytes().await }.await {
             Ok(bytes) => Ok(Some(bytes)),
             Err(object_store::Error::NotFound { .. }) => Ok(None),
             Err(error) => Err(error).with_context(|| format!("cannot read {}", self.address(path))),
+        }
+    }
+
+    pub(crate) async fn meta(&self, path: &Path) -> Result<ObjectMeta> {
+        let meta = self.unchecked.head(path).await.with_context(|| format!("cannot read {}", self.address(path)))?;
+        Ok(ObjectMeta { location: path.clone(), ..meta })
+    }
+
+    pub(crate) async fn has(&self, path: &Path) -> Result<bool> {
+        match self.meta(path).await {
+            Err(error) if is_gone(&error) => Ok(false),
+            found => found.map(|_| true),
         }
     }
 
@@ -259,11 +264,16 @@ impl Store {
         Ok(())
     }
 
+    /// Manifests go first, so that nobody reads a result that is half gone.
+    pub(crate) async fn delete_below(&self, folder: &Path) -> Result<()> {
+        let mut files: Vec<Path> = self.list(folder).await?.into_iter().map(|file| file.location).collect();
+        files.sort_by_key(|file| (file.extension() != Some(integrity::json::SPARE), file.extension() != Some("json")));
+        self.delete(&files).await
+    }
+
     /// Clears up after a job that failed. Readers ignore what is left, so errors do not matter.
     pub(crate) async fn discard(&self, folder: &Path) {
-        for file in self.list(folder).await.unwrap_or_default() {
-            let _ = self.objects.delete(&file.location).await;
-        }
+        let _ = self.delete_below(folder).await;
     }
 }
 
@@ -275,6 +285,13 @@ pub(crate) enum CannotWrite {
 }
 
 impl CannotWrite {
+    /// Whether a write failed for lack of room.
+    pub(crate) fn is_for_room(error: &anyhow::Error) -> bool {
+        use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+        let is_full = |cause: &std::io::Error| matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge);
+        crate::base::error::causes(error).any(|cause| cause.downcast_ref().is_some_and(is_full)) || s3::is_full(error)
+    }
+
     pub(crate) const STORE_ADVICE: &str = "check the store's free space and permissions";
 }
 

@@ -1,6 +1,6 @@
 //! The sources of news, and how each has fared. Losing this file loses no item.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
@@ -69,16 +69,21 @@ impl Source {
     }
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Stored {
+    Object { sources: Vec<Source> },
+    Format1(Vec<Source>),
+}
+
 impl Store {
     pub(crate) async fn sources(&self) -> Result<Vec<Source>> {
-        let sources = self.get(&layout::sources()).await?.map(|bytes| serde_json::from_slice(&bytes)).transpose();
-        let damaged =
-            || format!("{} is damaged; delete it, and name the sources again", self.address(&layout::sources()));
-        Ok(sources.with_context(damaged)?.unwrap_or_default())
+        let stored = self.read_json(&layout::sources()).await?;
+        Ok(stored.map(|(Stored::Object { sources } | Stored::Format1(sources))| sources).unwrap_or_default())
     }
 
     pub(crate) async fn save_sources(&self, mut sources: Vec<Source>) -> Result<()> {
         sources.sort_by(|a, b| a.url.cmp(&b.url));
-        self.put(&layout::sources(), serde_json::to_vec_pretty(&sources)?.into()).await
+        self.write_json(&layout::sources(), &Stored::Object { sources }).await
     }
 }

@@ -1,11 +1,13 @@
 //! Streams one Parquet file of the store, for the jobs that go through rows and need no query.
 
 use std::ops::Range;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use bytes::Bytes;
 use futures::future::BoxFuture;
+use futures::{FutureExt, TryStreamExt};
 use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt};
 use parquet::arrow::arrow_reader::ArrowReaderOptions;
 use parquet::arrow::async_reader::{AsyncFileReader, ParquetRecordBatchStream};
@@ -13,22 +15,60 @@ use parquet::arrow::{ParquetRecordBatchStreamBuilder, ProjectionMask};
 use parquet::errors::{ParquetError, Result as Read};
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 
-use super::Store;
+use super::integrity::checksums;
+use super::{Flaw, Store};
+use crate::base::error::causes;
 
 /// Rows may be whole pages.
 const ROWS_PER_BATCH: usize = 128;
-const USUAL_FOOTER_BYTES: usize = 64 << 10;
+const VERIFIED_AT_ONCE: usize = 8 << 20;
 
 pub(crate) type Batches = ParquetRecordBatchStream<StoredFile>;
 
 impl Store {
     pub(crate) async fn read_columns(&self, file: &ObjectMeta, is_wanted: impl Fn(&str) -> bool) -> Result<Batches> {
-        let builder = ParquetRecordBatchStreamBuilder::new(StoredFile(Arc::clone(&self.objects), file.clone())).await;
-        let builder = builder.with_context(|| format!("cannot read {}", self.address(&file.location)))?;
+        self.read_group(file, None, is_wanted).await
+    }
+
+    /// Of one row group, or else of all.
+    pub(super) async fn read_group(
+        &self,
+        file: &ObjectMeta,
+        group: Option<usize>,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<Batches> {
+        let open = async {
+            let now = ObjectMeta { size: self.objects.head(&file.location).await?.size, ..file.clone() };
+            anyhow::Ok(ParquetRecordBatchStreamBuilder::new(StoredFile(Arc::clone(&self.objects), now)).await?)
+        };
+        let mut builder = open.await.with_context(|| format!("cannot read {}", self.address(&file.location)))?;
+        if let Some(group) = group {
+            builder = builder.with_row_groups(vec![group]);
+        }
         let fields = builder.schema().fields().iter().enumerate();
         let wanted = fields.filter(|(_, field)| is_wanted(field.name())).map(|(place, _)| place);
         let mask = ProjectionMask::roots(builder.parquet_schema(), wanted);
         Ok(builder.with_projection(mask).with_batch_size(ROWS_PER_BATCH).build()?)
+    }
+
+    /// Reads all of a file. Returns whether it has checksums; without any, its rows are decoded at least.
+    pub(crate) async fn verify(&self, file: &ObjectMeta) -> Result<bool> {
+        let (path, size) = (&file.location, self.objects.head(&file.location).await?.size);
+        let footer = checksums::footer_length(&self.objects.get_range(path, size - 8..size).await?).unwrap_or(0) as u64;
+        let before = self.objects.get_range(path, (size - footer).saturating_sub(64)..size - footer).await?;
+        if checksums::are_before(&before, size - footer) {
+            for start in (0..size).step_by(VERIFIED_AT_ONCE) {
+                self.objects.get_range(path, start..size.min(start + VERIFIED_AT_ONCE as u64)).await?;
+            }
+            return Ok(true);
+        }
+        let decode =
+            async { anyhow::Ok(self.read_columns(file, |_| true).await?.try_for_each(async |_| Ok(())).await?) };
+        match AssertUnwindSafe(decode).catch_unwind().await {
+            Ok(Ok(())) => Ok(false),
+            Ok(Err(error)) if causes(&error).any(|cause| cause.is::<object_store::Error>()) => Err(error),
+            _ => Err(self.damage(path, Flaw::Altered).into()),
+        }
     }
 }
 
@@ -48,7 +88,7 @@ impl AsyncFileReader for StoredFile {
     }
 
     fn get_metadata<'a>(&'a mut self, _: Option<&'a ArrowReaderOptions>) -> BoxFuture<'a, Read<Arc<ParquetMetaData>>> {
-        let (reader, size) = (ParquetMetaDataReader::new().with_prefetch_hint(Some(USUAL_FOOTER_BYTES)), self.1.size);
+        let (reader, size) = (ParquetMetaDataReader::new(), self.1.size);
         Box::pin(async move { reader.load_and_finish(self, size).await.map(Arc::new) })
     }
 }

@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Store;
 use super::dictionary_writer::DictionaryWriter;
+use super::parquet_sink::ParquetSink;
 
 const ROW_GROUP_BYTES: usize = 16 << 20;
 const LOOKUP_ROWS: usize = 16_384;
@@ -55,7 +56,7 @@ pub(crate) struct TableWriter {
 }
 
 enum Encoder {
-    General(Box<AsyncArrowWriter<BufWriter>>),
+    General(Box<AsyncArrowWriter<ParquetSink>>),
     Coded(Box<DictionaryWriter>),
 }
 
@@ -65,6 +66,7 @@ impl TableWriter {
         let fields = columns.fields().iter().map(|field| Field::new(field.name(), field.data_type().clone(), true));
         let schema = Arc::new(Schema::new(fields.collect::<Vec<_>>()));
         let file = BufWriter::new(store.objects.clone(), path.clone()).with_max_concurrency(UPLOADS_AT_ONCE);
+        let file = ParquetSink::new(file);
         let general = |properties: WriterPropertiesBuilder, file| {
             // Without Arrow's own schema in the footer, every reader sees plain strings and not views.
             let options = ArrowWriterOptions::new().with_skip_arrow_metadata(access != Access::Scratch);

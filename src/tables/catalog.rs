@@ -209,7 +209,7 @@ impl<'a> Catalog<'a> {
                     let location = store.location();
                     bail!("the store at {location} has no documents yet. Run `wordloom extract` or `wordloom graph`.")
                 };
-                if newest.files != store.fetch_file_names(&layout::pages()).await? {
+                if store.has_pages_beyond(&newest).await? {
                     report::warn("some pages are not extracted yet. Run `wordloom extract` or `wordloom graph`");
                 }
                 newest

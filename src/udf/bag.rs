@@ -5,7 +5,7 @@
 
 use datafusion::common::{Result, exec_datafusion_err};
 
-const ITEM_BYTES: usize = 12;
+pub(super) const ITEM_BYTES: usize = 12;
 const CHANNEL_BITS: u32 = 3;
 /// Bounds the scratch array, which has a slot for every id.
 const MAX_WORD_ID: u32 = 1 << 26;
@@ -42,7 +42,12 @@ impl Slot {
         let id = u32::try_from(word).ok().filter(|id| *id < MAX_WORD_ID).ok_or_else(|| {
             exec_datafusion_err!("a bag holds word ids from 0 to {MAX_WORD_ID}, and got {word}; raise --min-pages")
         })?;
-        Ok(Self(id << CHANNEL_BITS | channel as u32))
+        Ok(Self::of(id, channel))
+    }
+
+    /// For an id that is known to be in range.
+    pub(super) fn of(id: u32, channel: usize) -> Self {
+        Self(id << CHANNEL_BITS | channel as u32)
     }
 
     pub(super) fn word(self) -> i64 {
@@ -62,7 +67,7 @@ fn decode(bytes: &[u8; ITEM_BYTES]) -> (Slot, u64) {
 }
 
 #[inline]
-fn encode(slot: Slot, amount: u64) -> [u8; ITEM_BYTES] {
+pub(super) fn encode(slot: Slot, amount: u64) -> [u8; ITEM_BYTES] {
     let mut bytes = [0; ITEM_BYTES];
     bytes[..4].copy_from_slice(&slot.0.to_le_bytes());
     bytes[4..].copy_from_slice(&amount.to_le_bytes());
@@ -95,34 +100,6 @@ pub(super) fn words(bag: &[u8]) -> impl Iterator<Item = (i64, Amounts)> {
     })
 }
 
-/// The amounts of a bag's first word, and the rest of the bag.
-pub(super) fn split_first_word(bag: &[u8]) -> (Amounts, &[u8]) {
-    let first = items(bag).next().map(|(slot, _)| slot.word());
-    let (mut amounts, mut length) = (Amounts::default(), 0);
-    for (slot, amount) in items(bag).take_while(|(slot, _)| Some(slot.word()) == first) {
-        (amounts[slot.channel()], length) = (amount, length + ITEM_BYTES);
-    }
-    (amounts, &bag[length..])
-}
-
-/// The words that get something from a product with this bag, each with the byte at which it starts.
-/// A word that a page has only by its links gets nothing.
-pub(super) fn members(bag: &[u8]) -> impl Iterator<Item = (i64, usize)> {
-    let (mut word, mut start, mut is_listed) = (-1, 0, false);
-    items(bag).enumerate().filter_map(move |(place, (slot, _))| {
-        if slot.word() != word {
-            (word, start, is_listed) = (slot.word(), place * ITEM_BYTES, false);
-        }
-        let is_lent = [Channel::Links as usize, Channel::LinkEvidence as usize].contains(&slot.channel());
-        (!is_lent && !std::mem::replace(&mut is_listed, true)).then_some((word, start))
-    })
-}
-
-pub(super) fn copy_words(bag: &[u8], copy: &mut Vec<u8>, is_wanted: impl Fn(i64) -> bool) {
-    let wanted = bag.as_chunks().0.iter().filter(|item| is_wanted(decode(item).0.word()));
-    wanted.for_each(|item| copy.extend_from_slice(item));
-}
-
 pub(super) fn count_words(bag: &[u8]) -> usize {
     let words = || items(bag).map(|(slot, _)| slot.word());
     words().take(1).count() + words().zip(words().skip(1)).filter(|(a, b)| a != b).count()
@@ -137,7 +114,7 @@ pub(super) fn factors(own: &Amounts) -> Amounts {
     factors
 }
 
-/// Adds bags in a dense array, as Gustavson's sparse product does.
+/// Adds bags in a dense array.
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
     amounts: Vec<Amounts>,
@@ -150,20 +127,18 @@ pub(super) struct Scratch {
 }
 
 impl Scratch {
-    pub(super) const AS_IT_IS: Amounts = [1; CHANNELS];
-
-    pub(super) fn add(&mut self, bag: &[u8], factors: &Amounts) -> Result<()> {
-        self.add_items(items(bag), factors)
+    pub(super) fn add(&mut self, bag: &[u8]) -> Result<()> {
+        self.add_items(items(bag))
     }
 
-    pub(super) fn add_items(&mut self, items: impl Iterator<Item = (Slot, u64)>, factors: &Amounts) -> Result<()> {
+    pub(super) fn add_items(&mut self, items: impl Iterator<Item = (Slot, u64)>) -> Result<()> {
         for (slot, amount) in items {
             let (word, channel) = (slot.word() as usize, slot.channel());
             if word >= self.amounts.len() {
                 self.grow(slot.word())?;
             }
             let sum = &mut self.amounts[word][channel];
-            *sum = sum.wrapping_add(amount.wrapping_mul(factors[channel]));
+            *sum = sum.wrapping_add(amount);
             let used = &mut self.used[word / 64];
             if *used == 0 {
                 self.used_blocks.push(word / 64);
@@ -225,19 +200,18 @@ mod tests {
     }
 
     #[test]
-    fn sums_come_out_sorted_and_can_be_cut() {
+    fn sums_come_out_sorted() {
         let mut scratch = Scratch::default();
-        scratch.add(&bag(&[(900, Channel::Pages, 1)]), &Scratch::AS_IT_IS).unwrap();
-        scratch.add(&bag(&[(3, Channel::Links, 2), (900, Channel::Links, 5)]), &factors(&[3, 0, 0, 0, 0, 0])).unwrap();
+        scratch.add(&bag(&[(900, Channel::Pages, 1)])).unwrap();
+        scratch.add(&bag(&[(3, Channel::Links, 2), (900, Channel::Links, 5)])).unwrap();
         let sum = scratch.take();
-        assert_eq!(words(&sum).collect::<Vec<_>>(), [(3, [0, 6, 0, 0, 0, 0]), (900, [1, 15, 0, 0, 0, 0])]);
-        assert_eq!((count_words(&sum), count_words(split_first_word(&sum).1)), (2, 1));
-        assert_eq!(members(&sum).collect::<Vec<_>>(), [(900, ITEM_BYTES)]);
+        assert_eq!(words(&sum).collect::<Vec<_>>(), [(3, [0, 2, 0, 0, 0, 0]), (900, [1, 5, 0, 0, 0, 0])]);
+        assert_eq!(count_words(&sum), 2);
         assert!(scratch.take().is_empty());
     }
 
     #[test]
     fn bytes_that_are_no_bag_cannot_take_all_memory() {
-        assert!(Scratch::default().add(&[0xff; ITEM_BYTES], &Scratch::AS_IT_IS).is_err());
+        assert!(Scratch::default().add(&[0xff; ITEM_BYTES]).is_err());
     }
 }

@@ -28,6 +28,22 @@ pub(super) fn all() -> Vec<Function> {
         )
         .with_settings(1),
         Function::new(
+            Doc::internal("add_bags(a, b)", "The sum of two bags."),
+            vec![BinaryView; 2],
+            BinaryView,
+            add_bags,
+        ),
+        Function::new(
+            Doc::internal(
+                "lend_bag(bag, evidence)",
+                "A page's bag as a link lends it: its `pages` as `links`, and this much `link_evidence` for each word \
+             that has `page_evidence`.",
+            ),
+            vec![BinaryView, Float64],
+            BinaryView,
+            lend_bag,
+        ),
+        Function::new(
             Doc::internal("bag_size(bag)", "The number of a bag's amounts, in all channels."),
             vec![BinaryView],
             Int64,
@@ -110,6 +126,34 @@ fn make_bag(arguments: &[ArrayRef]) -> Result<ArrayRef> {
     })
 }
 
+fn add_bags(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let (pairs, mut all): (Vec<_>, _) = (bags(&arguments[0]).zip(bags(&arguments[1])).collect(), Vec::new());
+    build(pairs.len(), |row, sum| {
+        all.clear();
+        all.extend(bag::items(pairs[row].0).chain(bag::items(pairs[row].1)));
+        all.sort_by_key(|(slot, _)| *slot);
+        for same in all.chunk_by(|one, next| one.0 == next.0) {
+            bag::push(sum, same[0].0, same.iter().fold(0, |total, (_, amount)| amount.wrapping_add(total)));
+        }
+        Ok(())
+    })
+}
+
+fn lend_bag(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let wholes: Vec<&[u8]> = bags(&arguments[0]).collect();
+    build(wholes.len(), |row, lent| {
+        let evidence = (arguments[1].as_primitive::<Float64Type>().value(row) * FULL_EVIDENCE).round() as u64;
+        for (slot, amount) in bag::items(wholes[row]) {
+            if slot.channel() == Channel::Pages as usize {
+                bag::push(lent, Slot::new(slot.word(), Channel::Links as usize)?, amount);
+            } else if slot.channel() == Channel::PageEvidence as usize {
+                bag::push(lent, Slot::new(slot.word(), Channel::LinkEvidence as usize)?, evidence);
+            }
+        }
+        Ok(())
+    })
+}
+
 fn bag_size(arguments: &[ArrayRef]) -> Result<ArrayRef> {
     Ok(Arc::new(Int64Array::from_iter_values(bags(&arguments[0]).map(|bag| bag::items(bag).len() as i64))))
 }
@@ -135,7 +179,8 @@ fn bag_margins(arguments: &[ArrayRef]) -> Result<ArrayRef> {
         for (slot, amount) in bag::items(wholes[row]) {
             totals[slot.channel()] = totals[slot.channel()].saturating_add(amount);
         }
-        for (word, own) in bag::words(wholes[row]) {
+        // Most of a page's words are only lent, and those multiply nothing.
+        for (word, own) in bag::words(wholes[row]).filter(|(_, own)| bag::factors(own) != Amounts::default()) {
             for (channel, factor) in bag::factors(&own).into_iter().enumerate() {
                 bag::push(margins, Slot::new(word, channel)?, factor.saturating_mul(totals[channel] - own[channel]));
             }

@@ -63,7 +63,7 @@ impl AggregateUDFImpl for SumBags {
 
 impl Accumulator for Scratch {
     fn update_batch(&mut self, values: &[ArrayRef]) -> Result<()> {
-        bags(&values[0]).try_for_each(|bag| self.add(bag, &Self::AS_IT_IS))
+        bags(&values[0]).try_for_each(|bag| self.add(bag))
     }
 
     fn merge_batch(&mut self, states: &[ArrayRef]) -> Result<()> {
@@ -73,7 +73,7 @@ impl Accumulator for Scratch {
     fn evaluate(&mut self) -> Result<ScalarValue> {
         // A window asks again after each row, so the sum has to stay.
         let sum = self.take();
-        self.add(&sum, &Self::AS_IT_IS)?;
+        self.add(&sum)?;
         Ok(ScalarValue::BinaryView(Some(sum)))
     }
 
@@ -131,8 +131,8 @@ impl GroupsAccumulator for GroupSums {
             } else if pile.has_room_for(bytes) {
                 bags().for_each(|bag| pile.items.extend_from_slice(bag));
             } else {
-                self.scratch.add(&pile.items, &Scratch::AS_IT_IS)?;
-                bags().try_for_each(|bag| self.scratch.add(bag, &Scratch::AS_IT_IS))?;
+                self.scratch.add(&pile.items)?;
+                bags().try_for_each(|bag| self.scratch.add(bag))?;
                 pile.items.clear();
                 self.scratch.take_into(&mut pile.items);
                 pile.summed = pile.items.len();
@@ -151,7 +151,7 @@ impl GroupsAccumulator for GroupSums {
         for Pile { mut items, summed } in emit_to.take_needed(&mut self.piles) {
             self.bytes -= items.capacity();
             if items.len() > summed {
-                self.scratch.add(&items, &Scratch::AS_IT_IS)?;
+                self.scratch.add(&items)?;
                 items.clear();
                 self.scratch.take_into(&mut items);
             }

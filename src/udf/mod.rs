@@ -33,6 +33,7 @@ use serde::Serialize;
 
 use crate::engine::{fields, from_rows};
 use doc::Doc;
+pub(crate) use products::LinkedBags;
 
 pub(crate) fn register(context: &SessionContext) {
     let families = [

@@ -23,6 +23,12 @@ pub(super) fn all() -> Vec<Function> {
             pack_bag,
         ),
         Function::new(
+            Doc::internal("unpack_bag(packed)", "The bag that was packed."),
+            vec![BinaryView],
+            BinaryView,
+            unpack_bag,
+        ),
+        Function::new(
             Doc::internal("sum_packed(bags)", "The sum of a list of packed bags, as a bag."),
             vec![DataType::new_list(BinaryView, true)],
             BinaryView,
@@ -40,6 +46,14 @@ fn pack_bag(arguments: &[ArrayRef]) -> Result<ArrayRef> {
     })
 }
 
+fn unpack_bag(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let packed: Vec<&[u8]> = bags(&arguments[0]).collect();
+    build(packed.len(), |row, whole| {
+        unpack(packed[row]).for_each(|(slot, amount)| bag::push(whole, slot, amount));
+        Ok(())
+    })
+}
+
 /// The sum of a list of packed bags, as a bag.
 fn sum_packed(arguments: &[ArrayRef]) -> Result<ArrayRef> {
     thread_local! {
@@ -49,8 +63,7 @@ fn sum_packed(arguments: &[ArrayRef]) -> Result<ArrayRef> {
     let lists = arguments[0].as_list::<i32>();
     SCRATCH.with_borrow_mut(|scratch| {
         build(arguments[0].len(), |row, sum| {
-            let added =
-                bags(&lists.value(row)).try_for_each(|packed| scratch.add_items(unpack(packed), &Scratch::AS_IT_IS));
+            let added = bags(&lists.value(row)).try_for_each(|packed| scratch.add_items(unpack(packed)));
             scratch.take_into(sum);
             added
         })

@@ -112,3 +112,17 @@ fn a_users_words_are_never_taken_for_a_shortage_or_for_damage() {
         assert!(cast.stderr.starts_with("error: Arrow error: Cast error"), "{}", cast.stderr);
     }
 }
+
+#[test]
+fn a_query_over_large_bodies_gets_small_batches() {
+    let workspace = Workspace::new();
+    (0..3).for_each(|page| workspace.write(&format!("site/{page}.txt"), "tide ".repeat(600_000)));
+    workspace.ok(&["import", "site"]);
+    let plan = |column| {
+        workspace
+            .sql(&format!("EXPLAIN ANALYZE SELECT length(hash_of({column}) || '') FROM pages WHERE status = 200"))
+            .concat()
+    };
+    assert!(plan("declared_charset(body)").contains("output_batches=3"));
+    assert!(!plan("url").contains("output_batches=3"));
+}

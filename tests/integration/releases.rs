@@ -73,3 +73,30 @@ fn a_new_way_to_spell_words_is_no_change_and_raises_the_format() {
     workspace.ok(&["graph", "--min-pages=5"]).says("now has format 2");
     assert_eq!(workspace.rows(&["diff", "previous", "main", "--min-significance=0.1"]), [""; 0]);
 }
+
+#[test]
+fn files_of_format_1_are_unverified_but_counted_and_not_read_twice() {
+    let workspace = kept_stores().into_iter().find(|own| own.read("store/wordloom.json").contains('1')).unwrap();
+    workspace.ok(&["check", "--repair"]).says("unverified").says("No damage");
+    assert!(workspace.read("store/wordloom.json").contains('1'));
+    let (count, pages) = (workspace.sql("SELECT count(*) FROM pages"), workspace.list("store/pages"));
+    // As format 1's `prune` leaves it: some of the same rows, with no word of where they came from.
+    let first = "SELECT * FROM pages ORDER BY url LIMIT 3";
+    workspace.ok(&["sql", first, "-o", "part.parquet"]);
+    workspace.write(
+        &format!("store/pages/{}", pages[0].replace(".parquet", "_0.parquet")),
+        std::fs::read(workspace.path("part.parquet")).unwrap(),
+    );
+    assert_eq!(workspace.sql("SELECT count(*) FROM pages"), count);
+
+    let snapshot = workspace.list("store/graphs").remove(0);
+    let edges = format!("store/graphs/{snapshot}/edges");
+    std::fs::remove_file(workspace.path(format!("{edges}/{}", workspace.list(&edges)[0]))).unwrap();
+    workspace
+        .run(&["sql", "SELECT * FROM edges", "--snapshot", &snapshot])
+        .exits(1)
+        .says(&format!("{edges} is damaged"));
+    workspace.run(&["check", "--repair"]).exits(1).says(&format!("prune --snapshot {snapshot}"));
+    workspace.ok(&["prune", "--snapshot", &snapshot]);
+    workspace.ok(&["check"]);
+}

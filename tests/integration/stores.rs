@@ -37,7 +37,7 @@ fn a_damaged_file_is_named() {
     let workspace = Workspace::new();
     workspace.import(&[json!({"url": "a", "text": "Tides."})]);
     workspace.write("store/pages/torn.parquet", "PAR1 and no more");
-    workspace.run(&["graph"]).exits(1).says("torn.parquet").says("move it out");
+    workspace.run(&["graph"]).exits(1).says("torn.parquet").says("check --repair");
 }
 
 #[test]

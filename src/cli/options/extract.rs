@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::Deserialize;
-use xxhash_rust::xxh3::xxh3_128;
 
 use super::DEFAULT_KEYWORDS;
 use super::word_lists::{Aliases, Pairs, Words};
@@ -83,7 +82,7 @@ impl ExtractOptions {
             let text = serde_json::to_vec(&DictionaryText::read(&path)?)?;
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             dictionaries
-                .insert(language.to_owned(), StoredDictionary { name, digest: format!("{:032x}", xxh3_128(&text)) });
+                .insert(language.to_owned(), StoredDictionary { name, digest: StoredDictionary::digest_of(&text) });
             dictionary_texts.push(text);
         }
         let given = Corrections {

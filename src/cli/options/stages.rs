@@ -129,6 +129,7 @@ impl GraphOptions {
             as_of,
             per,
             period: None,
+            basis: None,
             min_pages: self.min_pages.or(job.min_pages).map(NonZeroU32::get),
             min_count: self.min_count.or(job.min_count).map(NonZeroU32::get),
             counts_only: self.counts_only || job.counts_only,
@@ -147,6 +148,10 @@ pub(crate) struct PruneOptions {
 }
 
 impl PruneOptions {
+    pub(crate) fn is_given(&self) -> bool {
+        self.keep.is_some()
+    }
+
     pub(crate) fn over(self, job: Self) -> Duration {
         self.keep.or(job.keep).map_or(DEFAULT_RETENTION, |span| span.0)
     }

@@ -141,7 +141,7 @@ impl ObjectStoreRegistry for Buckets {
         if let Some(client) = clients.get(bucket) {
             return Ok(Arc::clone(client));
         }
-        let client = store::s3_client(bucket, &self.options).map_err(|error| exec_datafusion_err!("{error}"))?;
+        let client = store::s3_volume(bucket, &self.options).map_err(|error| exec_datafusion_err!("{error}"))?;
         Ok(Arc::clone(clients.entry(bucket.to_owned()).or_insert(client)))
     }
 }

@@ -5,14 +5,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use tokio::runtime::Handle;
 use tokio::sync::{OnceCell, Semaphore};
+use tokio_util::sync::CancellationToken;
 
 use super::neighbour_index::NeighbourIndex;
 use crate::engine::{Engine, OutOfMemory, Tuning};
 use crate::query::change::settings::DiffSettings;
 use crate::query::change::{self, Comparison};
+use crate::store::Store;
 use crate::store::manifest::Snapshot;
 
 /// A new snapshot shows within this time.
@@ -124,15 +126,21 @@ impl ServerState {
         self.comparisons.get(key, compare).await
     }
 
-    /// A query keeps its turn until it ends, even if its client has gone.
+    /// A query whose client has gone is dropped, whether it waits for its turn or runs.
     pub(super) async fn query<T: Send + 'static>(
         &self,
         work: impl AsyncFnOnce(&Engine) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (turn, job) = (Arc::clone(&self.turns).acquire_owned().await?, Arc::clone(&self.job));
+        let abandoned = CancellationToken::new();
+        let _client = abandoned.clone().drop_guard();
         let run = move || {
             Handle::current().block_on(async {
-                let result = work(&job).await.map_err(|error| job.explain(error));
+                let result = match abandoned.run_until_cancelled(work(&job)).await {
+                    Some(Ok(answer)) => Ok(answer),
+                    Some(Err(error)) => Err(Store::explain(job.store().location(), job.explain(error)).await),
+                    None => Err(anyhow!("the client has gone")),
+                };
                 let turns = Arc::clone(turn.semaphore());
                 drop(turn);
                 // With every turn in hand, no query needs the steps that went to disk.
@@ -176,13 +184,8 @@ impl<K: PartialEq, V: Send + Sync + 'static> Recent<K, V> {
             slots.truncate(self.capacity);
             slot
         };
-        if let Some(value) = slot.get() {
-            return Ok(Arc::clone(value));
-        }
-        // In a task of its own, so that a client who gives up and asks again finds the same work under way.
-        let making = make();
-        tokio::spawn(async move { slot.get_or_try_init(|| async { making.await.map(Arc::new) }).await.cloned() })
-            .await?
+        // If the client who began it leaves, the next one who waits begins again.
+        slot.get_or_try_init(|| async { make().await.map(Arc::new) }).await.cloned()
     }
 }
 

@@ -39,10 +39,8 @@ impl<'a, T: Serialize> Checkpoint<'a, T> {
     }
 
     async fn add_table(&self, name: &str) -> Result<()> {
-        let mut files = Vec::new();
-        for folder in self.last.iter().chain([&self.pending]) {
-            files.extend(self.engine.store().files(folder).await?.into_iter().map(|file| file.location));
-        }
+        let pending = self.engine.store().files(&self.pending).await?.into_iter().map(|file| file.location);
+        let files: Vec<Path> = self.last.iter().cloned().chain(pending).collect();
         match files.is_empty() {
             true => self.engine.add_rows(name, engine::no_rows(self.columns.clone())).await,
             false => self.engine.add_files(name, &files).await,

@@ -40,7 +40,7 @@ impl Head {
 
     async fn load(store: &Store, model: &StoredModel) -> Result<Self> {
         let damaged = || format!("{} is damaged; run `wordloom classify train` again", store.address(&model.weights()));
-        let file = store.files(&model.weights()).await?.pop().with_context(damaged)?;
+        let file = store.table_files(&model.weights()).await?.pop().with_context(damaged)?;
         let (mut head, mut batches) = (Self::default(), store.read_columns(&file, |_| true).await?);
         while let Some(batch) = batches.try_next().await.with_context(damaged)? {
             let mut add = || {

@@ -2,11 +2,12 @@
 
 use std::time::Instant;
 
-use anyhow::Result;
-
+use anyhow::{Context, Result, bail};
+use object_store::path::Path;
 use serde::Deserialize;
 
 use super::{pictures, predict, train};
+use crate::base::error::describe;
 use crate::base::model_name::ModelName;
 use crate::base::report::{self, Tally, count, number};
 use crate::engine::{self, Engine, Run, Tuning, sql_file};
@@ -14,7 +15,7 @@ use crate::parse::page;
 use crate::stages::classify::settings::ClassifySettings;
 use crate::stages::extract;
 use crate::stages::extract::settings::ExtractRequest;
-use crate::store::manifest::{Classification, Features, StoredModel};
+use crate::store::manifest::{Classification, Extraction, Features, StoredModel};
 use crate::store::{Role, layout};
 use crate::tables::topics::Size;
 use crate::tables::{Catalog, Table, jobs};
@@ -24,17 +25,16 @@ const TOPICS_SUMMARISED: usize = 10;
 pub(crate) async fn run(job: &Engine, extract_settings: &ExtractRequest, settings: &ClassifySettings) -> Result<()> {
     let store = job.store();
     let classify = async |_: &mut _| {
-        let (engine, extraction) = (job.fresh(Tuning::Pages), extract::bring_up_to_date(job, extract_settings).await?);
-        Catalog::of_extraction(&engine, &extraction).add_parsed_pages().await?;
+        let extraction = extract::bring_up_to_date(job, extract_settings).await?;
         let model = match (settings.model, store.newest_model().await?) {
             (None, None) => train::add_built_in(store, &settings.training).await?,
             (None, Some(newest)) => newest,
             (version, _) => store.model(version).await?,
         };
-        let mut run = Classification {
+        let run = Classification {
             id: layout::new_id(),
             version: page::VERSION,
-            extraction: extraction.id,
+            extraction: extraction.id.clone(),
             model: model.version,
             model_id: model.id.clone(),
             top: settings.top,
@@ -45,16 +45,56 @@ pub(crate) async fn run(job: &Engine, extract_settings: &ExtractRequest, setting
             rows: 0,
         };
         let last = store.newest_classification().await?;
-        if let Err(error) = write(&engine, &mut run, last.as_ref(), model).await {
-            store.discard(&layout::classification(&run.id)).await;
-            return Err(error);
-        }
-        store.publish(layout::classification(&run.id), &run).await?;
-        store.discard(&layout::PENDING.into()).await;
+        publish(job, &extraction, run, last.as_ref(), model).await?;
         // The one before stays, since somebody may be reading it.
         store.discard_runs_before(layout::TOPICS, last.as_ref().map(|last| last.id.as_str())).await
     };
     store.leased(Role::Classify, classify).await
+}
+
+/// Classifies the documents again as the newest run did, if that is damaged, and leaves no older run. The caller holds the lease.
+pub(crate) async fn rebuild(job: &Engine, is_damaged: &dyn Fn(&Path) -> bool) -> Result<()> {
+    let (store, runs) = (job.store(), job.store().manifests::<Classification>(layout::TOPICS).await?);
+    let mut kept = runs.first().map(|newest| newest.id.clone());
+    if let Some(newest) = runs.first().filter(|newest| is_damaged(&newest.folder())) {
+        let made = async {
+            let settings = store.newest_extraction().await?.context("the store has no documents")?.settings;
+            let (extraction, model) =
+                (extract::catch_up(job, &settings).await?, store.model(Some(newest.model)).await?);
+            let (id, version) = (layout::new_id(), page::VERSION);
+            let run = Classification { id: id.clone(), version, extraction: extraction.id.clone(), ..newest.clone() };
+            let saved = [sql_file!("topics/predictions"), sql_file!("topics/picture_labels")];
+            let last = runs.iter().find(|run| !saved.iter().any(|step| is_damaged(&run.table(step.stored_name()))));
+            publish(job, &extraction, run, last, model).await.map(|()| id)
+        };
+        match made.await {
+            Ok(id) => kept = Some(id),
+            // It would stand in the way of the next run.
+            Err(error) => {
+                store.delete_below(&layout::TOPICS.into()).await?;
+                bail!("{}. The topics were removed; run `wordloom classify run`", describe(&error));
+            }
+        }
+    }
+    store.discard_runs_before(layout::TOPICS, kept.as_deref()).await
+}
+
+async fn publish(
+    job: &Engine,
+    extraction: &Extraction,
+    mut run: Classification,
+    last: Option<&Classification>,
+    model: StoredModel,
+) -> Result<()> {
+    let (engine, store) = (job.fresh(Tuning::Pages), job.store());
+    Catalog::of_extraction(&engine, extraction).add_parsed_pages().await?;
+    if let Err(error) = write(&engine, &mut run, last, model).await {
+        store.discard(&run.folder()).await;
+        return Err(error);
+    }
+    store.publish(run.folder(), &run).await?;
+    store.discard(&layout::PENDING.into()).await;
+    Ok(())
 }
 
 async fn write(

@@ -15,7 +15,7 @@ use crate::store::{Lease, Location, Role, Store};
 pub(crate) async fn run(location: Location, settings: &CrawlSettings, show: ShowRows<'_>) -> Result<Crawled> {
     let seeds = seeds::gather(settings)?;
     let fetcher = Fetcher::new(settings, &seeds)?;
-    let store = Store::open_or_create(location).await?;
+    let store = Store::open_or_create(location.impatient()).await?;
     if settings.contact.is_none() && !settings.demo && !seeds.iter().all(crate::web::is_loopback) {
         report::warn("site owners have no way to reach you. Pass --contact with a URL or an e-mail address");
     }

@@ -10,6 +10,7 @@ mod lemmas;
 mod parsed_pages;
 mod past;
 mod progress;
+mod rebuild;
 pub(crate) mod settings;
 mod summary;
 
@@ -21,6 +22,7 @@ use object_store::path::Path;
 use serde::Deserialize;
 
 pub(crate) use past::as_of;
+pub(crate) use rebuild::{parse_again, settle_again};
 
 use crate::base::report::{self, Tally};
 use crate::engine::{self, Engine, Run, Tuning, sql_file};
@@ -43,7 +45,11 @@ pub(crate) async fn run(job: &Engine, request: &ExtractRequest) -> Result<()> {
 
 /// Returns the state of the tables. The caller holds a lease.
 pub(crate) async fn bring_up_to_date(job: &Engine, request: &ExtractRequest) -> Result<Extraction> {
-    let settings = &request.settle(job.store()).await?;
+    catch_up(job, &request.settle(job.store()).await?).await
+}
+
+/// The same, with settings that are settled.
+pub(crate) async fn catch_up(job: &Engine, settings: &ExtractSettings) -> Result<Extraction> {
     for _ in 0..ATTEMPTS {
         match attempt(job, settings).await {
             Err(error) if is_gone(&error) => {}
@@ -85,7 +91,11 @@ async fn attempt(job: &Engine, settings: &ExtractSettings) -> Result<Extraction>
 }
 
 async fn run_steps_or_discard(job: &Engine, extraction: &mut Extraction, new: &NewPages) -> Result<u64> {
-    let outcome = run_steps(job, extraction, new).await;
+    let outcome = async {
+        let chosen_again = run_steps(job, extraction, new).await?;
+        job.store().publish(extraction.folder(), extraction).await.map(|()| chosen_again)
+    };
+    let outcome = outcome.await;
     if outcome.is_err() {
         job.store().discard(&layout::extract(&extraction.id)).await;
     }
@@ -129,7 +139,6 @@ async fn run_steps(job: &Engine, extraction: &mut Extraction, new: &NewPages) ->
     let languages: Vec<Size> = engine::rows(engine.context().table("language_sizes").await?).await?;
     extraction.languages = languages.into_iter().map(|own| (own.language, own.documents)).collect();
     extraction.candidates = chosen.files.iter().map(Path::to_string).collect();
-    job.store().publish(extraction.folder(), extraction).await?;
     Ok(chosen.again)
 }
 

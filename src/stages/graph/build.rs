@@ -5,7 +5,7 @@ use datafusion::common::ScalarValue;
 
 use super::product::Products;
 use super::settings::{GraphSettings, NOTHING_SELECTED};
-use super::{bans, communities, embedding, loss, page_ranges};
+use super::{bans, communities, embedding, loss, page_bags};
 use crate::base::report;
 use crate::engine::{Engine, Job, Materialize, Run, Tuning, sql_file};
 use crate::store::manifest::{Dropped, Extraction, Ingredient, Pruning, Snapshot};
@@ -13,21 +13,32 @@ use crate::store::{Access, layout};
 use crate::tables::topics::{self, TOPIC_FILTER};
 use crate::tables::{Catalog, RELATED_PER_WORD, Table, jobs};
 
-/// Writes the tables of the snapshot `id`, and returns its manifest. `last` is the one that it takes the place of.
+#[derive(Clone, Copy)]
+pub(super) enum Past<'a> {
+    /// The snapshot that a new one takes the place of.
+    Last(Option<&'a Snapshot>),
+    /// It is built again, for the same time and with the topics that its documents had then.
+    Itself(&'a Snapshot),
+}
+
+/// Writes the tables of the snapshot `id`, and returns its manifest.
 pub(super) async fn snapshot(
     job: &Engine,
     extraction: &Extraction,
     settings: &GraphSettings,
-    last: Option<&Snapshot>,
+    past: Past<'_>,
     id: &str,
 ) -> Result<Snapshot> {
     let (engine, dataflow) =
         (job.fresh(Tuning::Usual), if settings.counts_only { &jobs::COUNT_GRAPH } else { &jobs::GRAPH });
     add_inputs(&engine, dataflow, extraction).await?;
     if !settings.topics.is_empty() {
-        store_topic_filter(&engine, settings, id).await?;
+        store_topic_filter(&engine, settings, past, id).await?;
     }
-    let created = chrono::Utc::now();
+    let (created, last) = match past {
+        Past::Last(last) => (chrono::Utc::now(), last),
+        Past::Itself(snapshot) => (snapshot.created, None),
+    };
     engine.add_selected(settings.filter.as_deref(), created).await?;
 
     let mut run = Run::start(dataflow, &engine, layout::graph(id))?;
@@ -48,7 +59,8 @@ pub(super) async fn snapshot(
     let mut products = Products::default();
     while let Some(step) = run.next_in_rust().await? {
         match step.rust_module() {
-            Some("page_ranges") => page_ranges::run(&run, step).await?,
+            Some("page_bags") if products.is_sharded(&run)? => page_bags::write(&engine, step).await?,
+            Some("page_bags") => page_bags::hold(&engine, step).await?,
             Some("product") => products.run(&mut run, step).await?,
             Some("embedding") => engine.add_computed(step.name(), embedding::of_contexts(&engine)).await?,
             Some("communities") => engine.add_computed(step.name(), communities::find(&engine)).await?,
@@ -74,6 +86,7 @@ pub(super) async fn snapshot(
         without: settings.without.clone(),
         language,
         documents,
+        basis: settings.basis.clone(),
         rows: tables
             .map(|step| Ok((step.file.stored_name().to_owned(), run.rows(step.name())?)))
             .collect::<Result<_>>()?,
@@ -102,11 +115,20 @@ async fn add_inputs(engine: &Engine, dataflow: &Job, extraction: &Extraction) ->
 }
 
 /// A later `classify run` must not change what this snapshot quotes from.
-async fn store_topic_filter(engine: &Engine, settings: &GraphSettings, id: &str) -> Result<()> {
-    topics::add_topic_filter(engine, &settings.topics).await?;
-    topics::warn_of_unclassified(engine).await?;
+async fn store_topic_filter(engine: &Engine, settings: &GraphSettings, past: Past<'_>, id: &str) -> Result<()> {
     let (name, folder) = (TOPIC_FILTER.name(), layout::graph(id).join(TOPIC_FILTER.stored_name()));
-    if engine.add_stored(name, engine.context().table(name).await?, folder, Access::Scan).await? == 0 {
+    let passing = match past {
+        Past::Itself(snapshot) => {
+            engine.add_stored_step(TOPIC_FILTER, &snapshot.folder()).await?;
+            engine.query(sql_file!("queries/remaining_topic_filter"), &[]).await?
+        }
+        Past::Last(_) => {
+            topics::add_topic_filter(engine, &settings.topics).await?;
+            topics::warn_of_unclassified(engine).await?;
+            engine.context().table(name).await?
+        }
+    };
+    if engine.add_stored(name, passing, folder, Access::Scan).await? == 0 {
         bail!(
             "no document has such a best topic. `SELECT topic, count(*) FROM topics GROUP BY topic` lists those that do"
         );

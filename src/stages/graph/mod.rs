@@ -1,20 +1,24 @@
 //! Runs `sql/2_graph/` and `sql/3_score/` over an extraction, and writes the result as a snapshot.
 
 mod bans;
+mod basis;
 mod build;
 mod communities;
 mod embedding;
 mod loss;
-mod page_ranges;
+mod page_bags;
 mod periods;
 mod product;
 mod ranges;
+mod rebuild;
 pub(crate) mod settings;
 mod summary;
 
 use std::time::Instant;
 
 use anyhow::{Result, bail};
+
+pub(crate) use rebuild::rebuild;
 
 use crate::base::report;
 use crate::engine::Engine;
@@ -45,7 +49,8 @@ async fn extract_and_build(job: &Engine, extract_settings: &ExtractRequest, sett
     }
 
     if let Some(unit) = settings.per {
-        return publish_series(job, &extraction, &periods::plan(job, &extraction, settings, unit).await?).await;
+        return publish_series(job, &extraction, settings, &periods::plan(job, &extraction, settings, unit).await?)
+            .await;
     }
     let (started, last) = (Instant::now(), job.store().newest_snapshot(settings.name.as_deref()).await?);
     summary::print(job.store(), &publish(job, &extraction, settings, last.as_ref()).await?, started);
@@ -56,11 +61,21 @@ async fn extract_and_build(job: &Engine, extract_settings: &ExtractRequest, sett
 }
 
 /// A period that would lose its documents does not hold up the later ones.
-async fn publish_series(job: &Engine, extraction: &Extraction, periods: &[GraphSettings]) -> Result<()> {
+async fn publish_series(
+    job: &Engine,
+    extraction: &Extraction,
+    settings: &GraphSettings,
+    periods: &[GraphSettings],
+) -> Result<()> {
     let (stored, mut kept) = (job.store().snapshots().await?, 0);
-    for period in periods {
+    let (bases, mut unchanged) = (basis::of_periods(job, extraction, settings, periods).await?, 0);
+    for (period, basis) in periods.iter().zip(bases) {
         let (started, last) = (Instant::now(), stored.iter().find(|last| last.name == period.name));
-        match publish(job, extraction, period, last).await {
+        if !settings.force && last.is_some_and(|last| last.basis.as_ref() == Some(&basis)) {
+            unchanged += 1;
+            continue;
+        }
+        match publish(job, extraction, &GraphSettings { basis: Some(basis), ..period.clone() }, last).await {
             Ok(snapshot) => summary::print_sizes(&snapshot, started),
             Err(error) if error.is::<loss::Loss>() => {
                 report::warn(format!("`{}`: {error}", period.name.as_deref().unwrap_or_default()));
@@ -68,6 +83,12 @@ async fn publish_series(job: &Engine, extraction: &Extraction, periods: &[GraphS
             }
             Err(error) => return Err(error),
         }
+    }
+    if unchanged > 0 {
+        report::say(format!(
+            "Kept {} whose documents and keywords have not changed",
+            report::count(unchanged, "period")
+        ));
     }
     if kept > 0 {
         bail!("{} kept the last snapshot, for the reason above", report::count(kept, "period"));
@@ -83,7 +104,7 @@ async fn publish(
     last: Option<&Snapshot>,
 ) -> Result<Snapshot> {
     let (store, id) = (job.store(), layout::new_id());
-    let built = build::snapshot(job, extraction, settings, last, &id).await;
+    let built = build::snapshot(job, extraction, settings, build::Past::Last(last), &id).await;
     match &built {
         Ok(snapshot) => store.publish(layout::graph(&id), snapshot).await?,
         Err(_) => store.discard(&layout::graph(&id)).await,

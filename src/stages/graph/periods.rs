@@ -23,15 +23,23 @@ struct Day {
     documents: u64,
 }
 
-/// Of the documents that these settings select, or else of all.
-async fn days(job: &Engine, extraction: &Extraction, settings: Option<&GraphSettings>) -> Result<Vec<Day>> {
+/// A session in which `selected` is the documents that these settings select, or else all.
+pub(super) async fn selection(
+    job: &Engine,
+    extraction: &Extraction,
+    settings: Option<&GraphSettings>,
+) -> Result<Engine> {
     let engine = job.fresh(Tuning::Usual);
     Catalog::of_extraction(&engine, extraction).add(Table::Documents).await?;
     if let Some(topics) = settings.map(|own| &own.topics).filter(|own| !own.is_empty()) {
         crate::tables::topics::add_topic_filter(&engine, topics).await?;
     }
     engine.add_selected(settings.and_then(|own| own.filter.as_deref()), chrono::Utc::now()).await?;
-    engine.step_rows(sql_file!("queries/days")).await
+    Ok(engine)
+}
+
+async fn days(job: &Engine, extraction: &Extraction, settings: Option<&GraphSettings>) -> Result<Vec<Day>> {
+    selection(job, extraction, settings).await?.step_rows(sql_file!("queries/days")).await
 }
 
 fn undated(days: &[Day]) -> u64 {

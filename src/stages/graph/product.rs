@@ -9,10 +9,16 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 
+use super::page_bags;
 use super::ranges::{self, Range};
 use crate::base::report::Progress;
 use crate::engine::{Action, Common, Inputs, Outcome, Piece, Run, Source, Step, Target, Task, Tuning, sql_file};
 use crate::store::layout;
+
+/// A product holds bags in less than half of their bytes, and may take one and a half parts for each core.
+const SHRINKS_BY: usize = 3;
+/// Its index counts the items in 32 bits.
+const MOST_HELD: usize = 40 << 30;
 
 /// A view like `SELECT … FROM bag_products('bags', …, 'words')`.
 struct Product {
@@ -31,7 +37,7 @@ impl Product {
 /// The products of one job, which share the partial sums of their bags.
 #[derive(Default)]
 pub(super) struct Products {
-    /// The first product decides for all, since it may free bags once it has their sums.
+    /// It is decided once, since a product may free bags when it has their sums.
     is_sharded: Option<bool>,
     /// By the table of bags and that of words.
     partial_sums: BTreeMap<(&'static str, &'static str), Vec<Piece>>,
@@ -44,17 +50,26 @@ impl Products {
         self.pairs.get(step).copied().unwrap_or(0)
     }
 
+    /// Whether the bags so far, and what `page_bags` is made of, are too many to hold at once.
+    pub(super) fn is_sharded(&mut self, run: &Run<'_>) -> Result<bool> {
+        if let Some(decided) = self.is_sharded {
+            return Ok(decided);
+        }
+        let (engine, products) = (run.engine(), run.steps().iter().filter_map(Product::of));
+        let bags = products.flat_map(|product| product.bags).map(String::as_str).chain(page_bags::PARTS);
+        let made: BTreeSet<&str> = bags.filter(|name| engine.has(name)).collect();
+        let bytes = made.iter().map(|name| Ok(bytes_of(&engine.pieces(name)?))).sum::<Result<usize>>()?;
+        let room = (SHRINKS_BY * engine.budget().part() * engine.budget().cores).min(MOST_HELD);
+        Ok(*self.is_sharded.insert(bytes > room || engine.is_on_a_cluster()))
+    }
+
     /// If the step sorts its rows, that holds within each range of source words, and the ranges are in order.
     pub(super) async fn run(&mut self, run: &mut Run<'_>, step: &'static Step) -> Result<()> {
-        let (engine, read) = (run.engine(), run.reads(step, &[]));
+        let read = run.reads(step, &[]);
         let all: Vec<Product> = run.steps().iter().filter_map(Product::of).collect();
         let own = all.iter().find(|product| read.contains(product.view.name()));
         let own = own.with_context(|| format!("{} reads no view of bag_products", step.file))?;
-        let made: BTreeSet<&str> =
-            all.iter().flat_map(|product| product.bags).map(String::as_str).filter(|bags| engine.has(bags)).collect();
-        let bytes = made.iter().map(|bags| Ok(bytes_of(&engine.pieces(bags)?))).sum::<Result<usize>>()?;
-        let fits = bytes <= engine.budget().part() * engine.budget().cores && !engine.is_on_a_cluster();
-        let pairs = if *self.is_sharded.get_or_insert(!fits) {
+        let pairs = if self.is_sharded(run)? {
             self.multiply_shards(run, &all).await?;
             self.merge(run, step, own).await?
         } else {
@@ -72,7 +87,7 @@ impl Products {
                 continue;
             }
             let pieces = engine.pieces(bags)?;
-            let limit = ranges::share(engine, bytes_of(&pieces), engine.budget().part());
+            let limit = ranges::share(engine, bytes_of(&pieces), 2 * engine.budget().part());
             let task = |shard| Task {
                 inputs: Inputs::default().table("shard", Source::Step(shard)),
                 actions: vec![Action::Send(sql_file!("2_graph/sharding/partial_sums"))],
@@ -108,9 +123,7 @@ impl Products {
             Action::Paced(product.view.name().to_owned(), sql_file!("2_graph/sharding/merged_sums")),
         ];
         let task = |(number, range): (usize, Range)| {
-            let overlaps =
-                |piece: &&Piece| piece.span.is_none_or(|(first, last)| first <= range.last && range.first <= last);
-            let own = Source::Step(pieces.iter().filter(overlaps).cloned().collect());
+            let own = Source::Step(range.pieces_among(&pieces));
             let target = match step.is_stored() {
                 true => Target::File(layout::part(&folder, number).into(), step.header.access),
                 false => engine.step_target(),

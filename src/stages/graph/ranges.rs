@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Deserialize;
 
-use crate::engine::{self, Engine, Inputs, sql_file};
+use crate::engine::{self, Engine, Inputs, Piece, sql_file};
 
 #[derive(Clone, Copy, Default, Deserialize)]
 pub(super) struct Range {
@@ -12,6 +12,13 @@ pub(super) struct Range {
 }
 
 impl Range {
+    /// Those that may have its ids in their first column, and one at least, for the columns' sake.
+    pub(super) fn pieces_among(self, pieces: &[Piece]) -> Vec<Piece> {
+        let overlaps = |piece: &&Piece| piece.span.is_none_or(|(first, last)| first <= self.last && self.first <= last);
+        let own: Vec<Piece> = pieces.iter().filter(overlaps).cloned().collect();
+        if own.is_empty() { pieces.iter().take(1).cloned().collect() } else { own }
+    }
+
     /// Sets `$first` and `$last`.
     pub(super) fn inputs(self) -> Result<Inputs> {
         Inputs::default().parameters(&[("first", self.first.into()), ("last", self.last.into())])

@@ -1,7 +1,7 @@
 //! What `graph` is told.
 
 use crate::base::time::{Moment, Period, Unit};
-use crate::store::manifest::{Ingredient, Pruning, TopicFilter};
+use crate::store::manifest::{Ingredient, Pruning, Snapshot, TopicFilter};
 
 #[derive(Clone, Debug)]
 pub(crate) struct GraphSettings {
@@ -12,6 +12,8 @@ pub(crate) struct GraphSettings {
     pub(crate) per: Option<Unit>,
     /// Set for each graph that `per` builds.
     pub(crate) period: Option<Period>,
+    /// Likewise. See `basis.rs`.
+    pub(crate) basis: Option<String>,
     pub(crate) min_pages: Option<u32>,
     pub(crate) min_count: Option<u32>,
     pub(crate) counts_only: bool,
@@ -20,6 +22,22 @@ pub(crate) struct GraphSettings {
 }
 
 impl GraphSettings {
+    /// Those that build this snapshot again. A threshold that is the default for its size is taken to have been the default.
+    pub(super) fn of(snapshot: &Snapshot) -> Self {
+        let Snapshot { name, filter, as_of, topics, period, without, pruning, counts_only, .. } = snapshot.clone();
+        let (per, basis, min_pages, min_count, force) = (None, None, None, None, true);
+        let own =
+            Self { name, filter, as_of, topics, per, period, basis, min_pages, min_count, counts_only, force, without };
+        let usual = own.pruning(snapshot.documents);
+        let is_usual = (pruning.min_pages, pruning.or_passages) == (usual.min_pages, usual.or_passages);
+        Self {
+            min_pages: (!is_usual).then_some(pruning.min_pages),
+            min_count: (pruning.min_count != usual.min_count || pruning.must_meet != usual.must_meet)
+                .then_some(pruning.min_count),
+            ..own
+        }
+    }
+
     /// A handful of pages has nothing to spare; in a large corpus, what is seen once is noise.
     pub(crate) fn pruning(&self, documents: u64) -> Pruning {
         let (floor, or_passages) = match documents {

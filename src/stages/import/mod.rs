@@ -24,8 +24,8 @@ use crate::base::report::{self, Progress, Tally, count};
 use crate::engine::{Engine, Resources};
 use crate::parse::{office, page};
 use crate::stages::import::settings::ImportSettings;
-use crate::store::fetches::PageWriter;
-use crate::store::{Lease, Location, Role, Store, layout};
+use crate::store::fetches::{PageWriter, rewrite};
+use crate::store::{Lease, Location, Role, Store, is_gone, layout};
 use crate::udf;
 use crate::web::fetch::Fetch;
 use changes::Changes;
@@ -80,6 +80,12 @@ pub(crate) async fn run(
             questions: Vec::new(),
         };
         import.read_all(&sources).await?;
+        if import.added > 0
+            && !import.remote.interrupted.is_cancelled()
+            && let Err(error) = rewrite::compact_all(&store, lease).await
+        {
+            report::warn(format!("small files are left for a later import to merge: {}", describe(&error)));
+        }
         import.conclude(started)
     };
     store.leased(Role::Import(xxhash_rust::xxh3::xxh3_64(places.as_bytes())), job).await
@@ -229,8 +235,12 @@ fn new_row(url: &str, media_type: &str) -> Fetch {
 }
 
 /// Asks what the store has, and frees the engine before any file is read.
-async fn query<T>(store: &Store, resources: &Resources, ask: impl AsyncFnOnce(&Engine) -> Result<T>) -> Result<T> {
+async fn query<T>(store: &Store, resources: &Resources, ask: impl AsyncFn(&Engine) -> Result<T>) -> Result<T> {
     let engine = Engine::start(store, resources, udf::register, None).await?;
-    let answer = ask(&engine).await;
+    let mut answer = ask(&engine).await;
+    // Another job has merged some files.
+    while answer.as_ref().is_err_and(is_gone) {
+        answer = ask(&engine).await;
+    }
     engine.finish(answer).await
 }

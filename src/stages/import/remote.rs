@@ -1,6 +1,6 @@
 //! Files in S3 or on a web server, as streams.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::io::{self, Read};
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,15 +10,14 @@ use bytes::{Buf, Bytes};
 use futures::channel::mpsc;
 use futures::executor::{BlockingStream, block_on_stream};
 use futures::stream::{self, BoxStream};
-use futures::{SinkExt, StreamExt, TryStreamExt};
+use futures::{SinkExt, StreamExt};
 use object_store::path::Path;
-use object_store::{ObjectStore, ObjectStoreExt};
 use reqwest::header::{CONTENT_LENGTH, ETAG, HeaderValue, IF_RANGE, LAST_MODIFIED, RANGE};
 use reqwest::{Client, Response, StatusCode, redirect};
 use tokio_util::sync::CancellationToken;
 use url::{Position, Url};
 
-use crate::store::{Location, S3Options, Store};
+use crate::store::{S3Client, S3Options};
 use crate::web::client::{self, Proxies, Route, SOCKS_PROXY};
 use crate::web::guard::{Guard, PRIVATE_ADDRESS};
 use crate::web::{self, Headers, HostPattern, MAX_REDIRECTS};
@@ -30,7 +29,7 @@ const SILENCE: Duration = Duration::from_secs(60);
 
 pub(super) struct Remote {
     s3: S3Options,
-    buckets: HashMap<String, Arc<dyn ObjectStore>>,
+    buckets: HashMap<String, S3Client>,
     pub(super) interrupted: CancellationToken,
 }
 
@@ -66,9 +65,8 @@ impl Remote {
 
     /// The files below an S3 prefix; none if it is a file itself.
     pub(super) async fn list(&mut self, url: &Url) -> Result<Vec<Url>> {
-        let (bucket, prefix) = self.bucket(url).await?;
-        let mut files: Vec<Path> = bucket.list(Some(&prefix)).map_ok(|file| file.location).try_collect().await?;
-        files.sort();
+        let (bucket, prefix) = self.bucket(url)?;
+        let files = bucket.list(&prefix, !url.path().is_empty() && !url.path().ends_with('/')).await?;
         let address = |file: &Path| {
             let mut own = url.clone();
             own.path_segments_mut().ok()?.clear().extend(file.parts());
@@ -77,24 +75,20 @@ impl Remote {
         Ok(files.iter().filter_map(address).collect())
     }
 
-    async fn bucket(&mut self, url: &Url) -> Result<(Arc<dyn ObjectStore>, Path)> {
-        let (name, path) = (url.host_str().unwrap_or(""), Path::from_url_path(url.path())?);
-        if !self.buckets.contains_key(name) {
-            let place = Store::connect(Location::parse(&format!("s3://{name}/{path}"), self.s3.clone())?).await?;
-            self.buckets.insert(name.to_owned(), place.volume());
-        }
-        Ok((Arc::clone(&self.buckets[name]), path))
+    fn bucket(&mut self, url: &Url) -> Result<(&mut S3Client, Path)> {
+        let client = match self.buckets.entry(url.host_str().unwrap_or("").to_owned()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let client = S3Client::new(new.key(), &self.s3)?;
+                new.insert(client)
+            }
+        };
+        Ok((client, Path::from_url_path(url.path())?))
     }
 
     async fn object(&mut self, url: &Url) -> Result<(Chunks, Option<String>)> {
-        let (bucket, path) = self.bucket(url).await?;
-        let object = bucket.get(&path).await.map_err(|error| match error {
-            object_store::Error::NotFound { .. } => anyhow!("there is no such object"),
-            // The server's answer may quote the key's id.
-            _ => anyhow!("S3 refused or failed to send it"),
-        })?;
-        let version = format!("{:?} {}", object.meta.e_tag, object.meta.size);
-        Ok((object.into_stream().map_err(|_| anyhow!("the connection to S3 was cut")).boxed(), Some(version)))
+        let (bucket, path) = self.bucket(url)?;
+        bucket.read(&path).await.map(|(chunks, version)| (chunks, Some(version)))
     }
 }
 

@@ -7,6 +7,7 @@ use std::time::Instant;
 use anyhow::Result;
 use arrow::array::{ArrayRef, Float64Array, RecordBatch};
 use arrow::datatypes::DataType::{self, Binary, Int64, Utf8};
+use object_store::path::Path;
 use serde::Deserialize;
 
 use super::{clusters, story_ids};
@@ -15,7 +16,7 @@ use crate::engine::{self, Engine, Run, Tuning, fields, no_rows, sql_file, string
 use crate::parse::page;
 use crate::stages::extract;
 use crate::stages::extract::settings::ExtractRequest;
-use crate::store::manifest::NewsBuild;
+use crate::store::manifest::{Extraction, NewsBuild};
 use crate::store::{Role, layout};
 use crate::tables::{Catalog, Table, jobs};
 
@@ -24,41 +25,84 @@ pub(crate) async fn run(
     extract_settings: &ExtractRequest,
     weights: &BTreeMap<String, f64>,
 ) -> Result<()> {
-    let store = job.store();
-    let locked = async |_: &mut _| {
-        let (engine, last) = (job.fresh(Tuning::AsWritten), store.newest_news_build().await?);
-        add_inputs(&engine, extract_settings).await?;
-        let (started, mut build) = (Instant::now(), NewsBuild::after(last.as_ref(), page::VERSION));
-        if let Err(error) = write(&engine, &mut build, last.as_ref(), weights).await {
-            store.discard(&layout::news_build(&build.id)).await;
-            return Err(error);
-        }
-        store.publish(layout::news_build(&build.id), &build).await?;
+    let build = async |_: &mut _| {
+        let last = job.store().newest_news_build().await?;
+        let extraction = match has_only_items(job).await? {
+            true => None,
+            false => Some(extract::bring_up_to_date(job, extract_settings).await?),
+        };
+        publish(job, extraction.as_ref(), NewsBuild::after(last.as_ref(), page::VERSION), last.as_ref(), weights)
+            .await?;
         // The one before stays, since somebody may be reading it.
-        store.discard_runs_before(layout::NEWS, last.as_ref().map(|last| last.id.as_str())).await?;
-        let new = build.next_story_id - last.map_or(1, |last| last.next_story_id);
-        report::say(format!(
-            "Built {} ({} new) from {} in {}",
-            count(build.stories, "story"),
-            report::number(new as u64),
-            count(build.articles, "article"),
-            report::elapsed(started.elapsed()),
-        ));
-        if build.articles == 0 {
-            report::warn("no stored page is an article. The table `sites` says what they are; `news poll` reads feeds");
-        }
-        Ok(())
+        job.store().discard_runs_before(layout::NEWS, last.as_ref().map(|last| last.id.as_str())).await
     };
-    store.leased(Role::News, locked).await
+    job.store().leased(Role::News, build).await
+}
+
+/// Builds the stories again, and leaves no older build. The caller holds the lease.
+pub(crate) async fn rebuild(
+    job: &Engine,
+    weights: &BTreeMap<String, f64>,
+    is_damaged: &dyn Fn(&Path) -> bool,
+) -> Result<()> {
+    let (store, builds) = (job.store(), job.store().manifests::<NewsBuild>(layout::NEWS).await?);
+    let mut kept = builds.first().map(|newest| newest.id.clone());
+    if let Some(newest) = builds.first()
+        && (is_damaged(&newest.folder()) || store.contents(&newest.folder()).await?.is_some_and(|own| own.outdated))
+    {
+        // Stories take their ids from the newest articles that can be read. Of another version, nothing else is taken over.
+        let last = builds.iter().find(|build| !is_damaged(&build.table(Table::Articles.name())));
+        let last = last.map(|last| NewsBuild { version: 0, ..last.clone() });
+        let build = NewsBuild { first_id: newest.first_id.clone(), ..NewsBuild::after(last.as_ref(), page::VERSION) };
+        kept = Some(build.id.clone());
+        match store.newest_extraction().await? {
+            _ if has_only_items(job).await? => publish(job, None, build, last.as_ref(), weights).await?,
+            Some(own) => {
+                publish(job, Some(&extract::catch_up(job, &own.settings).await?), build, last.as_ref(), weights).await?
+            }
+            None => {}
+        }
+    }
+    store.discard_runs_before(layout::NEWS, kept.as_deref()).await
+}
+
+async fn has_only_items(job: &Engine) -> Result<bool> {
+    let is_empty = async |folder| anyhow::Ok(job.store().fetch_files(&folder).await?.is_empty());
+    Ok(is_empty(layout::pages()).await? && !is_empty(layout::items()).await?)
+}
+
+async fn publish(
+    job: &Engine,
+    extraction: Option<&Extraction>,
+    mut build: NewsBuild,
+    last: Option<&NewsBuild>,
+    weights: &BTreeMap<String, f64>,
+) -> Result<()> {
+    let (engine, started, first_new) = (job.fresh(Tuning::AsWritten), Instant::now(), build.next_story_id);
+    add_inputs(&engine, extraction).await?;
+    if let Err(error) = write(&engine, &mut build, last, weights).await {
+        job.store().discard(&build.folder()).await;
+        return Err(error);
+    }
+    job.store().publish(build.folder(), &build).await?;
+    report::say(format!(
+        "Built {} ({} new) from {} in {}",
+        count(build.stories, "story"),
+        report::number((build.next_story_id - first_new) as u64),
+        count(build.articles, "article"),
+        report::elapsed(started.elapsed()),
+    ));
+    if build.articles == 0 {
+        report::warn("no stored page is an article. The table `sites` says what they are; `news poll` reads feeds");
+    }
+    Ok(())
 }
 
 /// Adds `items` and the tables behind `documents`.
-async fn add_inputs(engine: &Engine, extract_settings: &ExtractRequest) -> Result<()> {
+async fn add_inputs(engine: &Engine, extraction: Option<&Extraction>) -> Result<()> {
     Catalog::new(engine, None).add(Table::Items).await?;
-    let is_empty = async |folder| anyhow::Ok(engine.store().fetch_files(&folder).await?.is_empty());
-    if !is_empty(layout::pages()).await? || is_empty(layout::items()).await? {
-        let extraction = extract::bring_up_to_date(engine, extract_settings).await?;
-        return Catalog::of_extraction(engine, &extraction).add_parsed_pages().await.map(drop);
+    if let Some(extraction) = extraction {
+        return Catalog::of_extraction(engine, extraction).add_parsed_pages().await.map(drop);
     }
     // Some feeds have items and no pages. The parsed pages of none have the right columns.
     engine.add_fetches("pages", &[]).await?;

@@ -16,7 +16,7 @@ use crate::base::shard::Shard;
 use crate::base::time::Moment;
 use crate::crawler::PoliteClient;
 use crate::stages::news::settings::PollSettings;
-use crate::store::{Lease, Location, Role, Source, Store};
+use crate::store::{Damage, Lease, Location, Role, Source, Store};
 use crate::web;
 
 const NO_SOURCES: &str = "no source is named. Give the URLs of feeds or home pages, a list of them, or an OPML file";
@@ -24,8 +24,11 @@ const NO_SOURCES: &str = "no source is named. Give the URLs of feeds or home pag
 pub(crate) async fn run(location: Location, settings: &PollSettings) -> Result<()> {
     let mut named = list::gather(settings)?;
     let store = match named.is_empty() {
-        true => Store::open(location).await.map_err(|_| wrong_call(NO_SOURCES))?,
-        false => Store::open_or_create(location).await?,
+        true => Store::open(location.impatient()).await.map_err(|error| match error.is::<Damage>() {
+            true => error,
+            false => wrong_call(NO_SOURCES),
+        })?,
+        false => Store::open_or_create(location.impatient()).await?,
     };
     if settings.crawl.contact.is_none()
         && !settings.crawl.demo

@@ -1,83 +1,90 @@
-//! Removes a site: its fetches, and its rows in all that was extracted from them.
+//! Removes a site: its fetches, and its rows in all that was extracted from them. What counted it is marked to be rebuilt.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
-use arrow::array::{AsArray, BooleanArray, RecordBatch};
-use arrow::compute::{cast, filter_record_batch};
-use arrow::datatypes::{DataType, Int64Type};
-use futures::{StreamExt, TryStreamExt};
-use object_store::ObjectMeta;
 
-use super::Remover;
+use super::{Remover, extracted};
 use crate::base::report;
 use crate::base::suggest::did_you_mean;
 use crate::store::fetches::{Detail, Reader};
-use crate::store::{Access, Lease, Role, Store, TableWriter, layout};
-use crate::web::fetch::{Fetch, Kind};
-use crate::web::{HostPattern, host_of};
+use crate::store::{Lease, Role, Store, layout};
+use crate::web::decompress::decompress;
+use crate::web::fetch::{Fetch, Kind, SOURCE_HEADER};
+use crate::web::{self, HostPattern, host_of, sitemap};
 
 pub(crate) async fn run(store: &Store, hosts: &[HostPattern], is_dry: bool) -> Result<()> {
     let mut remover = Remover::new(store, is_dry);
     let is_theirs = |url: &str| host_of(url).is_some_and(|host| hosts.iter().any(|pattern| pattern.matches(&host)));
+    let (mut marked, mut is_known) = (0, false);
     let job = async |lease: &mut Lease| {
         lease.sweep(is_dry).await?;
+        // Damage stops it here, before anything is changed.
+        for kind in Kind::TABLES {
+            remover.remove_surplus(kind).await?;
+        }
+        let surplus = remover.removed.total();
         // Fetches go last, so that a run which is killed finds the site again.
         if !is_dry {
-            forget_extracted(store, &is_theirs).await?;
+            marked = extracted::remove(store, &is_theirs).await?;
         }
         let (theirs, others): (Vec<_>, Vec<_>) =
             store.sources().await?.into_iter().partition(|source| is_theirs(&source.url));
-        // A site's feed may be on another host.
+        // A site's feed may be on another host, and another site's feed may carry its articles.
         let goes = |row: &Fetch| {
             is_theirs(&row.url)
-                || (row.kind == Kind::Item && row.headers.get(crate::web::fetch::SOURCE_HEADER).is_some_and(is_theirs))
+                || (row.kind == Kind::Item && row.headers.get(SOURCE_HEADER).is_some_and(is_theirs))
                 || (row.kind == Kind::Feed && theirs.iter().any(|source| source.feed.as_ref() == Some(&row.url)))
+                || (matches!(row.kind, Kind::Feed | Kind::Sitemap | Kind::SitemapIndex) && lists_any(row, &is_theirs))
         };
         for kind in Kind::TABLES {
-            if !is_dry {
-                store.finish_replacing(&kind.folder()).await?;
-            }
+            let detail = if matches!(kind, Kind::Feed | Kind::Sitemap) { Detail::Whole } else { Detail::Headers };
             for file in store.fetch_files(&kind.folder()).await? {
-                remover.remove_fetches(&file, &format!("fetches in `{}`", kind.folder()), &goes).await?;
+                remover.remove_fetches(&file, detail, &format!("fetches in `{}`", kind.folder()), &goes).await?;
             }
         }
         theirs.iter().for_each(|source| remover.removed.add("sources of news", &source.url));
-        if !is_dry && !theirs.is_empty() {
+        is_known = remover.removed.total() + marked > surplus;
+        if is_dry || !is_known {
+            return Ok(());
+        }
+        if !theirs.is_empty() {
             store.save_sources(others).await?;
         }
+        // The marks would keep its archives from being imported again, and nobody can tell what the other files hold.
+        for folder in [layout::imports(), layout::SCRATCH.into(), layout::QUARANTINE.into()] {
+            store.delete_below(&folder).await?;
+        }
         // With no page left, no later graph could take the place of these.
-        if !is_dry && remover.removed.total() > 0 && store.fetch_files(&layout::pages()).await?.is_empty() {
+        if store.fetch_files(&layout::pages()).await?.is_empty() {
             for snapshot in store.snapshots().await? {
                 remover.removed.add("snapshots, since no page is left", snapshot.label());
             }
-            for folder in [layout::GRAPHS, layout::EXTRACTS, layout::CANDIDATES, layout::READINGS] {
-                store.discard(&folder.into()).await;
+            for folder in [layout::GRAPHS, layout::EXTRACTS, layout::CANDIDATES, layout::READINGS, layout::TOPICS] {
+                store.delete_below(&folder.into()).await?;
             }
         }
         Ok(())
     };
     store.leased(Role::Forget, job).await?;
-    if remover.removed.total() == 0 {
+    if !is_known {
         bail!("the store has no fetch from that host.{}", suggestion(store, hosts).await?);
     }
     report::say(format!("{} {}", if is_dry { "A dry run on" } else { "Forgot the site in" }, store.location()));
     remover.print();
     if !is_dry {
-        // The marks would keep the site's archives from being imported again.
-        store.discard(&layout::imports()).await;
-        if !store.snapshots().await?.is_empty() {
-            report::say(
-                "Snapshots still count its words: run `wordloom graph --force`, the same for each named one, \
-                 and then `wordloom prune --keep 0s`.",
-            );
-        }
-        if store.newest_news_build().await?.is_some() {
-            report::say("Stories still count its articles, and lack those that it led: run `wordloom news build`.");
-        }
         report::say("To keep a crawl from fetching it again, use --exclude.");
     }
     Ok(())
+}
+
+/// Whether a feed or a sitemap names one of the site's URLs, in whatever element.
+fn lists_any(row: &Fetch, is_theirs: &dyn Fn(&str) -> bool) -> bool {
+    let body = decompress(row.body.clone().unwrap_or_default(), "gzip, gzip", sitemap::MAX_BYTES).bytes;
+    let text = web::decode_file(&body).replace("\\/", "/");
+    let host_after =
+        |(place, _)| text[place + 2..].split(|c: char| !c.is_alphanumeric() && !"-._:[]".contains(c)).next();
+    text.match_indices("//").filter_map(host_after).any(|host| is_theirs(&format!("http://{host}/")))
 }
 
 async fn suggestion(store: &Store, hosts: &[HostPattern]) -> Result<String> {
@@ -90,63 +97,4 @@ async fn suggestion(store: &Store, hosts: &[HostPattern]) -> Result<String> {
         _ => String::new(),
     };
     Ok(if hint.is_empty() { " `SELECT DISTINCT host FROM pages` lists the hosts.".to_owned() } else { hint })
-}
-
-/// Manifests name these files, so each is replaced under its own name.
-async fn forget_extracted(store: &Store, is_theirs: &dyn Fn(&str) -> bool) -> Result<()> {
-    // Rows without a URL go first, while the readings still tell which fetches are the site's.
-    let (readings, mut fetches) = (store.files(&layout::READINGS.into()).await?, HashSet::new());
-    for file in &readings {
-        let mut batches = store.read_columns(file, |name| matches!(name, "url" | "fetch_id")).await?;
-        while let Some(batch) = batches.try_next().await? {
-            let theirs = filter_record_batch(&batch, &rows_of(&batch, is_theirs, &HashSet::new())?)?;
-            fetches.extend(fetch_ids(&theirs).into_iter().flatten());
-        }
-    }
-    let others = [store.files(&layout::CANDIDATES.into()).await?, store.files(&layout::EXTRACTS.into()).await?];
-    // An article may come from a feed's item alone.
-    let mut news = Vec::new();
-    for folder in [layout::NEWS, layout::TOPICS, layout::PENDING] {
-        news.extend(store.files(&folder.into()).await?);
-    }
-    for file in news.iter().chain(others.iter().flatten().chain(&readings).filter(|_| !fetches.is_empty())) {
-        remove_rows(store, file, |batch| rows_of(batch, is_theirs, &fetches)).await?;
-    }
-    Ok(())
-}
-
-fn fetch_ids(batch: &RecordBatch) -> Vec<Option<i64>> {
-    let ids = batch.column_by_name("fetch_id").and_then(|ids| ids.as_primitive_opt::<Int64Type>());
-    ids.map_or_else(|| vec![None; batch.num_rows()], |ids| ids.iter().collect())
-}
-
-fn rows_of(batch: &RecordBatch, is_theirs: &dyn Fn(&str) -> bool, fetches: &HashSet<i64>) -> Result<BooleanArray> {
-    Ok(match batch.column_by_name("url") {
-        Some(urls) => {
-            cast(urls, &DataType::Utf8)?.as_string::<i32>().iter().map(|url| Some(url.is_some_and(is_theirs))).collect()
-        }
-        None => fetch_ids(batch).into_iter().map(|id| Some(id.is_some_and(|id| fetches.contains(&id)))).collect(),
-    })
-}
-
-async fn remove_rows(
-    store: &Store,
-    file: &ObjectMeta,
-    goes: impl Fn(&RecordBatch) -> Result<BooleanArray>,
-) -> Result<()> {
-    let (mut keys, mut has_any) = (store.read_columns(file, |name| matches!(name, "url" | "fetch_id")).await?, false);
-    while !has_any && let Some(batch) = keys.try_next().await? {
-        has_any = goes(&batch)?.true_count() > 0;
-    }
-    if has_any {
-        let batches = store.read_columns(file, |_| true).await?;
-        let mut writer = TableWriter::create(store, file.location.clone(), batches.schema(), Access::Scan)?;
-        let without =
-            |batch: RecordBatch| anyhow::Ok(filter_record_batch(&batch, &arrow::compute::not(&goes(&batch)?)?)?);
-        let rest =
-            batches.map(|batch| without(batch?).map_err(|error| parquet::errors::ParquetError::External(error.into())));
-        writer.write_all(rest).await?;
-        writer.close().await?;
-    }
-    Ok(())
 }

@@ -1,125 +1,117 @@
 //! Applies a retention. It spares each URL's current fetch, the newest snapshot, named ones, and all that they need.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::Result;
 use chrono::{DateTime, Utc};
-use object_store::ObjectMeta;
 use object_store::path::Path;
 
-use super::Remover;
+use super::{Remover, old_fetches};
 use crate::base::report;
 use crate::parse::page;
-use crate::store::fetches::{Detail, Reader};
-use crate::store::manifest::Extraction;
+use crate::store::manifest::{Extraction, Snapshot};
 use crate::store::{Lease, Role, Store, StoredDictionary, layout};
-use crate::web::fetch::{Fetch, Kind};
-use crate::web::url_hash;
+use crate::web::fetch::Kind;
 
-pub(crate) async fn run(store: &Store, keep: Duration, is_dry: bool) -> Result<()> {
-    let (mut remover, cutoff) = (Remover::new(store, is_dry), Utc::now() - keep);
+#[derive(Debug)]
+pub(crate) struct PruneSettings {
+    /// Without it, nothing goes for its age.
+    pub(crate) keep: Option<Duration>,
+    /// Names, ids and series of the snapshots that go whatever their age.
+    pub(crate) snapshots: Vec<String>,
+    pub(crate) is_dry: bool,
+}
+
+pub(crate) async fn run(store: &Store, settings: &PruneSettings) -> Result<()> {
+    let (mut remover, cutoff) = (Remover::new(store, settings.is_dry), settings.keep.map(|keep| Utc::now() - keep));
+    let unwanted = unwanted_snapshots(store, &settings.snapshots).await?;
     let size = async || anyhow::Ok(store.list(&Path::default()).await?.iter().map(|file| file.size).sum::<u64>());
     let before = size().await?;
     let job = async |lease: &mut Lease| {
-        for kind in Kind::TABLES {
-            prune_fetches(&mut remover, kind, cutoff, lease).await?;
-        }
-        for part in lease.sweep(is_dry).await? {
+        // What only takes deleting comes first, since the disk may be full.
+        for part in lease.sweep(settings.is_dry).await? {
             remover.removed.add("parts of files that killed jobs left", &part.to_string_lossy());
         }
-        let extractions = prune_results(&mut remover, cutoff).await?;
+        let extractions = prune_results(&mut remover, cutoff, &unwanted).await?;
+        if !settings.is_dry {
+            prune_caches(&mut remover, &extractions).await?;
+        }
+        lease.show().await?;
+        for (kind, cutoff) in Kind::TABLES.into_iter().filter_map(|kind| Some((kind, cutoff?))) {
+            old_fetches::remove(&mut remover, kind, cutoff, lease).await?;
+        }
         prune_caches(&mut remover, &extractions).await
     };
     store.leased(Role::Prune, job).await?;
-    let kept = format!("what is younger than {}", humantime::format_duration(keep));
-    report::say(match (remover.removed.total(), is_dry) {
-        (0, _) => format!("Nothing to prune in {}, keeping {kept}", store.location()),
-        (_, true) => format!("A dry run on {}, keeping {kept}", store.location()),
-        (_, false) => {
-            let freed = report::size(before.saturating_sub(size().await?));
-            format!("Pruned {}, keeping {kept}: {freed} freed", store.location())
-        }
+    let kept = settings.keep.map(|keep| format!(", keeping what is younger than {}", humantime::format_duration(keep)));
+    let place = format!("{}{}", store.location(), kept.unwrap_or_default());
+    report::say(match (remover.removed.total(), settings.is_dry) {
+        (0, _) => format!("Nothing to prune in {place}"),
+        (_, true) => format!("A dry run on {place}"),
+        (_, false) => format!("Pruned {place}: {} freed", report::size(before.saturating_sub(size().await?))),
     });
     remover.print();
     Ok(())
 }
 
-async fn prune_fetches(remover: &mut Remover<'_>, kind: Kind, cutoff: DateTime<Utc>, lease: &mut Lease) -> Result<()> {
-    if !remover.is_dry {
-        remover.store.finish_replacing(&kind.folder()).await?;
-    }
-    let (files, current) = loop {
-        let files = remover.store.fetch_files(&kind.folder()).await?;
-        let settled = lease.of_no_running_job(files.clone()).await?;
-        // A URL's newest answer and its newest whole one, which are all that `documents` may need.
-        let mut current = HashMap::<u64, [i64; 2]>::new();
-        let mut note = |row: Fetch| {
-            if row.is_answer() {
-                let times = current.entry(url_hash(&row.url)).or_insert([i64::MIN; 2]);
-                *times = [times[0].max(row.time), if row.error.is_none() { times[1].max(row.time) } else { times[1] }];
-            }
-        };
-        let read = async {
-            for file in &files {
-                Reader::each(remover.store, file, Detail::Headers, &mut note).await?;
-            }
-            Ok(())
-        };
-        match read.await {
-            // A running crawl merged its files.
-            Err(error) if crate::store::is_gone(&error) => {}
-            result => break result.map(|()| (settled, current))?,
+/// Their ids. A name stands for its earlier snapshots too, or one of those would take the deleted one's place.
+async fn unwanted_snapshots(store: &Store, names: &[String]) -> Result<HashSet<String>> {
+    let (all, mut unwanted) = (store.every_snapshot().await?, HashSet::new());
+    for name in names {
+        let is_of_series = |own: &&Snapshot| own.period.as_ref().is_some_and(|period| period.series == *name);
+        let is_named = all.iter().any(|own| own.name.as_ref() == Some(name));
+        let mut chosen: Vec<&Snapshot> = all.iter().filter(|own| !is_named && is_of_series(own)).collect();
+        if chosen.is_empty() {
+            chosen.push(Snapshot::choose(&all, Some(name))?);
         }
-    };
-    let goes = |row: &Fetch| {
-        let is_current =
-            row.is_answer() && current.get(&url_hash(&row.url)).is_none_or(|times| times.contains(&row.time));
-        row.time < cutoff.timestamp_micros() && !is_current
-    };
-    for file in &files {
-        let before = remover.removed.total();
-        remover.remove_fetches(file, &format!("old fetches in `{}`", kind.folder()), &goes).await?;
-        if kind == Kind::Page && !remover.is_dry && remover.removed.total() > before {
-            remover.store.mark_pruned_before(cutoff).await?;
-        }
+        let goes = |own: &&Snapshot| {
+            chosen.iter().any(|one| one.id == own.id || (one.name.is_some() && one.name == own.name && own.id < one.id))
+        };
+        unwanted.extend(all.iter().filter(goes).map(|own| own.id.clone()));
     }
-    Ok(())
+    Ok(unwanted)
 }
 
 /// Returns the extractions that stay, the newest first.
-async fn prune_results(remover: &mut Remover<'_>, cutoff: DateTime<Utc>) -> Result<Vec<Extraction>> {
-    let mut snapshots = remover.store.snapshots().await?;
+async fn prune_results(
+    remover: &mut Remover<'_>,
+    cutoff: Option<DateTime<Utc>>,
+    unwanted: &HashSet<String>,
+) -> Result<Vec<Extraction>> {
+    let store = remover.store;
+    let mut snapshots = store.snapshots().await?;
+    for snapshot in snapshots.extract_if(.., |snapshot| unwanted.contains(&snapshot.id)) {
+        remover.remove_folder(&snapshot.folder(), "snapshots, as asked", snapshot.label()).await?;
+    }
     let newest = snapshots.iter().find(|snapshot| snapshot.name.is_none()).map(|snapshot| snapshot.id.clone());
-    snapshots.retain(|snapshot| {
-        snapshot.name.is_some() || snapshot.created >= cutoff || Some(&snapshot.id) == newest.as_ref()
-    });
-    let mut extractions = Vec::from_iter(remover.store.newest_extraction().await?);
+    let is_young = |time: DateTime<Utc>| cutoff.is_none_or(|cutoff| time >= cutoff);
+    snapshots.retain(|own| own.name.is_some() || is_young(own.created) || Some(&own.id) == newest.as_ref());
+    let mut extractions = Vec::from_iter(store.newest_extraction().await?);
     for snapshot in &snapshots {
         if extractions.iter().all(|kept| kept.id != snapshot.extraction) {
-            extractions.push(remover.store.extraction(&snapshot.extraction).await?);
+            extractions.push(store.extraction(&snapshot.extraction).await?);
         }
     }
-    let graphs = snapshots.iter().map(|snapshot| snapshot.id.as_str()).collect();
-    remove_runs(remover, layout::GRAPHS, graphs, "old, replaced or unfinished snapshots").await?;
-    let extracts = extractions.iter().map(|extraction| extraction.id.as_str()).collect();
-    remove_runs(remover, layout::EXTRACTS, extracts, "extractions that no snapshot needs").await?;
-    remove_runs(remover, layout::SCRATCH, HashSet::new(), "scratch files that killed cluster jobs left").await?;
+    let is_kept = |id: &str| snapshots.iter().any(|own| own.id == id) || (remover.is_dry && unwanted.contains(id));
+    let graphs = other_runs(store, layout::GRAPHS, is_kept).await?;
+    let extracts = other_runs(store, layout::EXTRACTS, |id| extractions.iter().any(|own| own.id == id)).await?;
+    let aside = other_runs(store, layout::QUARANTINE, |id| layout::time_of(id).is_none_or(is_young)).await?;
+    for (runs, what) in [
+        (graphs, "old, replaced or unfinished snapshots"),
+        (extracts, "extractions that no snapshot needs"),
+        (other_runs(store, layout::SCRATCH, |_| false).await?, "scratch files that killed cluster jobs left"),
+        (aside, "damaged files in quarantine"),
+    ] {
+        for run in runs {
+            remover.remove_folder(&run, what, run.filename().unwrap_or_default()).await?;
+        }
+    }
     Ok(extractions)
 }
 
-async fn remove_runs(remover: &mut Remover<'_>, parent: &str, kept: HashSet<&str>, what: &str) -> Result<()> {
-    let mut runs = BTreeMap::<String, Vec<Path>>::new();
-    for ObjectMeta { location, .. } in remover.store.list(&parent.into()).await? {
-        let id = location.parts().nth(1).map(|id| id.as_ref().to_owned()).unwrap_or_default();
-        runs.entry(id).or_default().push(location);
-    }
-    for (id, mut files) in runs.into_iter().filter(|(id, _)| !kept.contains(id.as_str())) {
-        // The manifest goes first, so that nobody reads what is half gone.
-        files.sort_by_key(|file| file.extension() != Some("json"));
-        remove(remover, &files, what, &id).await?;
-    }
-    Ok(())
+async fn other_runs(store: &Store, parent: &str, is_kept: impl Fn(&str) -> bool) -> Result<Vec<Path>> {
+    Ok(store.runs(parent).await?.into_iter().filter(|run| !run.filename().is_some_and(&is_kept)).collect())
 }
 
 async fn prune_caches(remover: &mut Remover<'_>, extractions: &[Extraction]) -> Result<()> {
@@ -127,25 +119,21 @@ async fn prune_caches(remover: &mut Remover<'_>, extractions: &[Extraction]) -> 
     let pages = store.fetch_file_names(&layout::pages()).await?;
     let current = pages.iter().map(|name| layout::readings(page::VERSION).join(name.as_str()));
     let candidates = extractions.first().map(Extraction::candidates).unwrap_or_default();
-    let needed: HashSet<Path> =
-        extractions.iter().flat_map(Extraction::parsed_pages).chain(current).chain(candidates).collect();
     let remembered = store.corrections().await?.dictionaries;
-    let used = extractions.iter().flat_map(|own| own.settings.dictionaries.values()).chain(remembered.values());
-    let used: HashSet<Path> = used.map(StoredDictionary::path).collect();
-    for file in store.list(&layout::DICTIONARIES.into()).await?.iter().filter(|file| !used.contains(&file.location)) {
-        remove(remover, std::slice::from_ref(&file.location), "dictionaries that nothing uses", file.location.as_ref())
-            .await?;
-    }
-    for folder in [layout::READINGS, layout::CANDIDATES] {
+    let dictionaries = extractions.iter().flat_map(|own| own.settings.dictionaries.values()).chain(remembered.values());
+    let mut needed: HashSet<Path> = extractions.iter().flat_map(Extraction::parsed_pages).chain(current).collect();
+    needed.extend(dictionaries.map(StoredDictionary::path).chain(candidates));
+    for (folder, what) in [
+        (layout::DICTIONARIES, "dictionaries that nothing uses"),
+        (layout::READINGS, "files of outdated readings"),
+        (layout::CANDIDATES, "files of outdated readings"),
+    ] {
         for file in store.list(&folder.into()).await?.into_iter().filter(|file| !needed.contains(&file.location)) {
-            remove(remover, std::slice::from_ref(&file.location), "files of outdated readings", file.location.as_ref())
-                .await?;
+            remover.removed.add(what, file.location.as_ref());
+            if !remover.is_dry {
+                store.delete(&[file.location]).await?;
+            }
         }
     }
     Ok(())
-}
-
-async fn remove(remover: &mut Remover<'_>, files: &[Path], what: &str, example: &str) -> Result<()> {
-    remover.removed.add(what, example);
-    if remover.is_dry { Ok(()) } else { remover.store.delete(files).await }
 }

@@ -12,18 +12,18 @@ use std::sync::Arc;
 use anyhow::Result;
 use arrow::datatypes::Schema;
 use arrow::record_batch::RecordBatch;
-use object_store::buffered::BufWriter;
 use parquet::arrow::ArrowSchemaConverter;
+use parquet::arrow::async_writer::AsyncFileWriter;
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::SerializedFileWriter;
-use tokio::io::AsyncWriteExt;
 
+use super::parquet_sink::ParquetSink;
 use dictionary::Column;
 
 const ROWS_PER_GROUP: usize = 1 << 20;
 
 pub(super) struct DictionaryWriter {
-    file: BufWriter,
+    file: ParquetSink,
     parquet: SerializedFileWriter<Vec<u8>>,
     columns: Vec<Column>,
     rows_in_group: usize,
@@ -31,7 +31,7 @@ pub(super) struct DictionaryWriter {
 
 impl DictionaryWriter {
     /// For strings, 64-bit integers and doubles, all of which may be null.
-    pub(super) fn new(file: BufWriter, schema: &Schema, properties: WriterProperties) -> Result<Self> {
+    pub(super) fn new(file: ParquetSink, schema: &Schema, properties: WriterProperties) -> Result<Self> {
         let columns = schema.fields().iter().map(|field| Column::new(field.data_type())).collect::<Result<_>>()?;
         let root = ArrowSchemaConverter::new().convert(schema)?.root_schema_ptr();
         let parquet = SerializedFileWriter::new(Vec::new(), root, Arc::new(properties))?;
@@ -49,7 +49,7 @@ impl DictionaryWriter {
             return Ok(());
         }
         self.encode_group()?;
-        Ok(self.file.put(std::mem::take(self.parquet.inner_mut()).into()).await?)
+        Ok(self.file.write(std::mem::take(self.parquet.inner_mut()).into()).await?)
     }
 
     fn encode_group(&mut self) -> Result<()> {
@@ -65,8 +65,8 @@ impl DictionaryWriter {
 
     pub(super) async fn close(mut self) -> Result<()> {
         self.end_group().await?;
-        self.file.put(self.parquet.into_inner()?.into()).await?;
-        Ok(self.file.shutdown().await?)
+        self.file.write(self.parquet.into_inner()?.into()).await?;
+        Ok(self.file.complete().await?)
     }
 }
 
@@ -99,7 +99,7 @@ mod tests {
         for count in [0, 1, 9, 70_003] {
             let (store, path, batch) = (Arc::new(InMemory::new()), object_store::path::Path::from("a"), rows(count));
             let mut writer = DictionaryWriter::new(
-                BufWriter::new(store.clone(), path.clone()),
+                ParquetSink::new(object_store::buffered::BufWriter::new(store.clone(), path.clone())),
                 &batch.schema(),
                 WriterProperties::default(),
             )

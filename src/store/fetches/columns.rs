@@ -10,6 +10,8 @@ use arrow::array::{
 use arrow::datatypes::{
     DataType, Field, Fields, Int32Type, Int64Type, Schema, SchemaRef, TimeUnit, TimestampMicrosecondType,
 };
+use arrow::row::{RowConverter, SortField};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::web;
 use crate::web::fetch::{Fetch, Fingerprint, Kind};
@@ -47,6 +49,16 @@ pub(crate) static SCHEMA: LazyLock<SchemaRef> = LazyLock::new(|| {
     ];
     Arc::new(Schema::new(columns.map(|(name, kind)| Field::new(name, kind, true)).to_vec()))
 });
+
+/// Together they tell one fetch from every other.
+pub(super) const IDENTIFYING: [&str; 4] = ["url", "crawl", "fetch_time", "content_digest"];
+
+/// A hash of those columns for each row.
+pub(super) fn identities(batch: &RecordBatch) -> Result<Vec<u64>> {
+    let columns: Vec<ArrayRef> = IDENTIFYING.iter().filter_map(|name| batch.column_by_name(name).cloned()).collect();
+    let fields = columns.iter().map(|column| SortField::new(column.data_type().clone())).collect();
+    Ok(RowConverter::new(fields)?.convert_columns(&columns)?.iter().map(|row| xxh3_64(row.as_ref())).collect())
+}
 
 pub(super) fn to_batch(fetches: &[Fetch], crawl: &str) -> Result<RecordBatch> {
     let strings = |value: &dyn Fn(&Fetch) -> Option<String>| -> ArrayRef {

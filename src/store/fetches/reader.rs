@@ -24,13 +24,23 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub(crate) async fn open(store: &Store, file: &ObjectMeta, detail: Detail) -> Result<Self> {
+        Self::of_group(store, file, detail, None).await
+    }
+
+    /// Of one row group, or else of all.
+    pub(super) async fn of_group(
+        store: &Store,
+        file: &ObjectMeta,
+        detail: Detail,
+        group: Option<usize>,
+    ) -> Result<Self> {
         let address = store.address(&file.location);
         let unwanted: &[&str] = match detail {
             Detail::Headers => &["body", "outlinks"],
             Detail::Links => &["body", "headers"],
             Detail::Whole => &[],
         };
-        Ok(Self { batches: store.read_columns(file, |name| !unwanted.contains(&name)).await?, address })
+        Ok(Self { batches: store.read_group(file, group, |name| !unwanted.contains(&name)).await?, address })
     }
 
     pub(super) async fn next_batch(&mut self) -> Result<Option<RecordBatch>> {

@@ -11,8 +11,9 @@ use parquet::arrow::ArrowWriter;
 use parquet::basic::{Compression, ZstdLevel};
 use parquet::file::properties::EnabledStatistics;
 
-use super::SCHEMA;
 use super::columns::to_batch;
+use super::{SCHEMA, footer};
+use crate::store::integrity::checksums::Summer;
 use crate::store::{Store, parquet_properties};
 use crate::web::fetch::Fetch;
 
@@ -55,8 +56,10 @@ impl Draft {
         Ok(())
     }
 
-    pub(super) fn finish(self) -> Result<Bytes> {
-        Ok(self.file.into_inner()?.into())
+    /// Takes the ids of the files that it replaces.
+    pub(super) fn finish(mut self, replaced: &[u64]) -> Result<Bytes> {
+        self.file.append_key_value_metadata(footer::lineage(replaced));
+        Ok(Summer::default().finish(self.file.into_inner()?).into())
     }
 }
 
@@ -104,11 +107,11 @@ impl PageWriter {
         self.encode()?;
         if let Some(draft) = self.draft.take() {
             let path = self.folder.clone().join(format!("{}-{:06}.parquet", self.crawl, self.files_written));
-            self.unsent.push_back((path, draft.finish()?));
+            self.unsent.push_back((path, draft.finish(&[])?));
             self.files_written += 1;
         }
         while let Some((path, bytes)) = self.unsent.front() {
-            self.store.put(path, bytes.clone()).await?;
+            self.store.add_fetch_file(path, bytes.clone()).await?;
             self.bytes_written += bytes.len() as u64;
             self.unsent.pop_front();
         }

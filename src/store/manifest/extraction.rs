@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
+use object_store::ObjectMeta;
 use object_store::path::Path;
 use serde::{Deserialize, Serialize};
 
+use crate::base::report;
 use crate::base::time::Moment;
-use crate::store::{Store, StoredDictionary, layout};
+use crate::store::{Flaw, Store, StoredDictionary, layout};
 use crate::text::{Keys, WordRules};
 
 /// One state of `documents`, `keywords`, `keyphrases` and `links`.
@@ -106,10 +108,40 @@ impl Store {
         self.newest(layout::EXTRACTS, |extraction: &Extraction| extraction.as_of.is_none()).await
     }
 
+    /// Whether `pages` has other files than it covers. Mostly a listing tells, which spares a look at each file.
+    pub(crate) async fn has_pages_beyond(&self, extraction: &Extraction) -> Result<bool> {
+        let are_other = |files: &[ObjectMeta]| {
+            !files.iter().filter_map(|file| file.location.filename()).eq(extraction.files.iter().map(String::as_str))
+        };
+        if !are_other(&self.unreplaced_files(&layout::pages()).await?) {
+            return Ok(false);
+        }
+        let survey = self.survey(&layout::pages()).await?;
+        survey.flawed.iter().take(1).for_each(|(path, flaw)| report::warn(self.damage(path, flaw.clone()).to_string()));
+        Ok(survey.flawed.is_empty() && are_other(&survey.files))
+    }
+
+    /// Newest first.
+    pub(crate) async fn extractions(&self) -> Result<Vec<Extraction>> {
+        self.manifests(layout::EXTRACTS).await
+    }
+
+    /// They only spare work, so a full disk can do without them.
+    pub(crate) async fn drop_candidates(&self) -> Result<()> {
+        self.delete_below(&layout::CANDIDATES.into()).await?;
+        let Some(newest) = self.newest_extraction().await? else { return Ok(()) };
+        self.amend(&newest.folder(), |manifest, _| manifest["candidates"] = serde_json::json!([])).await
+    }
+
+    /// That of a snapshot.
     pub(crate) async fn extraction(&self, id: &str) -> Result<Extraction> {
         let folder = layout::extract(id);
-        self.manifest(&folder)
-            .await?
-            .with_context(|| format!("{} is gone; run `wordloom graph` again", self.address(&folder)))
+        match self.manifest(&folder).await? {
+            Some(extraction) => Ok(extraction),
+            None if self.snapshots().await?.iter().any(|snapshot| snapshot.extraction == id) => {
+                bail!(self.damage(&folder.join(layout::MANIFEST), Flaw::Missing))
+            }
+            None => bail!("that snapshot has been removed. `wordloom status` lists those that the store has now"),
+        }
     }
 }

@@ -1,13 +1,13 @@
 //! Manifests. Each is written last, so its presence is what makes a result exist.
 
 mod classification;
+mod contents;
 mod extraction;
 mod news_build;
 mod snapshot;
 
 use anyhow::{Context, Result};
 use object_store::path::Path;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub(crate) use classification::{Balance, Classification, Features, PartKind, Scheme, StoredModel, Weighting};
@@ -27,11 +27,6 @@ fn keys_of_version(version: u32, otherwise: Keys) -> Keys {
 }
 
 impl Store {
-    pub(crate) async fn publish(&self, folder: Path, manifest: &impl Serialize) -> Result<()> {
-        self.raise_format().await?;
-        self.put(&folder.join(layout::MANIFEST), serde_json::to_vec_pretty(manifest)?.into()).await
-    }
-
     pub(super) async fn newest<M: DeserializeOwned>(
         &self,
         kind: &str,
@@ -45,6 +40,15 @@ impl Store {
         Ok(None)
     }
 
+    /// Newest first.
+    pub(crate) async fn manifests<M: DeserializeOwned>(&self, kind: &str) -> Result<Vec<M>> {
+        let mut all = Vec::new();
+        for folder in self.runs(kind).await? {
+            all.extend(self.manifest(&folder).await?);
+        }
+        Ok(all)
+    }
+
     /// Those that are older than the one with this id, finished or not.
     pub(crate) async fn discard_runs_before(&self, kind: &str, kept: Option<&str>) -> Result<()> {
         for folder in self.runs(kind).await? {
@@ -56,7 +60,7 @@ impl Store {
     }
 
     /// The folders of a job's runs, finished or not, newest first.
-    pub(super) async fn runs(&self, kind: &str) -> Result<Vec<Path>> {
+    pub(crate) async fn runs(&self, kind: &str) -> Result<Vec<Path>> {
         let parent = Path::from(kind);
         let listing = self.objects.list_with_delimiter(Some(&parent)).await;
         let mut folders = listing.with_context(|| format!("cannot list {}", self.address(&parent)))?.common_prefixes;
@@ -64,9 +68,7 @@ impl Store {
         Ok(folders)
     }
 
-    async fn manifest<M: DeserializeOwned>(&self, folder: &Path) -> Result<Option<M>> {
-        let path = folder.clone().join(layout::MANIFEST);
-        let parsed = self.get(&path).await?.map(|bytes| serde_json::from_slice(&bytes)).transpose();
-        parsed.with_context(|| format!("{} is damaged; delete it and run `wordloom graph`", self.address(&path)))
+    pub(crate) async fn manifest<M: DeserializeOwned>(&self, folder: &Path) -> Result<Option<M>> {
+        self.read_json(&folder.clone().join(layout::MANIFEST)).await
     }
 }

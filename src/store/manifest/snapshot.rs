@@ -42,6 +42,9 @@ pub(crate) struct Snapshot {
     /// The commonest among its documents.
     pub(crate) language: Option<String>,
     pub(crate) documents: u64,
+    /// For a period, a digest of all that it was built from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) basis: Option<String>,
     /// The size of each table that it has.
     pub(crate) rows: BTreeMap<String, u64>,
     #[serde(default)]
@@ -177,7 +180,12 @@ impl Store {
         self.relist_snapshots(&[]).await
     }
 
-    /// The same, without reading these manifests again.
+    /// With those too.
+    pub(crate) async fn every_snapshot(&self) -> Result<Vec<Snapshot>> {
+        self.manifests(layout::GRAPHS).await
+    }
+
+    /// As `snapshots`, without reading these manifests again.
     pub(crate) async fn relist_snapshots(&self, known: &[Snapshot]) -> Result<Vec<Snapshot>> {
         let mut snapshots: Vec<Snapshot> = Vec::new();
         for folder in self.runs(layout::GRAPHS).await? {
@@ -186,6 +194,7 @@ impl Store {
                 None => self.manifest(&folder).await?,
             };
             if let Some(snapshot) = manifest
+                && snapshot.folder() == folder
                 && (snapshot.name.is_none() || snapshots.iter().all(|newer| newer.name != snapshot.name))
             {
                 snapshots.push(snapshot);

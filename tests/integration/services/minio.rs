@@ -136,6 +136,20 @@ fn a_crawl_outlasts_an_outage_of_its_store() {
 }
 
 #[test]
+fn a_graph_outlasts_an_outage_of_its_store_and_check_reads_a_bucket() {
+    let mut minio = Minio::start();
+    let workspace = minio.workspace("s3://bucket");
+    workspace.ok(&["crawl", "--demo", "--delay=0s", "--max-pages=20"]);
+    let mut graph = workspace.start(&["graph"]);
+    stderr_until(&mut graph, "Extracted 20");
+    minio.stop();
+    stderr_until(&mut graph, "Trying again");
+    minio.process = Minio::serve(&minio.endpoint, &minio.data);
+    Outcome::from(graph.wait_with_output().unwrap()).exits(0).says("Built the graph of 20 documents");
+    workspace.ok(&["check"]).says("No damage");
+}
+
+#[test]
 fn archives_come_from_a_bucket_by_name_by_prefix_or_by_list() {
     let minio = Minio::start();
     let bucket = object_store::aws::AmazonS3Builder::new().with_endpoint(&minio.endpoint).with_allow_http(true);

@@ -13,6 +13,7 @@ mod marks;
 mod metadata;
 mod non_prose;
 mod outline;
+mod overflow;
 mod pictures;
 mod records;
 mod streaming;
@@ -96,6 +97,7 @@ pub(super) fn read_all(source: &str, url: &str) -> Result<Content, Problem> {
 
 fn parse(source: &str) -> Result<Html, Problem> {
     let source = strip::slim(source);
+    let source = overflow::flatten(&source);
     limits::check(&source)?;
     let mut document = Html::parse_document(&source);
     streaming::assemble(&mut document);

@@ -1,0 +1,70 @@
+//! Makes an extraction's files again, from the fetches and the settings that its manifest names.
+
+use anyhow::{Result, ensure};
+use object_store::path::Path;
+
+use super::parsed_pages::{self, NewPages};
+use super::run_steps;
+use crate::engine::{Action, Common, Engine, Inputs, Source, Target, Task, Tuning, sql_file};
+use crate::parse::page;
+use crate::store::manifest::Extraction;
+use crate::store::{Access, layout};
+
+/// Puts back the parsed pages that it lacks. Returns how many of its URLs have none even so. The caller holds the lease.
+pub(crate) async fn parse_again(job: &Engine, extraction: &Extraction) -> Result<u64> {
+    ensure!(
+        extraction.version == page::VERSION,
+        "an older wordloom read these pages, and this one reads them otherwise"
+    );
+    let store = job.store();
+    let present = store.fetch_file_names(&layout::pages()).await?;
+    parsed_pages::read_new_files(job, &present, None).await?;
+    let (mut held, mut lost) = (Vec::new(), Vec::new());
+    for path in extraction.parsed_pages() {
+        if store.has(&path).await? { held.push(path) } else { lost.push(path) }
+    }
+    if lost.is_empty() {
+        return Ok(0);
+    }
+    // Their files of fetches have since been merged or pruned, so the fetches are looked for in today's.
+    let today: Vec<Path> = present.iter().map(|name| layout::readings(page::VERSION).join(name.as_str())).collect();
+    ensure!(!today.is_empty(), "the store has no fetches to read again");
+    let engine = job.fresh(Tuning::Pages);
+    engine.add_stored_step(sql_file!("1_extract/page_status"), &extraction.folder()).await?;
+    engine.add_files("todays_pages", &today).await?;
+    for path in lost {
+        let parameters =
+            [("file", path.filename().unwrap_or_default().into()), ("holds_any", (!held.is_empty()).into())];
+        let inputs = engine.inputs(&["page_status", "todays_pages"])?.parameters(&parameters)?;
+        let task = Task {
+            inputs: Inputs::default()
+                .table("parsed_pages", Source::files(if held.is_empty() { &today } else { &held })),
+            actions: vec![Action::Send(sql_file!("1_extract/incremental/recovered_pages"))],
+            target: Target::File(path.to_string(), Access::Scan),
+            failure: None,
+        };
+        engine.run_tasks("recovered_pages", Common { tuning: Tuning::Pages, inputs }, vec![task], None).await?;
+        held.push(path);
+    }
+    engine.add_files("parsed_pages", &held).await?;
+    engine.add_step(sql_file!("1_extract/incremental/unrecovered_pages"), &[]).await
+}
+
+/// Settles its parsed pages again, and gives it the new tables. Returns its new manifest. The caller holds the lease.
+pub(crate) async fn settle_again(job: &Engine, extraction: &Extraction) -> Result<Extraction> {
+    ensure!(extraction.version == page::VERSION, "an older wordloom read its pages, and this one reads them otherwise");
+    let store = job.store();
+    let mut draft = Extraction { id: layout::new_id(), ..extraction.clone() };
+    let items = store.fetch_file_names(&layout::items()).await?;
+    if draft.items.iter().any(|name| !items.contains(name)) {
+        draft.items = items;
+    }
+    let settle = async {
+        run_steps(job, &mut draft, &NewPages::default()).await?;
+        let again = Extraction { id: extraction.id.clone(), ..draft.clone() };
+        store.supplant(&again.folder(), &draft.folder(), &again).await.map(|()| again)
+    };
+    let again = settle.await;
+    store.discard(&draft.folder()).await;
+    again
+}

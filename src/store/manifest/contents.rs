@@ -1,0 +1,174 @@
+//! The list of its files that every manifest has, and the ways to read and change a result by it.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, bail};
+use object_store::ObjectMeta;
+use object_store::path::Path;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::store::{Flaw, Store, layout};
+
+/// The size of each Parquet file, by its path in the result's folder.
+type Sizes = BTreeMap<String, u64>;
+
+/// What all kinds of manifest have.
+#[derive(Deserialize)]
+pub(crate) struct Contents {
+    /// A manifest of format 1 has none.
+    contents: Option<Sizes>,
+    /// A snapshot's, by table.
+    #[serde(default)]
+    rows: Value,
+    /// It still counts a site that was forgotten.
+    #[serde(default)]
+    pub(crate) outdated: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Comparison {
+    pub(crate) files: Vec<ObjectMeta>,
+    pub(crate) flawed: Vec<(Path, Flaw)>,
+    pub(crate) unlisted: Vec<Path>,
+}
+
+fn inside(run: &Path, file: &Path) -> String {
+    file.as_ref().strip_prefix(run.as_ref()).unwrap_or_default().trim_start_matches('/').to_owned()
+}
+
+impl Store {
+    pub(crate) async fn publish(&self, run: Path, manifest: &impl Serialize) -> Result<()> {
+        #[derive(Serialize)]
+        struct Published<M> {
+            #[serde(flatten)]
+            manifest: M,
+            contents: Sizes,
+        }
+        let contents = self.sizes(&run).await?;
+        self.write_json(&run.join(layout::MANIFEST), &Published { manifest, contents }).await
+    }
+
+    async fn sizes(&self, run: &Path) -> Result<Sizes> {
+        Ok(self.files(run).await?.iter().map(|file| (inside(run, &file.location), file.size)).collect())
+    }
+
+    /// None for a job that has not finished.
+    pub(crate) async fn contents(&self, run: &Path) -> Result<Option<Contents>> {
+        self.manifest(run).await
+    }
+
+    /// The files of one table of a result, by its manifest if it has one yet.
+    pub(crate) async fn table_files(&self, table: &Path) -> Result<Vec<ObjectMeta>> {
+        let run: Path = table.parts().take(2).collect();
+        let mut last = Vec::new();
+        // What is wrong twice in a row is not the doing of a job that removes or amends the result.
+        loop {
+            let Some(contents) = self.contents(&run).await? else {
+                let files = self.files(table).await?;
+                if files.is_empty() || !last.is_empty() {
+                    bail!("{} has been removed. `wordloom status` lists what the store has now", self.address(&run));
+                }
+                return Ok(files);
+            };
+            let Comparison { files, flawed, .. } = self.compare(&run, &contents, table).await?;
+            match flawed.first() {
+                None if files.is_empty() => bail!(self.damage(table, Flaw::Missing)),
+                None => return Ok(files),
+                Some((path, flaw)) if flawed == last => bail!(self.damage(path, flaw.clone())),
+                Some(_) => last = flawed,
+            }
+        }
+    }
+
+    /// Holds the files below a folder of a result against its manifest.
+    pub(crate) async fn compare(&self, run: &Path, manifest: &Contents, folder: &Path) -> Result<Comparison> {
+        let mut found = self.files(folder).await?;
+        let Some(sizes) = &manifest.contents else { return self.compare_counts(run, manifest, folder, found).await };
+        let unlisted = found.extract_if(.., |file| !sizes.contains_key(&inside(run, &file.location)));
+        let mut result = Comparison { unlisted: unlisted.map(|file| file.location).collect(), ..Default::default() };
+        for (name, size) in sizes {
+            let path = Path::parse(format!("{run}/{name}"))?;
+            match found.binary_search_by(|file| file.location.cmp(&path)) {
+                _ if !path.prefix_matches(folder) => {}
+                Ok(place) if found[place].size == *size => result.files.push(found[place].clone()),
+                Ok(_) => result.flawed.push((path, Flaw::Unexpected)),
+                Err(_) => result.flawed.push((path, Flaw::Missing)),
+            }
+        }
+        Ok(result)
+    }
+
+    /// All that a manifest of format 1 allows: its files have regular names, and a snapshot gives its tables' rows.
+    async fn compare_counts(
+        &self,
+        run: &Path,
+        manifest: &Contents,
+        folder: &Path,
+        mut files: Vec<ObjectMeta>,
+    ) -> Result<Comparison> {
+        let unlisted = files.extract_if(.., |file| !layout::is_part(&file.location));
+        let (unlisted, mut flawed) = (unlisted.map(|file| file.location).collect(), Vec::new());
+        for (name, expected) in manifest.rows.as_object().into_iter().flatten() {
+            let (table, mut rows) = (run.clone().join(name.as_str()), Some(0));
+            if table.prefix_matches(folder) {
+                for file in files.iter().filter(|file| file.location.prefix_matches(&table)) {
+                    // Whoever reads a file without a footer names it.
+                    rows = rows.zip(self.footer(file).await.ok()).map(|(rows, footer)| rows + footer.rows);
+                }
+                flawed.extend(rows.filter(|rows| *expected != *rows).map(|_| (table, Flaw::Unexpected)));
+            }
+        }
+        Ok(Comparison { files, flawed, unlisted })
+    }
+
+    /// Changes a manifest in one step. The caller's lease keeps other writers away.
+    pub(super) async fn amend(
+        &self,
+        run: &Path,
+        change: impl FnOnce(&mut Map<String, Value>, &mut Sizes),
+    ) -> Result<()> {
+        let Some(mut manifest) = self.manifest::<Map<String, Value>>(run).await? else { return Ok(()) };
+        manifest.shift_remove("checksum");
+        let mut sizes = match manifest.shift_remove("contents") {
+            Some(sizes) => serde_json::from_value(sizes)?,
+            None => self.sizes(run).await?,
+        };
+        change(&mut manifest, &mut sizes);
+        manifest.insert("contents".to_owned(), serde_json::to_value(sizes)?);
+        self.write_json(&run.clone().join(layout::MANIFEST), &manifest).await
+    }
+
+    pub(crate) async fn mark_outdated(&self, run: &Path) -> Result<()> {
+        self.amend(run, |manifest, _| drop(manifest.insert("outdated".to_owned(), true.into()))).await
+    }
+
+    /// Puts the file that `write` makes, under the name that it is given, in the place of one of a result's.
+    pub(crate) async fn swap_file(&self, old: &Path, write: impl AsyncFnOnce(Path) -> Result<()>) -> Result<()> {
+        let (run, new): (Path, _) = (old.parts().take(2).collect(), layout::successor(old));
+        // From here on, a manifest of format 1 lists its files too.
+        self.amend(&run, |_, _| {}).await?;
+        write(new.clone()).await?;
+        let size = self.meta(&new).await?.size;
+        let swap = |_: &mut _, sizes: &mut Sizes| {
+            sizes.remove(&inside(&run, old));
+            sizes.insert(inside(&run, &new), size);
+        };
+        self.amend(&run, swap).await?;
+        self.delete(std::slice::from_ref(old)).await
+    }
+
+    /// Gives a result the files of a draft that was built in its place, and then this manifest. Its id stays the same.
+    pub(crate) async fn supplant(&self, run: &Path, draft: &Path, manifest: &impl Serialize) -> Result<()> {
+        let (old, mut new) = (self.files(run).await?, Sizes::new());
+        self.amend(run, |_, _| {}).await?;
+        for file in self.files(draft).await? {
+            let path = layout::successor(&Path::parse(format!("{run}/{}", inside(draft, &file.location)))?);
+            self.copy(&file.location, &path).await?;
+            new.insert(inside(run, &path), file.size);
+        }
+        let fields = serde_json::from_value(serde_json::to_value(manifest)?)?;
+        self.amend(run, |manifest, sizes| (*manifest, *sizes) = (fields, new)).await?;
+        self.delete(&old.into_iter().map(|file| file.location).collect::<Vec<_>>()).await
+    }
+}

@@ -1,0 +1,222 @@
+//! The table `page_bags`, held as the pages' own bags and their links.
+//!
+//! Written out, a page's bag repeats the words of all its neighbours, and is dozens of times as large. A scan makes
+//! those rows as it goes. A product needs none: it gathers the pages that a word's pages link to, and adds each once.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use arrow::array::{AsArray, RecordBatch};
+use arrow::compute::cast;
+use arrow::datatypes::{DataType, Float64Type, Int64Type, Schema, SchemaRef};
+use datafusion::catalog::{Session, TableProvider};
+use datafusion::common::{Result, exec_err};
+use datafusion::logical_expr::{Expr, TableType};
+use datafusion::physical_plan::ExecutionPlan;
+use datafusion::prelude::DataFrame;
+use futures::future::BoxFuture;
+use futures::{TryStreamExt, stream};
+
+use super::index::{Index, OF_LINKS, Words};
+use super::sums::Sums;
+use super::{Rows, lanes};
+use crate::udf::bag::FULL_EVIDENCE;
+use crate::udf::fields;
+
+/// With a page for this many words or fewer, most of a row is filled, and noting each word costs more than it saves.
+const DENSE: usize = 16;
+
+#[derive(Debug)]
+pub(crate) struct LinkedBags(pub(super) Arc<Pages>);
+
+#[derive(Debug)]
+pub(super) struct Pages {
+    pub(super) words: Words,
+    own: Index,
+    /// By page, the place of the entry that ends its bag, or 0.
+    ends: Vec<u32>,
+    /// By page, and `starts` has each page's first.
+    links: Vec<Link>,
+    starts: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Link {
+    other: u32,
+    evidence: u32,
+}
+
+/// What a word's pages lend through their links, by the page at the other end.
+#[derive(Default)]
+pub(super) struct Reach {
+    amounts: Vec<[u64; 2]>,
+    used: Vec<u64>,
+    own: Vec<(usize, [u64; 2])>,
+    pages: Vec<usize>,
+}
+
+impl LinkedBags {
+    /// From tables of `page` and `bag`, of `page`, `other` and `evidence`, and of `id`. Pages are numbered from 1 up.
+    pub(crate) async fn load(own: DataFrame, links: DataFrame, words: DataFrame) -> Result<Self> {
+        let words = Words::load(words).await?;
+        let own = Index::build(own.select_columns(&["bag", "page"])?, &words).await?;
+        let mut ends = Vec::new();
+        for (place, pair) in (1..).zip(own.entries.windows(2)) {
+            match pair[1].page() {
+                Some(page) => {
+                    ends.resize(ends.len().max(page + 1), 0);
+                    ends[page] = place;
+                }
+                None if pair[1].slot >> words.shift == 0 && pair[0].slot != pair[1].slot => {}
+                None => {
+                    return exec_err!("a page's own bag may only have small amounts in `pages` and `page_evidence`");
+                }
+            }
+        }
+        let (links, mut starts) = (links.select_columns(&["page", "other", "evidence"])?, vec![0; ends.len() + 1]);
+        each_link(links.clone(), &ends, |page, _| starts[page + 1] += 1).await?;
+        (1..starts.len()).for_each(|page| starts[page] += starts[page - 1]);
+        own.memory
+            .try_grow(starts[ends.len()] * size_of::<Link>() + ends.len() * (size_of::<u32>() + size_of::<usize>()))?;
+        let (mut all, mut free) = (vec![Link::default(); starts[ends.len()]], starts.clone());
+        let place = |page: usize, link| {
+            all[free[page]] = link;
+            free[page] += 1;
+        };
+        each_link(links, &ends, place).await?;
+        Ok(Self(Arc::new(Pages { words, own, ends, links: all, starts })))
+    }
+}
+
+/// Those between two pages that have bags. No other adds to any product.
+async fn each_link(links: DataFrame, ends: &[u32], mut visit: impl FnMut(usize, Link)) -> Result<()> {
+    let has_bag = |page: i64| ends.get(page as usize).is_some_and(|end| *end > 0);
+    let mut batches = links.execute_stream().await?;
+    while let Some(batch) = batches.try_next().await? {
+        let column = |place, kind| cast(batch.column(place), &kind);
+        let (pages, others, evidence) =
+            (column(0, DataType::Int64)?, column(1, DataType::Int64)?, column(2, DataType::Float64)?);
+        let [pages, others] = [&pages, &others].map(|own| own.as_primitive::<Int64Type>().values());
+        for ((page, other), evidence) in pages.iter().zip(others).zip(evidence.as_primitive::<Float64Type>().values()) {
+            if has_bag(*page) && has_bag(*other) {
+                visit(
+                    *page as usize,
+                    Link { other: *other as u32, evidence: (evidence * FULL_EVIDENCE).round() as u32 },
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Pages {
+    fn links_of(&self, page: usize) -> &[Link] {
+        &self.links[self.starts[page]..self.starts[page + 1]]
+    }
+
+    /// Adds a word's products with all later words, on its pages and across their links.
+    pub(super) fn add_products(&self, word: usize, sums: &mut Sums, reach: &mut Reach) {
+        let Reach { amounts, used, own, pages } = reach;
+        amounts.resize(self.ends.len(), [0; 2]);
+        used.resize(self.ends.len().div_ceil(64), 0);
+        self.own.add_products(word, sums, |page, factors| own.push((page, factors)));
+        if own.is_empty() || self.links.is_empty() {
+            return own.clear();
+        }
+        for (page, [count, evidence]) in own.drain(..) {
+            for link in self.links_of(page) {
+                let (other, sum) = (link.other as usize, &mut amounts[link.other as usize]);
+                *sum = [sum[0] + count, sum[1] + evidence * u64::from(link.evidence)];
+                used[other / 64] |= 1 << (other % 64);
+            }
+        }
+        for (block, bits) in used.iter_mut().enumerate() {
+            while *bits != 0 {
+                pages.push(block * 64 + bits.trailing_zeros() as usize);
+                *bits &= *bits - 1;
+            }
+        }
+        let is_dense = pages.len() * DENSE >= self.words.ids.len() - word;
+        let (lent, noted) = sums.of_pair(OF_LINKS);
+        for pages in pages.chunks(16) {
+            // Touched together, their cache misses overlap.
+            let lines = pages
+                .iter()
+                .flat_map(|page| self.own.entries[..self.ends[*page] as usize].iter().rev().step_by(8).take(4));
+            std::hint::black_box(lines.fold(0, |all, entry| all ^ entry.slot));
+            for &page in pages {
+                let factors = std::mem::take(&mut amounts[page]);
+                match is_dense {
+                    true => self.lend(page, word as i32, factors, lent, |_| {}),
+                    false => self.lend(page, word as i32, factors, lent, |word| noted[word / 64] |= 1 << (word % 64)),
+                }
+            }
+        }
+        if is_dense {
+            noted[word / 64..self.words.ids.len().div_ceil(64)].fill(u64::MAX);
+        }
+        pages.clear();
+    }
+
+    /// Adds those of a page's words that come after one. The end of the bag before has the slot -1.
+    #[inline]
+    fn lend(&self, page: usize, after: i32, factors: [u64; 2], lent: &mut [[u64; 2]], mut note: impl FnMut(usize)) {
+        for entry in self.own.entries[..self.ends[page] as usize].iter().rev().take_while(|own| own.slot as i32 > after)
+        {
+            let sum = &mut lent[entry.slot as usize];
+            sum[0] = sum[0].wrapping_add(factors[0].wrapping_mul(entry.amounts[0].into()));
+            sum[1] = sum[1].wrapping_add(if entry.amounts[1] > 0 { factors[1] } else { 0 });
+            note(entry.slot as usize);
+        }
+    }
+
+    fn next_batch(&self, next_page: &AtomicUsize, sums: &mut Sums) -> Result<Option<RecordBatch>> {
+        let mut rows = Rows::default();
+        while !rows.is_full() {
+            let page = next_page.fetch_add(1, Ordering::Relaxed);
+            let Some(end) = self.ends.get(page) else { break };
+            for entry in self.own.entries[..*end as usize].iter().rev().take_while(|own| own.page().is_none()) {
+                sums.add(entry.slot as usize, entry.amounts.map(u64::from));
+            }
+            let (lent, noted) = sums.of_pair(OF_LINKS);
+            for Link { other, evidence } in self.links_of(page) {
+                self.lend(*other as usize, -1, [1, (*evidence).into()], lent, |word| {
+                    noted[word / 64] |= 1 << (word % 64)
+                });
+            }
+            rows.add(page as i64, |bag| sums.take_into(&self.words, 0, bag))?;
+        }
+        rows.finish(schema())
+    }
+}
+
+fn schema() -> SchemaRef {
+    Arc::new(Schema::new(fields([("page", DataType::Int64), ("bag", DataType::BinaryView)])))
+}
+
+impl TableProvider for LinkedBags {
+    fn schema(&self) -> SchemaRef {
+        schema()
+    }
+
+    fn table_type(&self) -> TableType {
+        TableType::Temporary
+    }
+
+    fn scan<'a: 'f, 'b: 'f, 'c: 'f, 'd: 'f, 'f>(
+        &'a self,
+        session: &'b dyn Session,
+        projection: Option<&'c Vec<usize>>,
+        _: &'d [Expr],
+        _: Option<usize>,
+    ) -> BoxFuture<'f, Result<Arc<dyn ExecutionPlan>>> {
+        let shared = (Arc::clone(&self.0), Arc::new(AtomicUsize::new(0)));
+        lanes(session, projection, schema(), move || {
+            stream::try_unfold((shared.clone(), Sums::new(&shared.0.words)), async |((pages, next), mut sums)| {
+                let batch = pages.next_batch(&next, &mut sums)?;
+                tokio::task::yield_now().await;
+                Ok(batch.map(|batch| (batch, ((pages, next), sums))))
+            })
+        })
+    }
+}
