@@ -38,7 +38,8 @@ class Store:
 
     def drop_graphs(self) -> None:
         """So that the next run has no snapshot to compare itself with."""
-        shutil.rmtree(self.folder / "graphs", ignore_errors=True)
+        for folder in ("graphs", "receipts/graphs"):
+            shutil.rmtree(self.folder / folder, ignore_errors=True)
 
 
 @dataclass

@@ -66,6 +66,16 @@ impl fmt::Display for NotFound {
     }
 }
 
+/// No later try would rebuild a result either.
+#[derive(Debug)]
+pub(crate) struct CannotRebuild(pub(crate) String);
+
+impl fmt::Display for CannotRebuild {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
 #[cfg(not(all(feature = "cluster", feature = "models")))]
 pub(crate) fn missing_feature(feature: &str) -> anyhow::Error {
     anyhow::anyhow!(

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::args::{Classify, Command, JobName, News, Place};
 use super::options::JobFile;
 use super::setup::Setup;
-use super::{demo, print, repair, scheduled_run, sql};
+use super::{check, demo, print, scheduled_run, sql};
 use crate::base::error::wrong_call;
 use crate::crawler::settings::CrawlSettings;
 use crate::engine::Tuning;
@@ -54,10 +54,10 @@ pub(super) async fn execute(command: Command, mut job: JobFile, setup: &Setup) -
         Command::Forget { hosts, no_rebuild, dry_run } => {
             let weights = job.news.weights()?;
             retention::forget::run(&setup.store().await?, &hosts, dry_run).await?;
-            if dry_run || no_rebuild { Ok(()) } else { repair::after_forget(setup, &weights).await }
+            if dry_run || no_rebuild { Ok(()) } else { check::after_forget(setup, &weights).await }
         }
         Command::Check { repair, format } => {
-            repair::check(setup, repair, &job.news.weights()?, &Output::standard(format)).await
+            check::run(setup, repair, &job.news.weights()?, &Output::standard(format)).await
         }
         Command::News(command) => news(command, job, setup).await,
         Command::Classify(command) => classify(command, job, setup).await,

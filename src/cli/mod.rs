@@ -1,13 +1,14 @@
 //! Turns a command line into a job's settings, and a job's result into an exit status.
 
 mod args;
+mod check;
 #[cfg_attr(not(feature = "cluster"), path = "no_cluster.rs")]
 mod cluster;
 mod commands;
 mod demo;
 mod options;
 mod print;
-mod repair;
+mod rebuild;
 mod scheduled_run;
 mod setup;
 mod sql;

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::{Flaw, Store, layout};
+use super::{Flaw, HOW_TO_COLLECT, Store, layout};
 use crate::base::report;
 use crate::web::fetch::Kind;
 
@@ -31,8 +31,16 @@ impl Store {
         }
     }
 
+    pub(super) async fn require_marker(&self) -> Result<()> {
+        match self.format().await? {
+            Some(_) => Ok(()),
+            None if self.has_lost_its_marker().await? => bail!(self.damage(&layout::marker(), Flaw::Missing)),
+            None => bail!("there is no store at {}. {HOW_TO_COLLECT}", self.location),
+        }
+    }
+
     /// Whether it has files that only a store has.
-    pub(crate) async fn has_lost_its_marker(&self) -> Result<bool> {
+    async fn has_lost_its_marker(&self) -> Result<bool> {
         for folder in Kind::TABLES.map(Kind::folder) {
             if self
                 .files(&folder)

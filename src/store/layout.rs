@@ -98,6 +98,20 @@ pub(crate) fn file_of_receipt(receipt: &Path) -> Option<Path> {
     Path::parse(file).ok().filter(|file| file.extension() == Some("parquet"))
 }
 
+/// The copy of a JSON file. It is far from the file, so that the loss of a whole folder is noticed too.
+pub(crate) fn spare(file: &Path) -> Path {
+    Path::from(RECEIPTS).parts().chain(file.parts()).collect()
+}
+
+pub(crate) fn file_of_spare(spare: &Path) -> Option<Path> {
+    Some(spare.prefix_match(&RECEIPTS.into())?.collect()).filter(|_| file_of_receipt(spare).is_none())
+}
+
+/// The hosts of a `forget` that has not ended.
+pub(crate) fn forgetting() -> Path {
+    Path::from("forgetting.json")
+}
+
 pub(super) fn leases() -> Path {
     Path::from("leases")
 }

@@ -3,6 +3,7 @@
 mod corrections;
 mod dictionary_writer;
 pub(crate) mod fetches;
+mod forgetting;
 mod format;
 pub(crate) mod integrity;
 pub(crate) mod layout;
@@ -30,7 +31,7 @@ use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt};
 use tokio::io::{AsyncSeekExt, AsyncWriteExt};
 
 pub(crate) use corrections::{Corrections, StoredDictionary};
-pub(crate) use integrity::{Damage, Flaw, is_gone};
+pub(crate) use integrity::{Damage, Flaw, again_if_gone, is_gone};
 pub(crate) use lease::{Lease, Life, Role};
 pub(crate) use location::{Location, S3Options};
 pub(crate) use s3::{Client as S3Client, volume as s3_volume};
@@ -63,21 +64,27 @@ struct Memory {
     has_newest_format: bool,
     /// By a file's path, size and time.
     footers: HashMap<(Path, u64, i64), Arc<fetches::Footer>>,
+    /// Likewise, the id that each receipt gives.
+    receipts: HashMap<(Path, u64, i64), Option<u64>>,
     overlaps: fetches::Overlaps,
 }
 
 impl Store {
     pub(crate) async fn open(location: Location) -> Result<Self> {
         let store = Self::existing(location).await?;
-        match store.format().await? {
-            Some(_) => Ok(store),
-            None if store.has_lost_its_marker().await? => bail!(store.damage(&layout::marker(), Flaw::Missing)),
-            None => bail!("there is no store at {}. {HOW_TO_COLLECT}", store.location),
+        store.require_marker().await.map(|()| store)
+    }
+
+    /// Even if its marker is damaged.
+    pub(crate) async fn open_for_check(location: Location) -> Result<Self> {
+        let store = Self::existing(location).await?;
+        match store.require_marker().await {
+            Err(error) if !error.is::<Damage>() => Err(error),
+            _ => Ok(store),
         }
     }
 
-    /// Whatever state its marker is in.
-    pub(crate) async fn existing(location: Location) -> Result<Self> {
+    async fn existing(location: Location) -> Result<Self> {
         if matches!(&location, Location::Folder(folder) if !folder.exists()) {
             bail!("there is no store at {location}. {HOW_TO_COLLECT}");
         }
@@ -266,8 +273,10 @@ impl Store {
 
     /// Manifests go first, so that nobody reads a result that is half gone.
     pub(crate) async fn delete_below(&self, folder: &Path) -> Result<()> {
-        let mut files: Vec<Path> = self.list(folder).await?.into_iter().map(|file| file.location).collect();
-        files.sort_by_key(|file| (file.extension() != Some(integrity::json::SPARE), file.extension() != Some("json")));
+        let mut files = self.list(folder).await?;
+        files.sort_by_key(|file| file.location.extension() != Some("json"));
+        let spares = self.list(&layout::spare(folder)).await?;
+        let files: Vec<Path> = spares.into_iter().chain(files).map(|file| file.location).collect();
         self.delete(&files).await
     }
 

@@ -1,13 +1,16 @@
 //! Streams one Parquet file of the store, for the jobs that go through rows and need no query.
 
+use std::future::poll_fn;
 use std::ops::Range;
-use std::panic::AssertUnwindSafe;
+use std::pin::pin;
 use std::sync::Arc;
+use std::task::Poll;
 
 use anyhow::{Context, Result};
 use bytes::Bytes;
+use futures::TryStreamExt;
 use futures::future::BoxFuture;
-use futures::{FutureExt, TryStreamExt};
+use object_store::path::Path;
 use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt};
 use parquet::arrow::arrow_reader::ArrowReaderOptions;
 use parquet::arrow::async_reader::{AsyncFileReader, ParquetRecordBatchStream};
@@ -17,7 +20,7 @@ use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 
 use super::integrity::checksums;
 use super::{Flaw, Store};
-use crate::base::error::causes;
+use crate::base::error::{causes, contain_panic};
 
 /// Rows may be whole pages.
 const ROWS_PER_BATCH: usize = 128;
@@ -64,9 +67,17 @@ impl Store {
         }
         let decode =
             async { anyhow::Ok(self.read_columns(file, |_| true).await?.try_for_each(async |_| Ok(())).await?) };
-        match AssertUnwindSafe(decode).catch_unwind().await {
-            Ok(Ok(())) => Ok(false),
-            Ok(Err(error)) if causes(&error).any(|cause| cause.is::<object_store::Error>()) => Err(error),
+        self.decoding(path, decode).await.map(|()| false)
+    }
+
+    /// Without checksums, damage shows as a decoder that fails or panics.
+    pub(super) async fn decoding<T>(&self, path: &Path, read: impl Future<Output = Result<T>>) -> Result<T> {
+        let mut read = pin!(read);
+        let contained =
+            poll_fn(|context| contain_panic(|| read.as_mut().poll(context).map(Some)).unwrap_or(Poll::Ready(None)));
+        match contained.await {
+            Some(Ok(value)) => Ok(value),
+            Some(Err(error)) if causes(&error).any(|cause| cause.is::<object_store::Error>()) => Err(error),
             _ => Err(self.damage(path, Flaw::Altered).into()),
         }
     }

@@ -73,6 +73,16 @@ pub(crate) fn without_www(host: &str) -> &str {
     host.strip_prefix("www.").filter(|rest| rest.contains('.')).unwrap_or(host)
 }
 
+impl std::fmt::Display for HostPattern {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Name(name) => formatter.write_str(name),
+            Self::Below(name) => write!(formatter, "*.{name}"),
+            Self::Addresses(range) => range.fmt(formatter),
+        }
+    }
+}
+
 impl FromStr for HostPattern {
     type Err = String;
 

@@ -63,7 +63,7 @@ fn a_flipped_bit_in_a_fetch_is_mended_and_a_lost_file_of_fetches_is_never_passed
         workspace.run(command).exits(1).says(&format!("{name} is missing"));
     }
     flip(&pages[1], &[30, 31]);
-    workspace.run(&["check", "--repair"]).exits(1).says("1 of its 1 fetches are lost").says("is in quarantine/");
+    workspace.run(&["check", "--repair"]).exits(1).says("1 of its 1 fetches cannot be read").says("is in quarantine/");
     workspace.ok(&["check"]);
     assert_eq!(workspace.sql(DOCUMENTS), documents);
     assert_eq!(files(&workspace, "quarantine").len(), 1);
@@ -109,11 +109,58 @@ fn an_old_snapshot_gets_its_text_back_from_fetches_that_have_since_been_merged()
     let workspace = small_store();
     let (old, documents) = (workspace.list("store/graphs").remove(0), workspace.sql(DOCUMENTS));
     let lost = files(&workspace, "/readings/").remove(0);
-    (0..6).for_each(|number| add(&workspace, &number.to_string(), &format!("A boat is in berth {number}.")));
+    add(&workspace, "a", "A later text.");
     workspace.ok(&["graph", "--counts-only"]);
+    (0..5).for_each(|number| add(&workspace, &number.to_string(), &format!("A boat is in berth {number}.")));
     std::fs::remove_file(&lost).unwrap();
     let question = ["sql", DOCUMENTS, "--snapshot", &old];
     workspace.run(&question).exits(1).says(&format!("{} is missing", lost.display()));
     workspace.ok(&["check", "--repair"]).says("parsed again");
     assert_eq!(workspace.rows(&question), documents);
+}
+
+#[test]
+fn a_file_that_is_put_back_after_its_sound_part_was_salvaged_counts_in_full() {
+    let workspace = Workspace::new();
+    // Two of these fill a row group, and each takes more than a block when it is compressed.
+    let noise: String =
+        (0..12_000_u64).map(|own| format!("{:x}", xxhash_rust::xxh3::xxh3_64(&own.to_le_bytes()))).collect();
+    ["a", "b", "c"]
+        .iter()
+        .for_each(|name| workspace.write(&format!("site/{name}.txt"), name.repeat(9_000_000) + &noise));
+    workspace.ok(&["import", "site"]);
+    let (file, count) = (files(&workspace, "store/pages/").remove(0), "SELECT count(*) FROM pages");
+    let backup = std::fs::read(&file).unwrap();
+    flip(&file, &[30, 31]);
+    workspace.run(&["check", "--repair"]).exits(1).says("2 of its 3 fetches cannot be read");
+    assert_eq!(workspace.sql(count), ["1"]);
+    std::fs::write(&file, backup).unwrap();
+    workspace.ok(&["check", "--repair"]).says("Repaired 1 problem");
+    assert_eq!(workspace.sql(count), ["3"]);
+}
+
+#[test]
+fn a_file_that_another_was_copied_over_and_folders_that_are_gone_are_noticed() {
+    let workspace = small_store();
+    let (edges, pages) = (workspace.sql(EDGES), files(&workspace, "store/pages/"));
+    ["store/graphs", "store/extracts"].iter().for_each(|own| std::fs::remove_dir_all(workspace.path(own)).unwrap());
+    workspace.run(&["check"]).exits(1).says("manifest.json is missing");
+    workspace.ok(&["check", "--repair"]);
+    assert_eq!(workspace.sql(EDGES), edges);
+
+    std::fs::copy(&pages[1], &pages[0]).unwrap();
+    workspace.run(&["sql", "SELECT count(*) FROM pages"]).exits(1).says(&format!("{} is damaged", pages[0].display()));
+    workspace.run(&["check", "--repair"]).exits(1).says("1 of its 1 fetches");
+    assert_eq!(files(&workspace, "store/pages/"), pages[1..]);
+}
+
+#[test]
+fn a_repair_finishes_a_forget_that_was_cut_short() {
+    let workspace = Workspace::new();
+    workspace.import(&["gone", "kept"].map(|host| json!({"url": format!("http://{host}.test/"), "text": "The tide."})));
+    workspace.write("store/forgetting.json", r#"{"hosts": ["*.gone.test"]}"#);
+    workspace.run(&["check"]).exits(1).says("has not ended");
+    workspace.ok(&["check", "--repair"]);
+    assert_eq!(workspace.sql("SELECT host FROM pages"), ["kept.test"]);
+    workspace.ok(&["check"]);
 }

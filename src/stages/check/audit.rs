@@ -31,8 +31,7 @@ pub(crate) async fn audit(store: &Store, reads_all: bool) -> Result<Audit> {
     let mut auditor = Auditor { store, problems: BTreeMap::new(), audit: Audit::default() };
     match store.format().await {
         Ok(Some(_)) => {}
-        Ok(None) if store.has_lost_its_marker().await? => auditor.note(layout::marker(), Flaw::Missing),
-        Ok(None) => drop(Store::open(store.location().clone()).await?),
+        Ok(None) => auditor.note(layout::marker(), Flaw::Missing),
         Err(error) => auditor.blame(layout::marker(), Err::<(), _>(error)).map(drop)?,
     }
     let mut listing = store.list(&Path::default()).await?;
@@ -58,11 +57,12 @@ fn is_checked(path: &Path) -> bool {
             layout::RESULTS.iter().chain(&others).any(|own| *own == top)
                 || Kind::TABLES.iter().any(|kind| path.parts().count() == 2 && kind.folder().as_ref() == top)
         }
-        _ if top == layout::RECEIPTS => layout::file_of_receipt(path).is_some(),
+        _ if layout::file_of_receipt(path).is_some() => true,
         _ => {
-            let first = json::first_of(path).unwrap_or_else(|| path.clone());
+            let first = layout::file_of_spare(path).unwrap_or_else(|| path.clone());
             [layout::corrections(), layout::sources(), layout::pruned()].contains(&first)
-                || (layout::RESULTS.contains(&top.as_str()) && first.filename() == Some(layout::MANIFEST))
+                || (layout::RESULTS.iter().any(|kind| first.prefix_matches(&(*kind).into()))
+                    && first.filename() == Some(layout::MANIFEST))
         }
     }
 }
@@ -110,7 +110,7 @@ impl Auditor<'_> {
             self.audit.unverified += u64::from(has_checksums == Some(false));
             (self.audit.files, self.audit.bytes) = (self.audit.files + 1, self.audit.bytes + file.size);
             progress.advance(1);
-            if let Some(first) = json::first_of(&file.location)
+            if let Some(first) = layout::file_of_spare(&file.location)
                 && !store.has(&first).await?
                 && store.has(&file.location).await?
             {
@@ -125,12 +125,12 @@ impl Auditor<'_> {
         let (store, mut found) = (self.store, Vec::new());
         let flawed = |(path, flaw)| (path, Problem::Flawed(flaw));
         for kind in Kind::TABLES {
-            let Some(survey) = unless_damaged(store.survey(&kind.folder()).await)? else { continue };
+            let survey = store.survey(&kind.folder()).await?;
             found.extend(survey.flawed.into_iter().map(flawed));
             found.extend(survey.surplus.into_iter().map(|path| (path, Problem::Surplus)));
         }
         for kind in layout::RESULTS {
-            for run in store.runs(kind).await? {
+            for run in store.recorded_runs(kind).await? {
                 let Some(contents) = unless_damaged(store.contents(&run).await)?.flatten() else { continue };
                 let comparison = store.compare(&run, &contents, &run).await?;
                 found.extend(comparison.flawed.into_iter().map(flawed));
@@ -138,15 +138,16 @@ impl Auditor<'_> {
                 found.extend(contents.outdated.then_some((run, Problem::Outdated)));
             }
         }
+        found.extend(store.has(&layout::forgetting()).await?.then(|| (layout::forgetting(), Problem::Unfinished)));
         let mut needed = BTreeSet::new();
-        for run in store.runs(layout::GRAPHS).await? {
+        for run in store.recorded_runs(layout::GRAPHS).await? {
             let snapshot: Option<Snapshot> = unless_damaged(store.manifest(&run).await)?.flatten();
             needed.extend(snapshot.map(|own| layout::extract(&own.extraction).join(layout::MANIFEST)));
         }
         let mut dictionaries =
             Vec::from_iter(unless_damaged(store.corrections().await)?.unwrap_or_default().dictionaries);
         let mut is_newest = true;
-        for run in store.runs(layout::EXTRACTS).await? {
+        for run in store.recorded_runs(layout::EXTRACTS).await? {
             let Some(own): Option<Extraction> = unless_damaged(store.manifest(&run).await)?.flatten() else { continue };
             needed.extend(own.parsed_pages());
             // `prune` keeps the candidates of no other.

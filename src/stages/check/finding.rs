@@ -20,6 +20,8 @@ pub(crate) enum Problem {
     Unlisted,
     /// A result that was built before a site was forgotten.
     Outdated,
+    /// The note of a `forget` that has not ended.
+    Unfinished,
 }
 
 impl fmt::Display for Problem {
@@ -28,6 +30,7 @@ impl fmt::Display for Problem {
             Self::Flawed(flaw) => flaw.fmt(formatter),
             Self::Surplus => formatter.write_str("repeats what other files hold, or held before a prune"),
             Self::Unlisted => formatter.write_str("is not in its manifest"),
+            Self::Unfinished => formatter.write_str("is of a `forget` that has not ended"),
             Self::Outdated => formatter.write_str("still counts a site that was forgotten"),
         }
     }
@@ -37,28 +40,38 @@ impl fmt::Display for Problem {
 pub(crate) struct Finding {
     pub(crate) path: Path,
     pub(crate) problem: Problem,
-    /// What a repair did, or why it could not.
-    pub(crate) outcome: Option<String>,
-    /// Whether something is gone for good.
-    pub(crate) is_loss: bool,
+    pub(crate) outcome: Outcome,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Outcome {
+    Open,
+    /// With how.
+    Repaired(String),
+    /// With what is gone for good, and what the user can do.
+    Lost(String),
 }
 
 impl Finding {
     pub(super) fn new(path: Path, problem: Problem) -> Self {
-        Self { path, problem, outcome: None, is_loss: false }
+        Self { path, problem, outcome: Outcome::Open }
     }
 
-    pub(crate) fn repaired(&mut self, how: impl Into<String>) {
-        (self.outcome, self.is_loss) = (Some(how.into()), false);
+    pub(super) fn repaired(&mut self, how: impl Into<String>) {
+        self.outcome = Outcome::Repaired(how.into());
     }
 
-    pub(crate) fn lost(&mut self, what: impl Into<String>) {
-        (self.outcome, self.is_loss) = (Some(what.into()), true);
+    pub(super) fn lost(&mut self, what: impl Into<String>) {
+        self.outcome = Outcome::Lost(what.into());
+    }
+
+    pub(crate) fn is_loss(&self) -> bool {
+        matches!(self.outcome, Outcome::Lost(_))
     }
 
     /// Whether it lies below a folder, and nothing has been done about it yet.
     pub(crate) fn is_open_in(&self, folder: &Path) -> bool {
-        self.outcome.is_none() && self.path.prefix_matches(folder)
+        self.outcome == Outcome::Open && self.path.prefix_matches(folder)
     }
 }
 
@@ -74,7 +87,10 @@ pub(crate) fn rows(store: &Store, findings: &[Finding]) -> Result<RecordBatch> {
         .map(|own| Row {
             file: store.address(&own.path),
             problem: own.problem.to_string(),
-            repair: own.outcome.as_deref(),
+            repair: match &own.outcome {
+                Outcome::Open => None,
+                Outcome::Repaired(text) | Outcome::Lost(text) => Some(text),
+            },
         })
         .collect();
     Ok(engine::from_rows(engine::fields([("file", Utf8), ("problem", Utf8), ("repair", Utf8)]), &rows)?)

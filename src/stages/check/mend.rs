@@ -4,11 +4,9 @@ use anyhow::Result;
 use object_store::path::Path;
 use serde_json::Value;
 
-use super::{Finding, Problem};
-use crate::base::report::number;
-use crate::store::fetches::{Receipt, rewrite};
+use super::{Finding, Outcome, Problem, fetches};
 use crate::store::integrity::{checksums, json};
-use crate::store::{Flaw, Store, layout};
+use crate::store::{Store, layout};
 use crate::web::fetch::Kind;
 
 /// Leaves open the findings that call for a job. The caller holds the lease.
@@ -17,12 +15,13 @@ pub(crate) async fn mend(store: &Store, findings: &mut [Finding]) -> Result<()> 
     for finding in findings.iter_mut() {
         restore(store, finding).await?;
     }
-    for finding in findings.iter_mut().filter(|own| own.outcome.is_none()) {
+    for kind in Kind::TABLES {
+        fetches::repair(store, &kind.folder(), findings).await?;
+    }
+    for finding in findings.iter_mut().filter(|own| own.outcome == Outcome::Open) {
         let path = finding.path.clone();
         let is_in = |folder: &str| path.prefix_matches(&folder.into());
-        if Kind::TABLES.iter().any(|kind| is_in(kind.folder().as_ref())) {
-            mend_fetches(store, finding).await?;
-        } else if finding.problem == Problem::Unlisted {
+        if finding.problem == Problem::Unlisted {
             finding.repaired(format!("moved to {}", quarantine(store, &path).await?));
         } else if is_in(layout::PENDING) {
             store.delete(&[path]).await?;
@@ -33,7 +32,7 @@ pub(crate) async fn mend(store: &Store, findings: &mut [Finding]) -> Result<()> 
                 own if *own == layout::sources() => "Name the sources to `news poll` again",
                 _ => "`graph --as-of` no longer knows which fetches were pruned",
             };
-            store.delete(&[json::spare_of(&path)]).await?;
+            store.delete(&[layout::spare(&path)]).await?;
             finding.lost(format!("no sound copy is left; moved to {}. {advice}", quarantine(store, &path).await?));
         } else if path.filename() == Some(layout::MANIFEST) && store.has(&path).await? {
             let run: Path = path.parts().take(2).collect();
@@ -44,7 +43,7 @@ pub(crate) async fn mend(store: &Store, findings: &mut [Finding]) -> Result<()> 
     }
     for finding in findings.iter_mut().filter(|own| own.is_open_in(&layout::RECEIPTS.into())) {
         store.delete(std::slice::from_ref(&finding.path)).await?;
-        finding.repaired("written again");
+        finding.repaired("written again, if its file is there");
     }
     if store.format().await? != Some(1) {
         store.write_missing_receipts().await?;
@@ -65,7 +64,7 @@ async fn restore(store: &Store, finding: &mut Finding) -> Result<()> {
             store.put(&path, mended.into()).await?;
             finding.repaired("mended from its checksums");
         }
-    } else if let Some(other) = store.get(&json::first_of(&path).unwrap_or_else(|| json::spare_of(&path))).await?
+    } else if let Some(other) = store.get(&layout::file_of_spare(&path).unwrap_or_else(|| layout::spare(&path))).await?
         && json::decode::<Value>(&other).is_some()
     {
         store.put(&path, other).await?;
@@ -74,71 +73,7 @@ async fn restore(store: &Store, finding: &mut Finding) -> Result<()> {
     Ok(())
 }
 
-async fn mend_fetches(store: &Store, finding: &mut Finding) -> Result<()> {
-    let path = finding.path.clone();
-    let folder: Path = path.parts().take(1).collect();
-    // Since the audit, a repair of another file may have changed what this one is good for.
-    let survey = store.survey(&folder).await?;
-    match &finding.problem {
-        Problem::Flawed(Flaw::Overlapping) => {
-            rewrite::remove_shared(store, &store.meta(&path).await?, &survey.files).await?;
-            finding.repaired("written again without those fetches");
-        }
-        Problem::Surplus if survey.surplus.contains(&path) && !are_sound(store, &survey.files).await => {
-            finding.repaired("kept, to stand in for a damaged file");
-        }
-        _ if survey.surplus.contains(&path) => {
-            store.delete_fetch_files(&[path]).await?;
-            finding.repaired("removed");
-        }
-        Problem::Surplus => finding.repaired("kept, to stand in for a damaged file"),
-        _ => give_up(store, finding, &folder).await?,
-    }
-    Ok(())
-}
-
-async fn are_sound(store: &Store, files: &[object_store::ObjectMeta]) -> bool {
-    for file in files {
-        if store.verify(file).await.is_err() {
-            return false;
-        }
-    }
-    true
-}
-
-/// Keeps what can still be read of a file of fetches, unless a copy of it has all.
-async fn give_up(store: &Store, finding: &mut Finding, folder: &Path) -> Result<()> {
-    let path = finding.path.clone();
-    let receipt: Option<Receipt> = store.get(&layout::receipt(&path)).await?.and_then(|bytes| json::decode(&bytes));
-    let (mut had, mut saved, mut moved) = (receipt.as_ref().map(|own| own.fetches), 0, String::new());
-    if store.has(&path).await? {
-        let (file, aside) = (store.meta(&path).await?, place_in_quarantine(&path)?);
-        store.copy(&path, &aside).await?;
-        moved = format!(" The file is in {aside}.");
-        let footer = store.footer(&file).await.ok();
-        had = had.or(footer.as_ref().map(|own| own.rows));
-        if let Some(id) = footer.as_ref().map(|own| own.id).or(receipt.map(|own| own.id))
-            && let Some(copy) = store.sound_copy(folder, &path, id).await?
-        {
-            store.delete_fetch_files(&[path]).await?;
-            finding.repaired(format!("removed, since {copy} has the same fetches"));
-            return Ok(());
-        } else if footer.is_some() {
-            saved = rewrite::salvage(store, &file).await?;
-        }
-    }
-    store.delete_fetch_files(&[path]).await?;
-    // The marks would keep its archives from being imported again.
-    store.discard(&layout::imports()).await;
-    let lost =
-        had.map_or("its".to_owned(), |had| format!("{} of its {}", number(had.saturating_sub(saved)), number(had)));
-    finding.lost(format!(
-        "{lost} fetches are lost.{moved} Put it back from a backup, or crawl or import again. Snapshots keep its documents"
-    ));
-    Ok(())
-}
-
-fn place_in_quarantine(path: &Path) -> Result<Path> {
+pub(super) fn place_in_quarantine(path: &Path) -> Result<Path> {
     Ok(Path::parse(format!("{}/{}/{path}", layout::QUARANTINE, layout::new_id()))?)
 }
 
@@ -151,6 +86,9 @@ pub(crate) async fn quarantine(store: &Store, path: &Path) -> Result<Path> {
     };
     for file in &files {
         store.copy(file, &Path::parse(format!("{aside}{}", &file.as_ref()[path.as_ref().len()..]))?).await?;
+    }
+    if files != std::slice::from_ref(path) {
+        store.delete_below(&layout::spare(path)).await?;
     }
     store.delete(&files).await.map(|()| aside)
 }

@@ -1,9 +1,10 @@
 //! `check`: reads every file of a store, and with --repair puts right what takes no job to rebuild.
 
 mod audit;
+mod fetches;
 mod finding;
 mod mend;
 
 pub(crate) use audit::{Audit, audit};
-pub(crate) use finding::{Finding, Problem, rows};
+pub(crate) use finding::{Finding, Outcome, Problem, rows};
 pub(crate) use mend::{mend, quarantine};

@@ -7,7 +7,7 @@ use object_store::path::Path;
 use serde::Deserialize;
 
 use super::{pictures, predict, train};
-use crate::base::error::describe;
+use crate::base::error::{CannotRebuild, describe};
 use crate::base::model_name::ModelName;
 use crate::base::report::{self, Tally, count, number};
 use crate::engine::{self, Engine, Run, Tuning, sql_file};
@@ -69,10 +69,12 @@ pub(crate) async fn rebuild(job: &Engine, is_damaged: &dyn Fn(&Path) -> bool) ->
         };
         match made.await {
             Ok(id) => kept = Some(id),
-            // It would stand in the way of the next run.
+            // It would stand in the way of the next run, which gives the same topics.
             Err(error) => {
-                store.delete_below(&layout::TOPICS.into()).await?;
-                bail!("{}. The topics were removed; run `wordloom classify run`", describe(&error));
+                for run in runs.iter().filter(|run| is_damaged(&run.folder())) {
+                    store.delete_below(&run.folder()).await?;
+                }
+                bail!(CannotRebuild(describe(&error)));
             }
         }
     }

@@ -28,16 +28,13 @@ use crate::base::report::{self, Tally};
 use crate::engine::{self, Engine, Run, Tuning, sql_file};
 use crate::parse::page;
 use crate::store::manifest::{ExtractSettings, Extraction};
-use crate::store::{HOW_TO_COLLECT, Role, fetches, is_gone, layout};
+use crate::store::{HOW_TO_COLLECT, Role, again_if_gone, fetches, layout};
 use crate::tables::jobs;
 use crate::text::Keys;
 use candidates::CandidateFiles;
 use parsed_pages::NewPages;
 use settings::ExtractRequest;
 use summary::{change, describe};
-
-/// A running crawl merges its small files now and then, which may be just as they are read.
-const ATTEMPTS: usize = 5;
 
 pub(crate) async fn run(job: &Engine, request: &ExtractRequest) -> Result<()> {
     job.store().leased(Role::Build, async |_| bring_up_to_date(job, request).await.map(drop)).await
@@ -50,13 +47,7 @@ pub(crate) async fn bring_up_to_date(job: &Engine, request: &ExtractRequest) -> 
 
 /// The same, with settings that are settled.
 pub(crate) async fn catch_up(job: &Engine, settings: &ExtractSettings) -> Result<Extraction> {
-    for _ in 0..ATTEMPTS {
-        match attempt(job, settings).await {
-            Err(error) if is_gone(&error) => {}
-            done => return done,
-        }
-    }
-    bail!("the store's files keep vanishing while they are read. Check what else writes to it, and run again")
+    again_if_gone(async || attempt(job, settings).await).await
 }
 
 async fn attempt(job: &Engine, settings: &ExtractSettings) -> Result<Extraction> {

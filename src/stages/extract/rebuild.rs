@@ -5,17 +5,17 @@ use object_store::path::Path;
 
 use super::parsed_pages::{self, NewPages};
 use super::run_steps;
+use crate::base::error::CannotRebuild;
 use crate::engine::{Action, Common, Engine, Inputs, Source, Target, Task, Tuning, sql_file};
 use crate::parse::page;
 use crate::store::manifest::Extraction;
 use crate::store::{Access, layout};
 
+const OF_FORMAT_1: &str = "an older wordloom read these pages, and this one reads them otherwise";
+
 /// Puts back the parsed pages that it lacks. Returns how many of its URLs have none even so. The caller holds the lease.
 pub(crate) async fn parse_again(job: &Engine, extraction: &Extraction) -> Result<u64> {
-    ensure!(
-        extraction.version == page::VERSION,
-        "an older wordloom read these pages, and this one reads them otherwise"
-    );
+    ensure!(extraction.version == page::VERSION, CannotRebuild(OF_FORMAT_1.to_owned()));
     let store = job.store();
     let present = store.fetch_file_names(&layout::pages()).await?;
     parsed_pages::read_new_files(job, &present, None).await?;
@@ -23,15 +23,18 @@ pub(crate) async fn parse_again(job: &Engine, extraction: &Extraction) -> Result
     for path in extraction.parsed_pages() {
         if store.has(&path).await? { held.push(path) } else { lost.push(path) }
     }
-    if lost.is_empty() {
-        return Ok(0);
-    }
     // Their files of fetches have since been merged or pruned, so the fetches are looked for in today's.
     let today: Vec<Path> = present.iter().map(|name| layout::readings(page::VERSION).join(name.as_str())).collect();
-    ensure!(!today.is_empty(), "the store has no fetches to read again");
     let engine = job.fresh(Tuning::Pages);
-    engine.add_stored_step(sql_file!("1_extract/page_status"), &extraction.folder()).await?;
-    engine.add_files("todays_pages", &today).await?;
+    // If this table is lost too, it is made again from the parsed pages that there are.
+    match engine.add_stored_step(sql_file!("1_extract/page_status"), &extraction.folder()).await {
+        Err(_) if lost.is_empty() => return Ok(0),
+        added => added?,
+    }
+    if !lost.is_empty() {
+        ensure!(!today.is_empty(), CannotRebuild("the store has no fetches to read again".to_owned()));
+        engine.add_files("todays_pages", &today).await?;
+    }
     for path in lost {
         let parameters =
             [("file", path.filename().unwrap_or_default().into()), ("holds_any", (!held.is_empty()).into())];
@@ -52,8 +55,12 @@ pub(crate) async fn parse_again(job: &Engine, extraction: &Extraction) -> Result
 
 /// Settles its parsed pages again, and gives it the new tables. Returns its new manifest. The caller holds the lease.
 pub(crate) async fn settle_again(job: &Engine, extraction: &Extraction) -> Result<Extraction> {
-    ensure!(extraction.version == page::VERSION, "an older wordloom read its pages, and this one reads them otherwise");
+    ensure!(extraction.version == page::VERSION, CannotRebuild(OF_FORMAT_1.to_owned()));
     let store = job.store();
+    for dictionary in extraction.settings.dictionaries.values() {
+        let is_there = store.dictionary_text(dictionary).await?.is_ok();
+        ensure!(is_there, CannotRebuild(format!("the store's copy of {} is lost", dictionary.name)));
+    }
     let mut draft = Extraction { id: layout::new_id(), ..extraction.clone() };
     let items = store.fetch_file_names(&layout::items()).await?;
     if draft.items.iter().any(|name| !items.contains(name)) {

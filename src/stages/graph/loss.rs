@@ -7,6 +7,7 @@ use crate::base::report::{count, number};
 use crate::engine::{Engine, Tuning, sql_file};
 use crate::stages::graph::settings::GraphSettings;
 use crate::store::manifest::Snapshot;
+use crate::store::{Damage, is_gone};
 use crate::tables::{Catalog, Table};
 
 #[derive(Debug)]
@@ -45,21 +46,25 @@ pub(super) async fn check(
         last.filter == settings.filter && last.as_of == settings.as_of && last.topics == settings.topics
     });
     let Some(last) = last.filter(|_| !settings.force) else { return Ok(()) };
-    let mut lost = last.documents.saturating_sub(documents);
-    // Another version's extraction may have other tables.
-    if let Some(extraction) =
-        store.extraction(&last.extraction).await.ok().filter(|own| own.version == crate::parse::page::VERSION)
-    {
+    let gone = async {
+        let extraction = store.extraction(&last.extraction).await?;
+        // Another version's extraction may have other tables.
+        if extraction.version != crate::parse::page::VERSION {
+            return Ok(0);
+        }
         let before = engine.fresh(Tuning::Usual);
         Catalog::of_extraction(&before, &extraction).add(Table::Documents).await?;
         before.add_selected_of(last).await?;
         engine.add("last_corpus", before.query(sql_file!("2_graph/corpus"), &[]).await?.into_view())?;
-        lost = engine
-            .step_rows::<Lost>(sql_file!("queries/lost_documents"))
-            .await?
-            .pop()
-            .map_or(lost, |row| lost.max(row.documents));
-    }
+        anyhow::Ok(
+            engine.step_rows::<Lost>(sql_file!("queries/lost_documents")).await?.pop().map_or(0, |row| row.documents),
+        )
+    };
+    let lost = last.documents.saturating_sub(documents).max(match gone.await {
+        // A damaged snapshot is no reason not to build a new one.
+        Err(error) if Damage::within(&error).is_some() || is_gone(&error) => 0,
+        gone => gone?,
+    });
     if 2 * lost >= last.documents {
         bail!(Loss { lost, of: last.documents });
     }

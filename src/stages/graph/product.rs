@@ -15,7 +15,7 @@ use crate::base::report::Progress;
 use crate::engine::{Action, Common, Inputs, Outcome, Piece, Run, Source, Step, Target, Task, Tuning, sql_file};
 use crate::store::layout;
 
-/// A product holds bags in less than half of their bytes, and may take one and a half parts for each core.
+/// A product holds bags in about half of their bytes, and may take one and a half parts for each core.
 const SHRINKS_BY: usize = 3;
 /// Its index counts the items in 32 bits.
 const MOST_HELD: usize = 40 << 30;

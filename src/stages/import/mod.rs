@@ -25,7 +25,7 @@ use crate::engine::{Engine, Resources};
 use crate::parse::{office, page};
 use crate::stages::import::settings::ImportSettings;
 use crate::store::fetches::{PageWriter, rewrite};
-use crate::store::{Lease, Location, Role, Store, is_gone, layout};
+use crate::store::{Lease, Location, Role, Store, again_if_gone, layout};
 use crate::udf;
 use crate::web::fetch::Fetch;
 use changes::Changes;
@@ -237,10 +237,6 @@ fn new_row(url: &str, media_type: &str) -> Fetch {
 /// Asks what the store has, and frees the engine before any file is read.
 async fn query<T>(store: &Store, resources: &Resources, ask: impl AsyncFn(&Engine) -> Result<T>) -> Result<T> {
     let engine = Engine::start(store, resources, udf::register, None).await?;
-    let mut answer = ask(&engine).await;
-    // Another job has merged some files.
-    while answer.as_ref().is_err_and(is_gone) {
-        answer = ask(&engine).await;
-    }
+    let answer = again_if_gone(async || ask(&engine).await).await;
     engine.finish(answer).await
 }

@@ -53,15 +53,20 @@ pub(crate) async fn rebuild(
         // Stories take their ids from the newest articles that can be read. Of another version, nothing else is taken over.
         let last = builds.iter().find(|build| !is_damaged(&build.table(Table::Articles.name())));
         let last = last.map(|last| NewsBuild { version: 0, ..last.clone() });
-        let build = NewsBuild { first_id: newest.first_id.clone(), ..NewsBuild::after(last.as_ref(), page::VERSION) };
-        kept = Some(build.id.clone());
-        match store.newest_extraction().await? {
-            _ if has_only_items(job).await? => publish(job, None, build, last.as_ref(), weights).await?,
-            Some(own) => {
-                publish(job, Some(&extract::catch_up(job, &own.settings).await?), build, last.as_ref(), weights).await?
-            }
-            None => {}
+        let extraction = match store.newest_extraction().await? {
+            Some(own) if !has_only_items(job).await? => Some(extract::catch_up(job, &own.settings).await?),
+            _ => None,
+        };
+        let empty =
+            || NewsBuild { first_id: newest.first_id.clone(), ..NewsBuild::after(last.as_ref(), page::VERSION) };
+        let mut built = publish(job, extraction.as_ref(), empty(), last.as_ref(), weights).await?;
+        // The same articles get the same ids again. With others, an id that was given out might go to another story.
+        let sizes = |build: &NewsBuild| (build.articles, build.stories, build.next_story_id);
+        if empty().next_story_id < newest.next_story_id && sizes(&built) != sizes(newest) {
+            let onward = NewsBuild { next_story_id: newest.next_story_id, ..empty() };
+            built = publish(job, extraction.as_ref(), onward, last.as_ref(), weights).await?;
         }
+        kept = Some(built.id);
     }
     store.discard_runs_before(layout::NEWS, kept.as_deref()).await
 }
@@ -77,7 +82,7 @@ async fn publish(
     mut build: NewsBuild,
     last: Option<&NewsBuild>,
     weights: &BTreeMap<String, f64>,
-) -> Result<()> {
+) -> Result<NewsBuild> {
     let (engine, started, first_new) = (job.fresh(Tuning::AsWritten), Instant::now(), build.next_story_id);
     add_inputs(&engine, extraction).await?;
     if let Err(error) = write(&engine, &mut build, last, weights).await {
@@ -95,7 +100,7 @@ async fn publish(
     if build.articles == 0 {
         report::warn("no stored page is an article. The table `sites` says what they are; `news poll` reads feeds");
     }
-    Ok(())
+    Ok(build)
 }
 
 /// Adds `items` and the tables behind `documents`.

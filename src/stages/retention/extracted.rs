@@ -39,7 +39,7 @@ pub(super) async fn remove(store: &Store, is_theirs: &dyn Fn(&str) -> bool) -> R
     }
     // No job is running, so a folder without a manifest is a killed one's.
     for kind in [layout::GRAPHS, layout::EXTRACTS, layout::NEWS, layout::TOPICS] {
-        for run in store.runs(kind).await? {
+        for run in store.recorded_runs(kind).await? {
             let Some(contents) = store.contents(&run).await? else {
                 store.delete_below(&run).await?;
                 continue;

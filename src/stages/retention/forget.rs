@@ -13,7 +13,10 @@ use crate::web::decompress::decompress;
 use crate::web::fetch::{Fetch, Kind, SOURCE_HEADER};
 use crate::web::{self, HostPattern, host_of, sitemap};
 
-pub(crate) async fn run(store: &Store, hosts: &[HostPattern], is_dry: bool) -> Result<()> {
+/// It also finishes one that was cut short.
+pub(crate) async fn run(store: &Store, asked: &[HostPattern], is_dry: bool) -> Result<()> {
+    let unfinished = store.hosts_being_forgotten().await?;
+    let hosts = &[asked, &unfinished].concat();
     let mut remover = Remover::new(store, is_dry);
     let is_theirs = |url: &str| host_of(url).is_some_and(|host| hosts.iter().any(|pattern| pattern.matches(&host)));
     let (mut marked, mut is_known) = (0, false);
@@ -26,6 +29,7 @@ pub(crate) async fn run(store: &Store, hosts: &[HostPattern], is_dry: bool) -> R
         let surplus = remover.removed.total();
         // Fetches go last, so that a run which is killed finds the site again.
         if !is_dry {
+            store.begin_forgetting(hosts).await?;
             marked = extracted::remove(store, &is_theirs).await?;
         }
         let (theirs, others): (Vec<_>, Vec<_>) =
@@ -44,9 +48,11 @@ pub(crate) async fn run(store: &Store, hosts: &[HostPattern], is_dry: bool) -> R
             }
         }
         theirs.iter().for_each(|source| remover.removed.add("sources of news", &source.url));
-        is_known = remover.removed.total() + marked > surplus;
-        if is_dry || !is_known {
+        is_known = remover.removed.total() + marked > surplus || asked.is_empty() || !unfinished.is_empty();
+        if is_dry {
             return Ok(());
+        } else if !is_known {
+            return store.end_forgetting().await;
         }
         if !theirs.is_empty() {
             store.save_sources(others).await?;
@@ -64,7 +70,7 @@ pub(crate) async fn run(store: &Store, hosts: &[HostPattern], is_dry: bool) -> R
                 store.delete_below(&folder.into()).await?;
             }
         }
-        Ok(())
+        store.end_forgetting().await
     };
     store.leased(Role::Forget, job).await?;
     if !is_known {

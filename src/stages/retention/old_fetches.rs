@@ -8,7 +8,7 @@ use chrono::{DateTime, Utc};
 use super::Remover;
 use crate::base::report;
 use crate::store::fetches::{Detail, Reader};
-use crate::store::{CannotWrite, Lease, is_gone, layout};
+use crate::store::{CannotWrite, Lease, again_if_gone, layout};
 use crate::web::fetch::{Fetch, Kind};
 use crate::web::url_hash;
 
@@ -20,7 +20,7 @@ pub(super) async fn remove(
 ) -> Result<()> {
     let store = remover.store;
     remover.remove_surplus(kind).await?;
-    let (mut files, current) = loop {
+    let read = async || {
         let files = store.fetch_files(&kind.folder()).await?;
         let settled = lease.of_no_running_job(files.clone()).await?;
         // A URL's newest answer and its newest whole one, which are all that `documents` may need.
@@ -31,18 +31,12 @@ pub(super) async fn remove(
                 *times = [times[0].max(row.time), if row.error.is_none() { times[1].max(row.time) } else { times[1] }];
             }
         };
-        let read = async {
-            for file in &files {
-                Reader::each(store, file, Detail::Headers, &mut note).await?;
-            }
-            Ok(())
-        };
-        match read.await {
-            // A running crawl merged its files.
-            Err(error) if is_gone(&error) => {}
-            result => break result.map(|()| (settled, current))?,
+        for file in &files {
+            Reader::each(store, file, Detail::Headers, &mut note).await?;
         }
+        Ok((settled, current))
     };
+    let (mut files, current) = again_if_gone(read).await?;
     let goes = |row: &Fetch| {
         let is_current =
             row.is_answer() && current.get(&url_hash(&row.url)).is_none_or(|times| times.contains(&row.time));

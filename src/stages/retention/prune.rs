@@ -80,7 +80,8 @@ async fn prune_results(
     unwanted: &HashSet<String>,
 ) -> Result<Vec<Extraction>> {
     let store = remover.store;
-    let mut snapshots = store.snapshots().await?;
+    let (mut snapshots, mut names) = (store.every_snapshot().await?, HashSet::new());
+    snapshots.retain(|own| own.name.clone().is_none_or(|name| names.insert(name)));
     for snapshot in snapshots.extract_if(.., |snapshot| unwanted.contains(&snapshot.id)) {
         remover.remove_folder(&snapshot.folder(), "snapshots, as asked", snapshot.label()).await?;
     }
@@ -111,7 +112,7 @@ async fn prune_results(
 }
 
 async fn other_runs(store: &Store, parent: &str, is_kept: impl Fn(&str) -> bool) -> Result<Vec<Path>> {
-    Ok(store.runs(parent).await?.into_iter().filter(|run| !run.filename().is_some_and(&is_kept)).collect())
+    Ok(store.recorded_runs(parent).await?.into_iter().filter(|run| !run.filename().is_some_and(&is_kept)).collect())
 }
 
 async fn prune_caches(remover: &mut Remover<'_>, extractions: &[Extraction]) -> Result<()> {

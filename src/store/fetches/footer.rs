@@ -1,5 +1,6 @@
 //! What the footer of a file of fetches says of it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -13,6 +14,7 @@ use crate::store::{Flaw, Store};
 
 /// A file of format 1 lacks this key.
 const REPLACES: &str = "wordloom.replaces";
+const SALVAGES: &str = "wordloom.salvages";
 
 #[derive(Debug)]
 pub(crate) struct Footer {
@@ -20,6 +22,8 @@ pub(crate) struct Footer {
     pub(crate) id: u64,
     /// The ids of the files that it took the place of, and of those that they did.
     pub(super) replaces: Option<Vec<u64>>,
+    /// Those of the damaged files that it has some rows of. A sound copy of one still counts.
+    salvages: Vec<u64>,
     pub(crate) rows: u64,
     pub(super) groups: usize,
     /// The mean size of a row, in the row group where that is largest.
@@ -28,8 +32,25 @@ pub(crate) struct Footer {
     times: Option<(i64, i64)>,
 }
 
-pub(super) fn lineage(replaced: &[u64]) -> KeyValue {
-    KeyValue::new(REPLACES.to_owned(), replaced.iter().map(|id| format!("{id:x}")).collect::<Vec<_>>().join(" "))
+/// What a new file says of those that it is made from.
+#[derive(Default)]
+pub(super) struct Lineage {
+    replaces: BTreeSet<u64>,
+    salvages: BTreeSet<u64>,
+}
+
+impl Lineage {
+    pub(super) fn add(&mut self, file: &Footer, is_salvaged: bool) {
+        let own = if is_salvaged { &mut self.salvages } else { &mut self.replaces };
+        own.extend(file.replaces.iter().flatten().chain([&file.id]));
+        self.salvages.extend(&file.salvages);
+    }
+
+    pub(super) fn into_metadata(self) -> [KeyValue; 2] {
+        let text = |ids: BTreeSet<u64>| ids.iter().map(|id| format!("{id:x}")).collect::<Vec<_>>().join(" ");
+        [(REPLACES, self.replaces), (SALVAGES, self.salvages)]
+            .map(|(key, ids)| KeyValue::new(key.to_owned(), text(ids)))
+    }
 }
 
 impl Footer {
@@ -37,18 +58,32 @@ impl Footer {
     pub(super) fn parse(end: &[u8]) -> Option<Self> {
         let bytes = end.get(end.len().checked_sub(footer_length(end)?)?..end.len() - 8)?;
         let metadata = ParquetMetaDataReader::decode_metadata(bytes).ok()?;
-        let mut pairs = metadata.file_metadata().key_value_metadata().into_iter().flatten();
-        let ids = |text: &str| text.split(' ').filter_map(|id| u64::from_str_radix(id, 16).ok()).collect();
+        let ids = |key: &str| {
+            let pair = metadata.file_metadata().key_value_metadata()?.iter().find(|pair| pair.key == key)?;
+            Some(
+                pair.value
+                    .iter()
+                    .flat_map(|text| text.split(' '))
+                    .filter_map(|id| u64::from_str_radix(id, 16).ok())
+                    .collect(),
+            )
+        };
         let row_bytes = |group: &RowGroupMetaData| (group.total_byte_size() / group.num_rows().max(1)) as u64;
         Some(Self {
             id: xxh3_64(bytes),
-            replaces: pairs.find(|pair| pair.key == REPLACES).map(|pair| ids(pair.value.as_deref().unwrap_or(""))),
+            replaces: ids(REPLACES),
+            salvages: ids(SALVAGES).unwrap_or_default(),
             rows: metadata.file_metadata().num_rows() as u64,
             groups: metadata.num_row_groups(),
             row_bytes: metadata.row_groups().iter().map(row_bytes).max().unwrap_or(0),
             crawls: span(&metadata, "crawl", |bytes| Some(bytes.to_vec())),
             times: span(&metadata, "fetch_time", |bytes| Some(i64::from_le_bytes(bytes.try_into().ok()?))),
         })
+    }
+
+    /// Its own id, and those of all the files that its rows were in.
+    pub(super) fn origins(&self) -> BTreeSet<u64> {
+        self.replaces.iter().flatten().chain(&self.salvages).chain([&self.id]).copied().collect()
     }
 
     /// Going by the least and the greatest of their crawls and of their times.

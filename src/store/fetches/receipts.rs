@@ -4,6 +4,7 @@
 
 use anyhow::Result;
 use bytes::Bytes;
+use object_store::ObjectMeta;
 use object_store::path::Path;
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +35,18 @@ impl Store {
         self.put(&layout::receipt(path), json::encode(&receipt)?).await
     }
 
+    /// None without a sound receipt.
+    pub(super) async fn id_in_receipt(&self, receipt: Option<ObjectMeta>) -> Result<Option<u64>> {
+        let Some(ObjectMeta { location, size, last_modified, .. }) = receipt else { return Ok(None) };
+        let key = (location, size, last_modified.timestamp_micros());
+        if let Some(known) = self.memory().receipts.get(&key) {
+            return Ok(*known);
+        }
+        let id = self.get(&key.0).await?.and_then(|bytes| json::decode(&bytes)).map(|own: Receipt| own.id);
+        self.memory().receipts.insert(key, id);
+        Ok(id)
+    }
+
     pub(crate) async fn delete_fetch_files(&self, paths: &[Path]) -> Result<()> {
         self.delete(&paths.iter().map(layout::receipt).chain(paths.iter().cloned()).collect::<Vec<_>>()).await
     }
@@ -41,9 +54,10 @@ impl Store {
     /// For the files of format 1, and those that a user has put back.
     pub(crate) async fn write_missing_receipts(&self) -> Result<()> {
         for kind in Kind::TABLES {
+            let receipts = self.list(&layout::receipts(&kind.folder())).await?;
             for file in self.survey(&kind.folder()).await?.files {
                 let receipt = layout::receipt(&file.location);
-                if !self.has(&receipt).await? {
+                if receipts.binary_search_by(|own| own.location.cmp(&receipt)).is_err() {
                     self.write_receipt(&file.location, &*self.footer(&file).await?).await?;
                     // A job may have merged it meanwhile.
                     if !self.has(&file.location).await? {

@@ -8,6 +8,7 @@ use arrow::compute::filter_record_batch;
 use object_store::ObjectMeta;
 
 use super::columns::{from_batch, identities};
+use super::footer::Lineage;
 use super::writer::{Draft, FILE_BYTES};
 use super::{Detail, Reader};
 use crate::store::{Damage, Lease, Role, Store, layout};
@@ -101,14 +102,14 @@ async fn rewrite(
     keep: &dyn Fn(RecordBatch) -> Result<RecordBatch>,
     skips_damage: bool,
 ) -> Result<u64> {
-    let (mut draft, mut rows, mut replaced) = (Draft::new()?, 0, Vec::new());
+    let (mut draft, mut rows, mut lineage) = (Draft::new()?, 0, Lineage::default());
     for file in files {
         let footer = store.footer(file).await?;
-        replaced.extend(footer.replaces.iter().flatten().chain([&footer.id]));
+        lineage.add(&footer, skips_damage);
         for group in 0..footer.groups {
             let mut reader = Reader::of_group(store, file, Detail::Whole, Some(group)).await?;
             loop {
-                let batch = match reader.next_batch().await {
+                let batch = match store.decoding(&file.location, reader.next_batch()).await {
                     Ok(Some(batch)) => keep(batch)?,
                     Err(error) if !skips_damage || Damage::within(&error).is_none() => return Err(error),
                     _ => break,
@@ -118,7 +119,7 @@ async fn rewrite(
             }
         }
     }
-    let new = if rows > 0 { Some((layout::successor(&files[0].location), draft.finish(&replaced)?)) } else { None };
+    let new = if rows > 0 { Some((layout::successor(&files[0].location), draft.finish(lineage)?)) } else { None };
     store.replace(files, new).await.map(|()| rows)
 }
 

@@ -16,11 +16,9 @@ use super::columns::{IDENTIFYING, identities};
 use super::footer::Footer;
 use super::receipts::Receipt;
 use crate::store::integrity::json;
-use crate::store::{Damage, Flaw, Store, is_gone, layout};
+use crate::store::{Damage, Flaw, Store, again_if_gone, layout};
 
 const FOOTERS_AT_ONCE: usize = 16;
-/// A running crawl merges its small files now and then.
-const ATTEMPTS: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Survey {
@@ -32,8 +30,8 @@ pub(crate) struct Survey {
 }
 
 type Found = (ObjectMeta, Arc<Footer>);
-/// By the ids of the files that were compared, how many of each one's fetches an earlier one has.
-pub(in crate::store) type Overlaps = HashMap<Vec<u64>, Vec<u64>>;
+/// By the ids of the files that were compared, how many of each one's fetches an earlier one has, if it can be read.
+pub(in crate::store) type Overlaps = HashMap<Vec<u64>, Vec<Option<u64>>>;
 
 impl Store {
     /// The files that hold a table of fetches, by name.
@@ -50,25 +48,26 @@ impl Store {
     }
 
     pub(crate) async fn survey(&self, folder: &Path) -> Result<Survey> {
-        for _ in 1..ATTEMPTS {
-            match self.try_survey(folder).await {
-                Err(error) if is_gone(&error) => {}
-                done => return done,
-            }
-        }
-        self.try_survey(folder).await
+        again_if_gone(async || self.try_survey(folder).await).await
     }
 
     async fn try_survey(&self, folder: &Path) -> Result<Survey> {
         let (mut survey, mut found) = (Survey::default(), Vec::<Found>::new());
         let receipts = self.list(&layout::receipts(folder)).await?;
-        let mut receipts: HashSet<Path> = receipts.into_iter().map(|own| own.location).collect();
-        let read = |file: ObjectMeta| async move { (self.footer(&file).await, file) };
-        let mut footers = stream::iter(self.unreplaced_files(folder).await?).map(read).buffered(FOOTERS_AT_ONCE);
-        let mut receipted = HashSet::new();
-        while let Some((footer, file)) = footers.next().await {
-            receipted.extend(receipts.remove(&layout::receipt(&file.location)).then(|| file.location.clone()));
+        let mut receipts: HashMap<Path, ObjectMeta> =
+            receipts.into_iter().map(|own| (own.location.clone(), own)).collect();
+        let files = self.unreplaced_files(folder).await?;
+        let files: Vec<_> =
+            files.into_iter().map(|file| (receipts.remove(&layout::receipt(&file.location)), file)).collect();
+        let read = |(receipt, file)| async move { (self.id_in_receipt(receipt).await, self.footer(&file).await, file) };
+        let (mut footers, mut receipted) = (stream::iter(files).map(read).buffered(FOOTERS_AT_ONCE), HashSet::new());
+        while let Some((expected, footer, file)) = footers.next().await {
+            let expected = expected?;
+            receipted.extend(expected.map(|_| file.location.clone()));
             match footer {
+                Ok(footer) if expected.is_some_and(|id| id != footer.id) => {
+                    survey.flawed.push((file.location, Flaw::Overwritten))
+                }
                 Ok(footer) => found.push((file, footer)),
                 Err(error) => match Damage::within(&error) {
                     Some(damage) => survey.flawed.push((file.location, damage.flaw.clone())),
@@ -85,7 +84,7 @@ impl Store {
         let repeated = found.extract_if(.., |(_, footer)| !known.insert(footer.id));
         survey.surplus.extend(repeated.map(|(file, _)| file.location));
         self.compare_rows(&mut found, &mut survey).await?;
-        for path in receipts {
+        for path in receipts.into_keys() {
             survey.flawed.extend(self.lost_file(&path, &known).await?.map(|file| (file, Flaw::Missing)));
         }
         survey.flawed.sort_by(|a, b| a.0.cmp(&b.0));
@@ -114,19 +113,27 @@ impl Store {
             None => {
                 let (mut seen, mut overlaps) = (HashSet::new(), Vec::new());
                 for (file, _) in &suspects {
-                    let own = self.identities_in(file).await?;
-                    overlaps.push(own.iter().filter(|fetch| seen.contains(*fetch)).count() as u64);
+                    let own = match self.identities_in(file).await {
+                        Err(error) if Damage::within(&error).is_some() => {
+                            overlaps.push(None);
+                            continue;
+                        }
+                        own => own?,
+                    };
+                    overlaps.push(Some(own.iter().filter(|fetch| seen.contains(*fetch)).count() as u64));
                     seen.extend(own);
                 }
-                self.memory().overlaps.insert(ids, overlaps.clone());
+                // A damaged file may yet be mended.
+                self.memory().overlaps.extend((!overlaps.contains(&None)).then(|| (ids, overlaps.clone())));
                 overlaps
             }
         };
-        for ((file, footer), shared) in suspects.into_iter().zip(overlaps).filter(|(_, shared)| *shared > 0) {
+        for ((file, footer), shared) in suspects.into_iter().zip(overlaps).filter(|(_, shared)| *shared != Some(0)) {
             found.retain(|(own, _)| own.location != file.location);
-            match shared == footer.rows {
-                true => survey.surplus.push(file.location),
-                false => survey.flawed.push((file.location, Flaw::Overlapping)),
+            match shared {
+                None => survey.flawed.push((file.location, Flaw::Altered)),
+                Some(all) if all == footer.rows => survey.surplus.push(file.location),
+                Some(_) => survey.flawed.push((file.location, Flaw::Overlapping)),
             }
         }
         Ok(())
@@ -152,18 +159,20 @@ impl Store {
             }
             anyhow::Ok(())
         };
-        read.await.map_err(|error| error.context(format!("cannot read {}", self.address(&file.location))))?;
+        self.decoding(&file.location, read).await?;
         Ok(all)
     }
 }
 
-/// The files that may share fetches: those that replaced the same one, and those whose past is not known.
+/// The files that may share fetches: those that have rows of the same one, and those whose past is not known.
 fn suspects(found: &[Found]) -> Vec<Found> {
-    let mut heirs = HashMap::<u64, usize>::new();
-    found.iter().flat_map(|(_, own)| own.replaces.iter().flatten()).for_each(|id| *heirs.entry(*id).or_default() += 1);
+    let mut holders = HashMap::<u64, usize>::new();
+    found.iter().flat_map(|(_, own)| own.origins()).for_each(|id| *holders.entry(id).or_default() += 1);
     let unknown: Vec<&Footer> = found.iter().map(|(_, own)| &**own).filter(|own| own.replaces.is_none()).collect();
     let is_suspect = |(_, own): &&Found| match &own.replaces {
-        Some(ids) => ids.iter().any(|id| heirs[id] > 1) || unknown.iter().any(|other| own.may_share_with(other)),
+        Some(_) => {
+            own.origins().iter().any(|id| holders[id] > 1) || unknown.iter().any(|other| own.may_share_with(other))
+        }
         None => found.iter().any(|(_, other)| other.id != own.id && own.may_share_with(other)),
     };
     found.iter().filter(is_suspect).cloned().collect()

@@ -11,8 +11,9 @@ use parquet::arrow::ArrowWriter;
 use parquet::basic::{Compression, ZstdLevel};
 use parquet::file::properties::EnabledStatistics;
 
+use super::SCHEMA;
 use super::columns::to_batch;
-use super::{SCHEMA, footer};
+use super::footer::Lineage;
 use crate::store::integrity::checksums::Summer;
 use crate::store::{Store, parquet_properties};
 use crate::web::fetch::Fetch;
@@ -56,9 +57,8 @@ impl Draft {
         Ok(())
     }
 
-    /// Takes the ids of the files that it replaces.
-    pub(super) fn finish(mut self, replaced: &[u64]) -> Result<Bytes> {
-        self.file.append_key_value_metadata(footer::lineage(replaced));
+    pub(super) fn finish(mut self, lineage: Lineage) -> Result<Bytes> {
+        lineage.into_metadata().into_iter().for_each(|pair| self.file.append_key_value_metadata(pair));
         Ok(Summer::default().finish(self.file.into_inner()?).into())
     }
 }
@@ -107,7 +107,7 @@ impl PageWriter {
         self.encode()?;
         if let Some(draft) = self.draft.take() {
             let path = self.folder.clone().join(format!("{}-{:06}.parquet", self.crawl, self.files_written));
-            self.unsent.push_back((path, draft.finish(&[])?));
+            self.unsent.push_back((path, draft.finish(Lineage::default())?));
             self.files_written += 1;
         }
         while let Some((path, bytes)) = self.unsent.front() {

@@ -16,6 +16,8 @@ pub(crate) enum Flaw {
     Altered,
     /// Its size or its number of rows is not the manifest's.
     Unexpected,
+    /// A file of fetches that another has been copied over.
+    Overwritten,
     /// A file of fetches, of which some but not all are in other files too.
     Overlapping,
 }
@@ -27,6 +29,7 @@ impl fmt::Display for Flaw {
             Self::Cut => "is damaged: it does not end as Parquet does",
             Self::Altered => "is damaged: it is not as it was written",
             Self::Unexpected => "is damaged: it is not the size that its manifest gives",
+            Self::Overwritten => "is damaged: it is not the file that its receipt is for",
             Self::Overlapping => "has some fetches that other files have too",
         })
     }
@@ -69,6 +72,18 @@ pub(crate) fn is_gone(error: &anyhow::Error) -> bool {
             matches!(cause.downcast_ref(), Some(object_store::Error::NotFound { .. }))
                 || cause.downcast_ref().is_some_and(is_footer)
         })
+}
+
+/// Reads again while that is so. A running crawl or import merges its small files now and then.
+pub(crate) async fn again_if_gone<T>(mut read: impl AsyncFnMut() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    const ATTEMPTS: usize = 8;
+    for _ in 1..ATTEMPTS {
+        match read().await {
+            Err(error) if is_gone(&error) => {}
+            done => return done,
+        }
+    }
+    read().await
 }
 
 fn is_of_parquet(cause: &(dyn std::error::Error + 'static)) -> bool {

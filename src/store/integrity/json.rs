@@ -10,21 +10,11 @@ use serde::de::DeserializeOwned;
 
 use super::Flaw;
 use crate::base::report;
-use crate::store::Store;
+use crate::store::{Store, layout};
 
 /// Eight hexadecimal digits follow: the CRC-32 of all that comes after them.
 const START: &[u8] = b"{\n  \"checksum\": \"";
 const DIGITS: usize = 8;
-pub(crate) const SPARE: &str = "spare";
-
-pub(crate) fn spare_of(path: &Path) -> Path {
-    Path::parse(format!("{path}.{SPARE}")).unwrap_or_default()
-}
-
-/// The file that this is the spare of, if it is one.
-pub(crate) fn first_of(spare: &Path) -> Option<Path> {
-    Path::parse(spare.as_ref().strip_suffix(SPARE)?.strip_suffix('.')?).ok()
-}
 
 /// For a value that is written as an object.
 pub(crate) fn encode(value: &impl Serialize) -> Result<Bytes> {
@@ -54,7 +44,7 @@ impl Store {
         if let Some(value) = first.as_deref().and_then(decode) {
             return Ok(Some(value));
         }
-        let Some(spare) = self.get(&spare_of(path)).await? else {
+        let Some(spare) = self.get(&layout::spare(path)).await? else {
             return first.map_or(Ok(None), |_| Err(self.damage(path, Flaw::Altered).into()));
         };
         // Both may have been written since the first look.
@@ -73,7 +63,7 @@ impl Store {
         self.raise_format().await?;
         let bytes = encode(value)?;
         self.put(path, bytes.clone()).await?;
-        self.put(&spare_of(path), bytes).await
+        self.put(&layout::spare(path), bytes).await
     }
 }
 

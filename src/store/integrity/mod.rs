@@ -5,5 +5,5 @@ mod damage;
 pub(crate) mod json;
 mod verified;
 
-pub(crate) use damage::{Damage, Flaw, is_gone};
+pub(crate) use damage::{Damage, Flaw, again_if_gone, is_gone};
 pub(super) use verified::Verified;

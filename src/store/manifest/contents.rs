@@ -11,13 +11,13 @@ use serde_json::{Map, Value};
 use crate::store::{Flaw, Store, layout};
 
 /// The size of each Parquet file, by its path in the result's folder.
-type Sizes = BTreeMap<String, u64>;
+type FileSizes = BTreeMap<String, u64>;
 
 /// What all kinds of manifest have.
 #[derive(Deserialize)]
 pub(crate) struct Contents {
     /// A manifest of format 1 has none.
-    contents: Option<Sizes>,
+    contents: Option<FileSizes>,
     /// A snapshot's, by table.
     #[serde(default)]
     rows: Value,
@@ -37,20 +37,24 @@ fn inside(run: &Path, file: &Path) -> String {
     file.as_ref().strip_prefix(run.as_ref()).unwrap_or_default().trim_start_matches('/').to_owned()
 }
 
+fn sizes_of(run: &Path, files: &[ObjectMeta]) -> FileSizes {
+    files.iter().map(|file| (inside(run, &file.location), file.size)).collect()
+}
+
+fn list(manifest: &mut Map<String, Value>, sizes: &FileSizes) {
+    manifest.insert("contents".to_owned(), sizes.clone().into_iter().collect());
+}
+
 impl Store {
     pub(crate) async fn publish(&self, run: Path, manifest: &impl Serialize) -> Result<()> {
         #[derive(Serialize)]
         struct Published<M> {
             #[serde(flatten)]
             manifest: M,
-            contents: Sizes,
+            contents: FileSizes,
         }
-        let contents = self.sizes(&run).await?;
+        let contents = sizes_of(&run, &self.files(&run).await?);
         self.write_json(&run.join(layout::MANIFEST), &Published { manifest, contents }).await
-    }
-
-    async fn sizes(&self, run: &Path) -> Result<Sizes> {
-        Ok(self.files(run).await?.iter().map(|file| (inside(run, &file.location), file.size)).collect())
     }
 
     /// None for a job that has not finished.
@@ -123,52 +127,50 @@ impl Store {
     }
 
     /// Changes a manifest in one step. The caller's lease keeps other writers away.
-    pub(super) async fn amend(
-        &self,
-        run: &Path,
-        change: impl FnOnce(&mut Map<String, Value>, &mut Sizes),
-    ) -> Result<()> {
+    pub(super) async fn amend(&self, run: &Path, change: impl FnOnce(&mut Map<String, Value>)) -> Result<()> {
         let Some(mut manifest) = self.manifest::<Map<String, Value>>(run).await? else { return Ok(()) };
         manifest.shift_remove("checksum");
-        let mut sizes = match manifest.shift_remove("contents") {
-            Some(sizes) => serde_json::from_value(sizes)?,
-            None => self.sizes(run).await?,
-        };
-        change(&mut manifest, &mut sizes);
-        manifest.insert("contents".to_owned(), serde_json::to_value(sizes)?);
+        change(&mut manifest);
         self.write_json(&run.clone().join(layout::MANIFEST), &manifest).await
     }
 
+    /// A manifest of format 1 gets its list here, before other files come into its folder.
+    async fn listed_sizes(&self, run: &Path) -> Result<FileSizes> {
+        let Some(manifest) = self.contents(run).await? else { return Ok(FileSizes::new()) };
+        if let Some(sizes) = manifest.contents {
+            return Ok(sizes);
+        }
+        let sizes = sizes_of(run, &self.compare(run, &manifest, run).await?.files);
+        self.amend(run, |manifest| list(manifest, &sizes)).await.map(|()| sizes)
+    }
+
     pub(crate) async fn mark_outdated(&self, run: &Path) -> Result<()> {
-        self.amend(run, |manifest, _| drop(manifest.insert("outdated".to_owned(), true.into()))).await
+        self.amend(run, |manifest| drop(manifest.insert("outdated".to_owned(), true.into()))).await
     }
 
     /// Puts the file that `write` makes, under the name that it is given, in the place of one of a result's.
     pub(crate) async fn swap_file(&self, old: &Path, write: impl AsyncFnOnce(Path) -> Result<()>) -> Result<()> {
         let (run, new): (Path, _) = (old.parts().take(2).collect(), layout::successor(old));
-        // From here on, a manifest of format 1 lists its files too.
-        self.amend(&run, |_, _| {}).await?;
+        let mut sizes = self.listed_sizes(&run).await?;
         write(new.clone()).await?;
-        let size = self.meta(&new).await?.size;
-        let swap = |_: &mut _, sizes: &mut Sizes| {
-            sizes.remove(&inside(&run, old));
-            sizes.insert(inside(&run, &new), size);
-        };
-        self.amend(&run, swap).await?;
+        sizes.remove(&inside(&run, old));
+        sizes.insert(inside(&run, &new), self.meta(&new).await?.size);
+        self.amend(&run, |manifest| list(manifest, &sizes)).await?;
         self.delete(std::slice::from_ref(old)).await
     }
 
     /// Gives a result the files of a draft that was built in its place, and then this manifest. Its id stays the same.
     pub(crate) async fn supplant(&self, run: &Path, draft: &Path, manifest: &impl Serialize) -> Result<()> {
-        let (old, mut new) = (self.files(run).await?, Sizes::new());
-        self.amend(run, |_, _| {}).await?;
+        let (old, mut new) = (self.files(run).await?, FileSizes::new());
+        self.listed_sizes(run).await?;
         for file in self.files(draft).await? {
             let path = layout::successor(&Path::parse(format!("{run}/{}", inside(draft, &file.location)))?);
             self.copy(&file.location, &path).await?;
             new.insert(inside(run, &path), file.size);
         }
-        let fields = serde_json::from_value(serde_json::to_value(manifest)?)?;
-        self.amend(run, |manifest, sizes| (*manifest, *sizes) = (fields, new)).await?;
+        let mut fields = serde_json::from_value(serde_json::to_value(manifest)?)?;
+        list(&mut fields, &new);
+        self.amend(run, |manifest| *manifest = fields).await?;
         self.delete(&old.into_iter().map(|file| file.location).collect::<Vec<_>>()).await
     }
 }

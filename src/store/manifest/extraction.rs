@@ -130,7 +130,7 @@ impl Store {
     pub(crate) async fn drop_candidates(&self) -> Result<()> {
         self.delete_below(&layout::CANDIDATES.into()).await?;
         let Some(newest) = self.newest_extraction().await? else { return Ok(()) };
-        self.amend(&newest.folder(), |manifest, _| manifest["candidates"] = serde_json::json!([])).await
+        self.amend(&newest.folder(), |manifest| manifest["candidates"] = serde_json::json!([])).await
     }
 
     /// That of a snapshot.

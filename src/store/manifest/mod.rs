@@ -6,6 +6,8 @@ mod extraction;
 mod news_build;
 mod snapshot;
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result};
 use object_store::path::Path;
 use serde::de::DeserializeOwned;
@@ -40,10 +42,18 @@ impl Store {
         Ok(None)
     }
 
+    /// As `runs`, with the results of which only the spare manifest is left. Queries take those for deleted.
+    pub(crate) async fn recorded_runs(&self, kind: &str) -> Result<Vec<Path>> {
+        let spares = self.runs(layout::spare(&kind.into()).as_ref()).await?;
+        let all: BTreeSet<Path> =
+            spares.iter().filter_map(layout::file_of_spare).chain(self.runs(kind).await?).collect();
+        Ok(all.into_iter().rev().collect())
+    }
+
     /// Newest first.
     pub(crate) async fn manifests<M: DeserializeOwned>(&self, kind: &str) -> Result<Vec<M>> {
         let mut all = Vec::new();
-        for folder in self.runs(kind).await? {
+        for folder in self.recorded_runs(kind).await? {
             all.extend(self.manifest(&folder).await?);
         }
         Ok(all)
@@ -51,7 +61,7 @@ impl Store {
 
     /// Those that are older than the one with this id, finished or not.
     pub(crate) async fn discard_runs_before(&self, kind: &str, kept: Option<&str>) -> Result<()> {
-        for folder in self.runs(kind).await? {
+        for folder in self.recorded_runs(kind).await? {
             if kept.is_some() && folder.filename() < kept {
                 self.discard(&folder).await;
             }

@@ -1,4 +1,4 @@
-//! Bags as a product holds them: in a third of their bytes, and with a way from each word to the bags that have it.
+//! Bags as a product holds them: in fewer bytes, and with a way from each word to the bags that have it.
 
 use arrow::array::AsArray;
 use arrow::compute::cast;

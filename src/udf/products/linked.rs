@@ -3,6 +3,7 @@
 //! Written out, a page's bag repeats the words of all its neighbours, and is dozens of times as large. A scan makes
 //! those rows as it goes. A product needs none: it gathers the pages that a word's pages link to, and adds each once.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -33,8 +34,10 @@ pub(crate) struct LinkedBags(pub(super) Arc<Pages>);
 pub(super) struct Pages {
     pub(super) words: Words,
     own: Index,
-    /// By page, the place of the entry that ends its bag, or 0.
-    ends: Vec<u32>,
+    /// The same words again as their links lend them, in half the bytes: each is a word's number, and then a bit for evidence.
+    lent: Vec<u32>,
+    /// By page, where its words are in `lent`. In `own`, they are at the same places.
+    spans: Vec<Range<u32>>,
     /// By page, and `starts` has each page's first.
     links: Vec<Link>,
     starts: Vec<usize>,
@@ -60,37 +63,38 @@ impl LinkedBags {
     pub(crate) async fn load(own: DataFrame, links: DataFrame, words: DataFrame) -> Result<Self> {
         let words = Words::load(words).await?;
         let own = Index::build(own.select_columns(&["bag", "page"])?, &words).await?;
-        let mut ends = Vec::new();
+        own.memory.try_grow(own.entries.len() * size_of::<u32>())?;
+        let lent = own.entries.iter().map(|entry| entry.slot << 1 | u32::from(entry.amounts[1] > 0)).collect();
+        let (mut spans, mut start) = (Vec::new(), 1);
         for (place, pair) in (1..).zip(own.entries.windows(2)) {
             match pair[1].page() {
                 Some(page) => {
-                    ends.resize(ends.len().max(page + 1), 0);
-                    ends[page] = place;
+                    spans.resize(spans.len().max(page + 1), 0..0);
+                    (spans[page], start) = (start..place, place + 1);
                 }
-                None if pair[1].slot >> words.shift == 0 && pair[0].slot != pair[1].slot => {}
-                None => {
-                    return exec_err!("a page's own bag may only have small amounts in `pages` and `page_evidence`");
+                None if pair[1].slot >> words.shift == 0 && pair[0].slot != pair[1].slot && pair[1].amounts[0] == 1 => {
                 }
+                None => return exec_err!("a page's own words may only have 1 in `pages`, and a small `page_evidence`"),
             }
         }
-        let (links, mut starts) = (links.select_columns(&["page", "other", "evidence"])?, vec![0; ends.len() + 1]);
-        each_link(links.clone(), &ends, |page, _| starts[page + 1] += 1).await?;
+        let (links, mut starts) = (links.select_columns(&["page", "other", "evidence"])?, vec![0; spans.len() + 1]);
+        each_link(links.clone(), &spans, |page, _| starts[page + 1] += 1).await?;
         (1..starts.len()).for_each(|page| starts[page] += starts[page - 1]);
         own.memory
-            .try_grow(starts[ends.len()] * size_of::<Link>() + ends.len() * (size_of::<u32>() + size_of::<usize>()))?;
-        let (mut all, mut free) = (vec![Link::default(); starts[ends.len()]], starts.clone());
+            .try_grow(starts[spans.len()] * size_of::<Link>() + size_of_val(&spans[..]) + size_of_val(&starts[..]))?;
+        let (mut all, mut free) = (vec![Link::default(); starts[spans.len()]], starts.clone());
         let place = |page: usize, link| {
             all[free[page]] = link;
             free[page] += 1;
         };
-        each_link(links, &ends, place).await?;
-        Ok(Self(Arc::new(Pages { words, own, ends, links: all, starts })))
+        each_link(links, &spans, place).await?;
+        Ok(Self(Arc::new(Pages { words, own, lent, spans, links: all, starts })))
     }
 }
 
 /// Those between two pages that have bags. No other adds to any product.
-async fn each_link(links: DataFrame, ends: &[u32], mut visit: impl FnMut(usize, Link)) -> Result<()> {
-    let has_bag = |page: i64| ends.get(page as usize).is_some_and(|end| *end > 0);
+async fn each_link(links: DataFrame, spans: &[Range<u32>], mut visit: impl FnMut(usize, Link)) -> Result<()> {
+    let has_bag = |page: i64| spans.get(page as usize).is_some_and(|span| !span.is_empty());
     let mut batches = links.execute_stream().await?;
     while let Some(batch) = batches.try_next().await? {
         let column = |place, kind| cast(batch.column(place), &kind);
@@ -117,8 +121,8 @@ impl Pages {
     /// Adds a word's products with all later words, on its pages and across their links.
     pub(super) fn add_products(&self, word: usize, sums: &mut Sums, reach: &mut Reach) {
         let Reach { amounts, used, own, pages } = reach;
-        amounts.resize(self.ends.len(), [0; 2]);
-        used.resize(self.ends.len().div_ceil(64), 0);
+        amounts.resize(self.spans.len(), [0; 2]);
+        used.resize(self.spans.len().div_ceil(64), 0);
         self.own.add_products(word, sums, |page, factors| own.push((page, factors)));
         if own.is_empty() || self.links.is_empty() {
             return own.clear();
@@ -140,15 +144,13 @@ impl Pages {
         let (lent, noted) = sums.of_pair(OF_LINKS);
         for pages in pages.chunks(16) {
             // Touched together, their cache misses overlap.
-            let lines = pages
-                .iter()
-                .flat_map(|page| self.own.entries[..self.ends[*page] as usize].iter().rev().step_by(8).take(4));
-            std::hint::black_box(lines.fold(0, |all, entry| all ^ entry.slot));
+            let lines = pages.iter().flat_map(|page| self.lent_by(*page).iter().rev().step_by(16).take(3));
+            std::hint::black_box(lines.fold(0, |all, word| all ^ word));
             for &page in pages {
                 let factors = std::mem::take(&mut amounts[page]);
                 match is_dense {
-                    true => self.lend(page, word as i32, factors, lent, |_| {}),
-                    false => self.lend(page, word as i32, factors, lent, |word| noted[word / 64] |= 1 << (word % 64)),
+                    true => self.lend(page, word + 1, factors, lent, |_| {}),
+                    false => self.lend(page, word + 1, factors, lent, |word| noted[word / 64] |= 1 << (word % 64)),
                 }
             }
         }
@@ -158,15 +160,18 @@ impl Pages {
         pages.clear();
     }
 
-    /// Adds those of a page's words that come after one. The end of the bag before has the slot -1.
+    fn lent_by(&self, page: usize) -> &[u32] {
+        &self.lent[self.spans[page].start as usize..self.spans[page].end as usize]
+    }
+
+    /// Adds a page's words from the `first` on.
     #[inline]
-    fn lend(&self, page: usize, after: i32, factors: [u64; 2], lent: &mut [[u64; 2]], mut note: impl FnMut(usize)) {
-        for entry in self.own.entries[..self.ends[page] as usize].iter().rev().take_while(|own| own.slot as i32 > after)
-        {
-            let sum = &mut lent[entry.slot as usize];
-            sum[0] = sum[0].wrapping_add(factors[0].wrapping_mul(entry.amounts[0].into()));
-            sum[1] = sum[1].wrapping_add(if entry.amounts[1] > 0 { factors[1] } else { 0 });
-            note(entry.slot as usize);
+    fn lend(&self, page: usize, first: usize, factors: [u64; 2], sums: &mut [[u64; 2]], mut note: impl FnMut(usize)) {
+        let by_evidence = [[factors[0], 0], factors];
+        for item in self.lent_by(page).iter().rev().map(|item| *item as usize).take_while(|item| *item >= first << 1) {
+            let (sum, amounts) = (&mut sums[item >> 1], &by_evidence[item & 1]);
+            *sum = [sum[0].wrapping_add(amounts[0]), sum[1].wrapping_add(amounts[1])];
+            note(item >> 1);
         }
     }
 
@@ -174,13 +179,13 @@ impl Pages {
         let mut rows = Rows::default();
         while !rows.is_full() {
             let page = next_page.fetch_add(1, Ordering::Relaxed);
-            let Some(end) = self.ends.get(page) else { break };
-            for entry in self.own.entries[..*end as usize].iter().rev().take_while(|own| own.page().is_none()) {
+            let Some(span) = self.spans.get(page) else { break };
+            for entry in &self.own.entries[span.start as usize..span.end as usize] {
                 sums.add(entry.slot as usize, entry.amounts.map(u64::from));
             }
             let (lent, noted) = sums.of_pair(OF_LINKS);
             for Link { other, evidence } in self.links_of(page) {
-                self.lend(*other as usize, -1, [1, (*evidence).into()], lent, |word| {
+                self.lend(*other as usize, 0, [1, (*evidence).into()], lent, |word| {
                     noted[word / 64] |= 1 << (word % 64)
                 });
             }
