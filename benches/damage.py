@@ -29,7 +29,7 @@ QUESTIONS = [
 ]
 # Each with a question about what it wrote.
 JOBS = [
-    (("graph", "--min-pages", "4", "--keywords", "20"), "SELECT * FROM edges"),
+    (("graph", "--min-pages", "3", "--keywords", "20"), "SELECT * FROM edges"),
     (("news", "build"), "SELECT url, story_id FROM articles"),
     (("classify", "run"), "SELECT * FROM topics"),
 ]
@@ -80,11 +80,14 @@ def build(binary: Path, scratch: Path) -> Copy:
     own.must("graph", "--name", "early", "--min-pages", "3", *lists)
     for _ in range(7):
         own.must("crawl", "--demo", "--delay", "0s", "--max-pages", "1")
+    for text in ("The tide comes in.", "The tide goes out."):
+        (scratch / "note.txt").write_text(text)
+        own.must("import", "../note.txt", "--base-url", "http://ocean.demo.test/")
     own.must("news", "poll", "--demo", "--delay", "0s")
     own.must("extract")
     own.must("sql", "SELECT split_part(host, '.', 1) AS label, text FROM documents", "-o", "../examples.csv")
     own.must("classify", "train", "../examples.csv", "--method", "linear")
-    for job in (("classify", "run"), ("graph", "--min-pages", "4"), ("news", "build"), ("prune", "--keep", "1d")):
+    for job in (("classify", "run"), ("graph", "--min-pages", "3"), ("news", "build"), ("prune", "--keep", "0s")):
         own.must(*job)
     return own
 

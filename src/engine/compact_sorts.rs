@@ -1,36 +1,41 @@
 //! Lets a sort count its rows truly.
 //!
-//! After a join or an aggregate, a batch of views points into all the strings of the input, many times over.
-//! A sort would reserve all that for each batch, and fail long before memory is short.
+//! After a join or an aggregate, a batch of views points into all the strings of the input, many times over. After a
+//! window, one batch has all rows, and each sorted part of it counts all their strings. Either way, a sort would
+//! reserve far more than it takes, and fail long before memory is short.
 
 use std::sync::Arc;
 
 use arrow::datatypes::DataType;
-use datafusion::common::Result;
-use datafusion::common::tree_node::{Transformed, TransformedResult, TreeNode};
+use arrow::record_batch::RecordBatch;
+use datafusion::common::tree_node::{Transformed, TransformedResult, TreeNode, TreeNodeRecursion};
+use datafusion::common::{Result, exec_datafusion_err};
 use datafusion::config::ConfigOptions;
-use datafusion::logical_expr::{ColumnarValue, Volatility, create_udf};
-use datafusion::physical_expr::expressions::Column;
-use datafusion::physical_expr::{PhysicalExpr, ScalarFunctionExpr};
+use datafusion::execution::{SendableRecordBatchStream, TaskContext};
+use datafusion::physical_expr::PhysicalExpr;
 use datafusion::physical_optimizer::PhysicalOptimizerRule;
-use datafusion::physical_plan::projection::ProjectionExec;
 use datafusion::physical_plan::sorts::sort::SortExec;
-use datafusion::physical_plan::{ExecutionPlan, replace_children_if_necessary};
+use datafusion::physical_plan::stream::RecordBatchStreamAdapter;
+use datafusion::physical_plan::{
+    DisplayAs, DisplayFormatType, ExecutionPlan, PlanProperties, replace_children_if_necessary,
+};
+use futures::{TryStreamExt, stream};
 
-use super::sizes::compacted_column;
+use super::sizes::compacted;
 
 #[derive(Debug)]
 pub(super) struct CompactSorts;
 
 impl PhysicalOptimizerRule for CompactSorts {
-    fn optimize(&self, plan: Arc<dyn ExecutionPlan>, options: &ConfigOptions) -> Result<Arc<dyn ExecutionPlan>> {
+    fn optimize(&self, plan: Arc<dyn ExecutionPlan>, _: &ConfigOptions) -> Result<Arc<dyn ExecutionPlan>> {
         let rewrite = |node: Arc<dyn ExecutionPlan>| {
+            let is_view = |kind: &DataType| matches!(kind, DataType::Utf8View | DataType::BinaryView);
             let has_views = node.schema().fields().iter().any(|field| is_view(field.data_type()));
             // One with a limit keeps few rows, and compacts them itself.
             let Some(sort) = node.downcast_ref::<SortExec>().filter(|sort| has_views && sort.fetch().is_none()) else {
                 return Ok(Transformed::no(node));
             };
-            let input = compacting(Arc::clone(sort.input()), options)?;
+            let input = Arc::new(CompactExec(Arc::clone(sort.input())));
             replace_children_if_necessary(node, vec![input]).map(Transformed::yes)
         };
         plan.transform_up(rewrite).data()
@@ -45,30 +50,49 @@ impl PhysicalOptimizerRule for CompactSorts {
     }
 }
 
-fn is_view(kind: &DataType) -> bool {
-    matches!(kind, DataType::Utf8View | DataType::BinaryView)
+/// The same rows, in batches of the usual size that hold only their own strings.
+#[derive(Debug)]
+struct CompactExec(Arc<dyn ExecutionPlan>);
+
+impl DisplayAs for CompactExec {
+    fn fmt_as(&self, _: DisplayFormatType, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(self.name())
+    }
 }
 
-fn compacting(input: Arc<dyn ExecutionPlan>, options: &ConfigOptions) -> Result<Arc<dyn ExecutionPlan>> {
-    let compact = |arguments: &[ColumnarValue]| {
-        Ok(ColumnarValue::Array(compacted_column(&ColumnarValue::values_to_arrays(arguments)?[0])))
-    };
-    let (schema, options) = (input.schema(), Arc::new(options.clone()));
-    let columns = schema.fields().iter().enumerate().map(|(place, field)| {
-        let (kind, mut column) =
-            (field.data_type(), Arc::new(Column::new(field.name(), place)) as Arc<dyn PhysicalExpr>);
-        if is_view(kind) {
-            let function =
-                create_udf("compact", vec![kind.clone()], kind.clone(), Volatility::Immutable, Arc::new(compact));
-            column = Arc::new(ScalarFunctionExpr::new(
-                "compact",
-                function.into(),
-                vec![column],
-                field.clone(),
-                options.clone(),
-            ));
-        }
-        (column, field.name().clone())
-    });
-    Ok(Arc::new(ProjectionExec::try_new(columns, input)?))
+impl ExecutionPlan for CompactExec {
+    fn name(&self) -> &str {
+        "CompactExec"
+    }
+
+    fn properties(&self) -> &Arc<PlanProperties> {
+        self.0.properties()
+    }
+
+    fn children(&self) -> Vec<&Arc<dyn ExecutionPlan>> {
+        vec![&self.0]
+    }
+
+    fn apply_expressions(
+        &self,
+        _: &mut dyn FnMut(&Arc<dyn PhysicalExpr>) -> Result<TreeNodeRecursion>,
+    ) -> Result<TreeNodeRecursion> {
+        Ok(TreeNodeRecursion::Continue)
+    }
+
+    fn with_new_children(self: Arc<Self>, mut children: Vec<Arc<dyn ExecutionPlan>>) -> Result<Arc<dyn ExecutionPlan>> {
+        Ok(Arc::new(Self(children.pop().ok_or_else(|| exec_datafusion_err!("CompactExec has one input"))?)))
+    }
+
+    fn execute(&self, partition: usize, context: Arc<TaskContext>) -> Result<SendableRecordBatchStream> {
+        let most = context.session_config().batch_size();
+        let parts = move |whole: RecordBatch| {
+            let starts = (0..whole.num_rows()).step_by(most);
+            stream::iter(
+                starts.map(move |start| Ok(compacted(whole.slice(start, most.min(whole.num_rows() - start)))?)),
+            )
+        };
+        let rows = self.0.execute(partition, context)?.map_ok(parts).try_flatten();
+        Ok(Box::pin(RecordBatchStreamAdapter::new(self.schema(), rows)))
+    }
 }

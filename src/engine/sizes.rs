@@ -41,7 +41,7 @@ pub(super) fn compacted(batch: RecordBatch) -> Result<RecordBatch, ArrowError> {
     RecordBatch::try_new(batch.schema(), batch.columns().iter().map(compacted_column).collect())
 }
 
-pub(super) fn compacted_column(column: &ArrayRef) -> ArrayRef {
+fn compacted_column(column: &ArrayRef) -> ArrayRef {
     fn compact<T: ByteViewType>(views: &GenericByteViewArray<T>) -> ArrayRef {
         let held: usize = views.data_buffers().iter().map(|buffer| buffer.capacity()).sum();
         // Every batch that is taken from these rows would copy the list of their buffers.

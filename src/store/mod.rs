@@ -34,7 +34,7 @@ pub(crate) use corrections::{Corrections, StoredDictionary};
 pub(crate) use integrity::{Damage, Flaw, again_if_gone, is_gone};
 pub(crate) use lease::{Lease, Life, Role};
 pub(crate) use location::{Location, S3Options};
-pub(crate) use s3::{Client as S3Client, volume as s3_volume};
+pub(crate) use s3::Client as S3Client;
 pub(crate) use sources::{Section, Source, SourceKind};
 pub(crate) use table_reader::Batches;
 pub(crate) use table_writer::{Access, TableWriter, parquet_properties};
@@ -284,6 +284,11 @@ impl Store {
     pub(crate) async fn discard(&self, folder: &Path) {
         let _ = self.delete_below(folder).await;
     }
+}
+
+/// A bucket for an executor, which verifies what it reads.
+pub(crate) fn s3_volume(bucket: &str, options: &S3Options) -> Result<Arc<dyn ObjectStore>> {
+    Ok(Verified::over(s3::unprobed(bucket, options)?, format!("s3://{bucket}")))
 }
 
 /// The context of a failed write, with where it was to.

@@ -15,7 +15,6 @@ use futures::TryStreamExt;
 use object_store::path::Path;
 use serde::de::DeserializeOwned;
 
-use super::MESSAGE_BYTES;
 use super::connection::Connection;
 use super::loop_joins::LoopJoinsInOneTask;
 use super::results::RemotePlanner;
@@ -53,8 +52,7 @@ impl Cluster {
     fn config(&self, tuning: Tuning) -> SessionConfig {
         let config = tuning.config(self.budget.cores.max(2)).upgrade_for_ballista();
         let batch_size = config.batch_size() as u64;
-        config
-            .with_ballista_grpc_client_max_message_size(MESSAGE_BYTES as usize)
+        super::for_large_and_lost_messages(config)
             .with_ballista_job_name(&self.connection.session)
             .with_repartition_joins(true)
             .set_bool("datafusion.optimizer.prefer_hash_join", true)

@@ -12,6 +12,7 @@ use datafusion::common::{exec_datafusion_err, exec_err};
 use datafusion::execution::SessionStateBuilder;
 use datafusion::execution::object_store::ObjectStoreRegistry;
 use object_store::ObjectStore;
+use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use super::status::{self, Status};
@@ -41,6 +42,26 @@ pub(crate) async fn run(
     resources: &Resources,
     s3: S3Options,
     functions: Functions,
+) -> Result<()> {
+    let stop = crate::base::interrupt::on_signal()?;
+    loop {
+        work(settings, resources, s3.clone(), functions, &stop).await?;
+        // Ballista heeds a signal too, and may be the first to.
+        if stop.run_until_cancelled(tokio::time::sleep(GRACE)).await.is_none() {
+            return Ok(());
+        }
+        // Its order to stop may arrive long after, when a link that was cut is back.
+        report::warn("the scheduler had taken this executor for lost, so it joins again");
+    }
+}
+
+/// Until a signal, or the scheduler's order to stop.
+async fn work(
+    settings: &ExecutorSettings,
+    resources: &Resources,
+    s3: S3Options,
+    functions: Functions,
+    stop: &CancellationToken,
 ) -> Result<()> {
     let scheduler = &settings.scheduler;
     Status::wait_for(scheduler, None, PATIENCE, |_| true).await?;
@@ -93,7 +114,6 @@ pub(crate) async fn run(
         report::say(format!("The executor at {address} works for {scheduler}, with {cores} and {memory}"));
         std::future::pending().await
     };
-    let stop = crate::base::interrupt::on_signal()?;
     let ended = tokio::select! {
         // Ballista would wait for its tasks, though the scheduler has given them to others.
         () = async { stop.cancelled().await; tokio::time::sleep(GRACE).await } => Ok(()),

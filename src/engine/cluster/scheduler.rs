@@ -23,13 +23,10 @@ use url::Url;
 use super::drivers::Drivers;
 use super::status::{self, BUILD, Executor, Status};
 use super::work::Codec;
-use super::{MESSAGE_BYTES, base_config};
+use super::{MESSAGE_BYTES, SILENCE, base_config};
 use crate::base::interrupt;
 use crate::base::report::{self, count};
 use crate::engine::{self, Budget, Functions};
-
-/// An executor that is silent for this long is lost, and its tasks go to the others.
-const EXECUTOR_TIMEOUT_SECONDS: u64 = 15;
 
 #[derive(Debug)]
 pub(crate) struct SchedulerSettings {
@@ -47,9 +44,9 @@ pub(crate) async fn run(settings: &SchedulerSettings, functions: Functions) -> R
         external_host: settings.advertise.clone().unwrap_or_else(|| address.ip().to_string()),
         bind_port: address.port(),
         task_distribution: TaskDistributionPolicy::RoundRobin,
-        executor_timeout_seconds: EXECUTOR_TIMEOUT_SECONDS,
+        executor_timeout_seconds: SILENCE.as_secs(),
         expire_dead_executor_interval_seconds: 1,
-        no_executors_grace_period_seconds: EXECUTOR_TIMEOUT_SECONDS,
+        no_executors_grace_period_seconds: SILENCE.as_secs(),
         finished_job_state_clean_up_interval_seconds: 300,
         grpc_server_max_decoding_message_size: MESSAGE_BYTES,
         grpc_server_max_encoding_message_size: MESSAGE_BYTES,

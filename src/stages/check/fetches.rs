@@ -3,7 +3,7 @@
 use anyhow::Result;
 use object_store::path::Path;
 
-use super::mend::place_in_quarantine;
+use super::quarantine::place_in_quarantine;
 use super::{Finding, Outcome, Problem};
 use crate::base::report::number;
 use crate::store::fetches::{Receipt, rewrite};

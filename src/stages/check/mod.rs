@@ -4,7 +4,9 @@ mod audit;
 mod fetches;
 mod finding;
 mod mend;
+mod quarantine;
 
 pub(crate) use audit::{Audit, audit};
 pub(crate) use finding::{Finding, Outcome, Problem, rows};
-pub(crate) use mend::{mend, quarantine};
+pub(crate) use mend::mend;
+pub(crate) use quarantine::quarantine;

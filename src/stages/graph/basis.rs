@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
+use arrow::datatypes::DataType::Date32;
 use chrono::NaiveDate;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::periods;
 use super::settings::GraphSettings;
-use crate::engine::{self, Engine, sql_file};
+use crate::engine::{self, Engine, Tuning, sql_file};
 use crate::store::manifest::Extraction;
 use crate::tables::{Catalog, Table, jobs};
 
@@ -20,6 +21,11 @@ pub(super) async fn of_periods(
     settings: &GraphSettings,
     periods: &[GraphSettings],
 ) -> Result<Vec<String>> {
+    #[derive(Serialize)]
+    struct Day {
+        day: NaiveDate,
+        start: NaiveDate,
+    }
     #[derive(Deserialize)]
     struct Part {
         start: NaiveDate,
@@ -29,9 +35,13 @@ pub(super) async fn of_periods(
     for table in [Table::Keywords, Table::Links] {
         Catalog::of_extraction(&engine, extraction).add(table).await?;
     }
-    let step = sql_file!("queries/period_digests");
-    engine.add_step(step, &[("unit", settings.per.map(|unit| unit.name()).into())]).await?;
-    let parts: Vec<Part> = engine::rows(engine.context().table(step.name()).await?).await?;
+    let spans = periods.iter().filter_map(|own| own.period.as_ref()).map(|own| (own.start, own.unit.next(own.start)));
+    let days = spans.flat_map(|(start, end)| {
+        start.iter_days().take_while(move |day| *day < end).map(move |day| Day { day, start })
+    });
+    let columns = engine::fields([("day", Date32), ("start", Date32)]);
+    engine.add_rows("period_days", engine::from_rows(columns, &Vec::from_iter(days))?).await?;
+    let parts: Vec<Part> = engine.tuned(Tuning::AsWritten).step_rows(sql_file!("queries/period_digests")).await?;
     let digests: HashMap<NaiveDate, i64> = parts.into_iter().map(|part| (part.start, part.digest)).collect();
 
     // Whoever edits a step of sql/ gets another graph too.

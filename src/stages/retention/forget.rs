@@ -66,7 +66,7 @@ pub(crate) async fn run(store: &Store, asked: &[HostPattern], is_dry: bool) -> R
             for snapshot in store.snapshots().await? {
                 remover.removed.add("snapshots, since no page is left", snapshot.label());
             }
-            for folder in [layout::GRAPHS, layout::EXTRACTS, layout::CANDIDATES, layout::READINGS, layout::TOPICS] {
+            for folder in [layout::GRAPHS, layout::EXTRACTS, layout::CANDIDATES, layout::READINGS] {
                 store.delete_below(&folder.into()).await?;
             }
         }

@@ -14,7 +14,6 @@ use futures::TryStreamExt;
 use object_store::{BackoffConfig, ClientOptions, ObjectStore, RetryConfig};
 
 use super::S3Options;
-use super::integrity::Verified;
 use super::location::Bucket;
 use crate::base::error::{causes, describe};
 use transport::{Failure, Transport, element};
@@ -45,9 +44,9 @@ pub(super) async fn connect(bucket: &Bucket) -> Result<Arc<dyn ObjectStore>> {
     Ok(client.objects)
 }
 
-/// Without the first request that `connect` makes, and verifying what it reads.
-pub(crate) fn volume(bucket: &str, options: &S3Options) -> Result<Arc<dyn ObjectStore>> {
-    Ok(Verified::over(Client::new(bucket, options)?.objects, format!("s3://{bucket}")))
+/// Without the first request that `connect` makes.
+pub(super) fn unprobed(bucket: &str, options: &S3Options) -> Result<Objects> {
+    Ok(Client::new(bucket, options)?.objects)
 }
 
 impl Client {

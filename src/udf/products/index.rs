@@ -8,43 +8,11 @@ use datafusion::execution::memory_pool::{MemoryConsumer, MemoryReservation};
 use datafusion::prelude::DataFrame;
 use futures::TryStreamExt;
 
+use super::slots::{OF_LINKS, PAIRS, Words};
 use super::sums::Sums;
-use crate::udf::bag::{self, Channel, Slot};
-use crate::udf::bags;
+use crate::udf::{bag, bags};
 
-/// The channels come in three pairs of a count and its evidence: of pages, of links and of passages.
-pub(super) const PAIRS: usize = Channel::FIRST_EVIDENCE;
-pub(super) const OF_LINKS: usize = Channel::Links as usize;
 const END: u32 = u32::MAX;
-
-/// The words that count, numbered without gaps so that their sums lie close together.
-#[derive(Debug, PartialEq)]
-pub(super) struct Words {
-    pub(super) ids: Vec<u32>,
-    /// A slot is a word's number, plus its pair of channels shifted by this.
-    pub(super) shift: u32,
-}
-
-impl Words {
-    pub(super) async fn load(table: DataFrame) -> Result<Self> {
-        let (mut ids, mut batches) = (Vec::new(), table.select_columns(&["id"])?.execute_stream().await?);
-        while let Some(batch) = batches.try_next().await? {
-            for id in cast(batch.column(0), &DataType::Int64)?.as_primitive::<Int64Type>().iter().flatten() {
-                ids.push(Slot::new(id, 0)?.word() as u32);
-            }
-        }
-        ids.sort_unstable();
-        ids.dedup();
-        Ok(Self { shift: ids.len().next_power_of_two().max(64).trailing_zeros(), ids })
-    }
-
-    /// By id.
-    fn numbers(&self) -> Vec<Option<u32>> {
-        let mut numbers = vec![None; self.ids.last().map_or(0, |last| *last as usize + 1)];
-        (0..).zip(&self.ids).for_each(|(number, id)| numbers[*id as usize] = Some(number));
-        numbers
-    }
-}
 
 /// A word's count and evidence. Larger amounts take several entries. The one that ends a bag has its page instead.
 #[derive(Clone, Copy, Debug)]

@@ -18,7 +18,8 @@ use datafusion::prelude::DataFrame;
 use futures::future::BoxFuture;
 use futures::{TryStreamExt, stream};
 
-use super::index::{Index, OF_LINKS, Words};
+use super::index::Index;
+use super::slots::{OF_LINKS, Words};
 use super::sums::Sums;
 use super::{Rows, lanes};
 use crate::udf::bag::FULL_EVIDENCE;

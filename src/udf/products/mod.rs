@@ -5,6 +5,7 @@
 
 mod index;
 mod linked;
+mod slots;
 mod sums;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -28,8 +29,9 @@ pub(crate) use linked::LinkedBags;
 use super::doc::Doc;
 use super::fields;
 use crate::engine::{BATCH_BYTES, Lazy};
-use index::{Index, Words};
+use index::Index;
 use linked::{Pages, Reach};
+use slots::Words;
 use sums::Sums;
 
 pub(super) const DOC: Doc = Doc::internal(

@@ -1,6 +1,6 @@
 //! One row of a product, added up in a dense array.
 
-use super::index::{PAIRS, Words};
+use super::slots::{PAIRS, Words};
 use crate::udf::bag::{self, CHANNELS, ITEM_BYTES, Slot};
 
 pub(super) struct Sums {

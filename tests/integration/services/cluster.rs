@@ -75,6 +75,22 @@ fn a_job_that_loses_an_executor_gives_the_rows_of_a_local_run() {
 }
 
 #[test]
+fn an_executor_that_was_taken_for_lost_joins_again() {
+    let keyless = Workspace::new();
+    let (mut scheduler, address) = scheduler(&keyless);
+    let mut frozen = executor(&keyless, &address);
+    let id = frozen.0.id().to_string();
+    let signal = |name: &str| assert!(std::process::Command::new("kill").args([name, &id]).status().unwrap().success());
+    signal("-STOP");
+    stderr_until(&mut scheduler.0, "is gone");
+    signal("-CONT");
+    stderr_until(&mut frozen.0, "joins again");
+    stderr_until(&mut frozen.0, "works for");
+    signal("-TERM");
+    assert!(frozen.0.wait().unwrap().success());
+}
+
+#[test]
 fn a_cluster_that_cannot_do_a_job_says_why() {
     let (minio, keyless) = (Minio::start(), Workspace::new());
     let driver = minio.workspace("s3://bucket");
