@@ -44,7 +44,7 @@ class Copy:
         self.binary, self.folder, self.store = binary.resolve(), folder, folder / "store"
 
     def run(self, *arguments: str) -> subprocess.CompletedProcess[str]:
-        command = [self.binary, "--store", "store", *arguments]
+        command = [str(self.binary), "--store", "store", *arguments]
         return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
 
     def must(self, *arguments: str) -> None:

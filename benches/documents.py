@@ -30,7 +30,7 @@ def spelling(rank: int) -> str:
 
 def zipf(shares: NDArray[np.float64], head: float) -> NDArray[np.int64]:
     """Ranks with no last one, so the vocabulary grows as Heaps' law has it."""
-    return (head * (np.minimum((1 - shares) ** -2.0, 1e9) - 1)).astype(np.int64)
+    return np.asarray(head * (np.minimum((1 - shares) ** -2.0, 1e9) - 1), dtype=np.int64)
 
 
 def url(number: int) -> str:

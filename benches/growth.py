@@ -49,7 +49,9 @@ def million(binary: Path, scratch: Path, tenth: int = TENTH) -> None:
         costs.append(whole.cpu_seconds / count)
         shutil.rmtree(store.folder)
         file.unlink()
-    print(f"\nA document takes {1000 * costs[0]:.2f} and then {1000 * costs[1]:.2f} ms: {costs[1] / costs[0]:.2f} times")
+    print(
+        f"\nA document takes {1000 * costs[0]:.2f} and then {1000 * costs[1]:.2f} ms: {costs[1] / costs[0]:.2f} times"
+    )
 
 
 def ranges(binary: Path, scratch: Path, count: int = 5_000) -> None:
@@ -90,7 +92,9 @@ def periods(binary: Path, scratch: Path, count: int = 10_000) -> None:
     store.run("import", made_up(scratch, count, count // 100))
     store.run("extract")
     runs["with 1% more, all in the last week"] = store.run(*flags)
-    show_cpu("graph --per week", {f"{name}: {run.messages.count('Built the')} built": run for name, run in runs.items()})
+    show_cpu(
+        "graph --per week", {f"{name}: {run.messages.count('Built the')} built": run for name, run in runs.items()}
+    )
 
 
 def imports(binaries: dict[str, Path], scratch: Path) -> None:

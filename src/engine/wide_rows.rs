@@ -11,10 +11,11 @@ use object_store::path::Path;
 use super::Engine;
 use super::named_files::NamedFiles;
 
-/// Each operator of each core holds a batch or two.
-const BATCH_BYTES: u64 = 4 << 20;
-/// The columns of fetches and of parsed pages that may be as large as a page.
-const WIDE: [&str; 7] = ["body", "outlinks", "text", "blocks", "links", "records", "layout"];
+/// Each operator of each core holds a batch or two, so a batch gets this share of a core's part.
+const BATCHES_IN_A_PART: usize = 16;
+const BATCH_BYTES: (usize, usize) = (4 << 20, 64 << 20);
+/// The columns of fetches and of parsed pages that are as large as a page.
+const WIDE: [&str; 3] = ["body", "text", "blocks"];
 const FOOTERS_AT_ONCE: usize = 16;
 
 impl Engine {
@@ -42,6 +43,7 @@ impl Engine {
             anyhow::Ok(self.store().footer(&self.store().meta(&path).await?).await?.row_bytes)
         };
         let widths: Vec<u64> = stream::iter(files).map(width).buffer_unordered(FOOTERS_AT_ONCE).try_collect().await?;
-        Ok((BATCH_BYTES / widths.into_iter().fold(1, u64::max)).max(1) as usize)
+        let bytes = (self.budget().part() / BATCHES_IN_A_PART).clamp(BATCH_BYTES.0, BATCH_BYTES.1);
+        Ok((bytes / widths.into_iter().fold(1, u64::max) as usize).max(1))
     }
 }

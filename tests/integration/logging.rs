@@ -14,7 +14,7 @@ fn each_step_is_logged_with_its_rows_and_its_spill() {
     assert!(corpus.contains("seconds=") && corpus.contains(r#"spilled="0 B""#), "{corpus}");
     assert!(line(&said, "words").contains(&format!("rows={} ", words[0])));
 
-    workspace.set("WORDLOOM_PART_BYTES", "100000");
+    workspace.set("WORDLOOM_PART_BYTES", "20000");
     workspace.set("RUST_LOG", "info");
     assert!(!line(&workspace.ok(&["graph", "--counts-only"]).stderr, "page_bags").contains(r#"spilled="0 B""#));
     workspace.set("RUST_LOG", "wordloom=loud");

@@ -114,14 +114,25 @@ fn a_users_words_are_never_taken_for_a_shortage_or_for_damage() {
 }
 
 #[test]
+fn a_sort_after_a_window_reserves_only_what_it_takes() {
+    let workspace = Workspace::new();
+    workspace.import(&[json!({"url": "http://h/", "text": "The tide."})]);
+    let rows = "SELECT value, arrow_cast(repeat('x', 300) || value, 'Utf8View') AS text FROM range(60000)";
+    let query = format!(
+        "SET datafusion.execution.batch_size = 256; SELECT max(place) FROM (SELECT row_number() OVER (ORDER BY most, text) AS place \
+         FROM (SELECT text, max(value) OVER () AS most FROM ({rows})))"
+    );
+    assert_eq!(workspace.rows(&["sql", &query, "--memory", "250MB"]), ["60000"]);
+}
+
+#[test]
 fn a_query_over_large_bodies_gets_small_batches() {
     let workspace = Workspace::new();
     (0..3).for_each(|page| workspace.write(&format!("site/{page}.txt"), "tide ".repeat(600_000)));
     workspace.ok(&["import", "site"]);
     let plan = |column| {
-        workspace
-            .sql(&format!("EXPLAIN ANALYZE SELECT length(hash_of({column}) || '') FROM pages WHERE status = 200"))
-            .concat()
+        let query = format!("EXPLAIN ANALYZE SELECT length(hash_of({column}) || '') FROM pages WHERE status = 200");
+        workspace.rows(&["sql", &query, "--memory", "250MB"]).concat()
     };
     assert!(plan("declared_charset(body)").contains("output_batches=3"));
     assert!(!plan("url").contains("output_batches=3"));

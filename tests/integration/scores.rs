@@ -134,6 +134,9 @@ fn a_lookup_reads_one_row_group() {
     for (start, length) in reader.metadata().row_group(0).columns().iter().map(|column| column.byte_range()) {
         bytes[start as usize..(start + length) as usize].fill(0xff);
     }
+    // The file is so small that one checksum covers both groups, so the checksums go too.
+    let footer = bytes.len() - 8 - u32::from_le_bytes(*bytes[bytes.len() - 8..].first_chunk().unwrap()) as usize;
+    bytes[footer - 32..footer].fill(0);
     std::fs::write(&path, bytes).unwrap();
     assert_eq!(workspace.rows(&["related", "w18x49"]).len(), 10);
     workspace.run(&["related", "w00x00"]).exits(1);
