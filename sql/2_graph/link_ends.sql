@@ -1,9 +1,8 @@
 -- One row is one end of a link in the main content: each link gives two, so mutual links give four.
+-- @plan as_written
 WITH counted AS (
     SELECT source.page AS source, target.page AS target
-    FROM links
-    JOIN corpus source ON source.url = source_url
-    JOIN corpus target ON target.url = target_url
+    FROM corpus target JOIN (corpus source JOIN links ON source.url = source_url) ON target.url = target_url
     WHERE in_content AND source_url <> target_url
 )
 
