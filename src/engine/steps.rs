@@ -153,7 +153,8 @@ impl Engine {
                 (options.optimizer.prefer_hash_join, options.optimizer.repartition_joins) = (false, true);
                 // With one partition, the planner pays no heed to that.
                 options.execution.target_partitions = options.execution.target_partitions.max(2);
-                let batch_size = state.config().batch_size().min(256);
+                // A sort merges all the batches that it holds, which is very slow if they are many and small.
+                let batch_size = state.config().batch_size().min((self.budget().part() >> 18).max(256));
                 *state.config_mut() = state.config().clone().with_batch_size(batch_size);
                 drain(plan(&state, &query).await?, &state).await
             }
