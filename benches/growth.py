@@ -59,10 +59,10 @@ def ranges(binary: Path, scratch: Path, count: int = 5_000) -> None:
     store, edges = Store(binary, scratch / "store"), set()
     store.run("import", made_up(scratch, 0, count))
     print(f"\n{count:,} documents in ranges{'ranges':>20}{'bytes scanned for each page':>30}")
-    for part in (2_000_000, 1_000_000, 500_000, 250_000):
+    for part in (800_000, 400_000, 200_000, 100_000):
         store.drop_graphs()
         os.environ["WORDLOOM_PART_BYTES"] = str(part)
-        said = store.run("graph", "--counts-only", "--min-pages", "200", "-v").messages
+        said = store.run("graph", "--counts-only", "--min-pages", "400", "-v").messages
         del os.environ["WORDLOOM_PART_BYTES"]
         found = re.search(r"ranges=(\d+) scanned=(\d+)", said) or sys.exit("the pages were not cut into ranges")
         print(f"{f'parts of {part:,} bytes':30}{found[1]:>14}{int(found[2]) / count:30,.0f}", flush=True)

@@ -19,7 +19,7 @@ const SMALL_BYTES: u64 = 16 << 20;
 const MANY: usize = 8;
 const TINY_BYTES: u64 = 2 << 20;
 /// Writing this much again takes no longer than starting a job.
-const TRIFLE_BYTES: u64 = 256 << 10;
+const TRIFLE_BYTES: u64 = 64 << 10;
 
 /// Merges the small files of the jobs that have ended, and of this one. If another job is at it, that will do.
 pub(crate) async fn compact_all(store: &Store, lease: &mut Lease) -> Result<()> {
@@ -130,9 +130,6 @@ mod tests {
     #[test]
     fn a_file_is_merged_only_with_others_of_its_order() {
         let kilobytes = |sizes: &[u64]| largest_to_merge(sizes.iter().map(|size| size << 10).collect()) >> 10;
-        assert_eq!(
-            [kilobytes(&[9_000, 10, 1_000, 200]), kilobytes(&[1_000, 300, 300]), kilobytes(&[])],
-            [200, 1_000, 0]
-        );
+        assert_eq!([kilobytes(&[9_000, 10, 1_000, 50]), kilobytes(&[1_000, 300, 300]), kilobytes(&[])], [50, 1_000, 0]);
     }
 }
