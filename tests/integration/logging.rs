@@ -16,7 +16,7 @@ fn each_step_is_logged_with_its_rows_and_its_spill() {
 
     workspace.set("WORDLOOM_PART_BYTES", "20000");
     workspace.set("RUST_LOG", "info");
-    assert!(!line(&workspace.ok(&["graph", "--counts-only"]).stderr, "page_bags").contains(r#"spilled="0 B""#));
+    assert!(!line(&workspace.ok(&["graph", "--counts-only"]).stderr, "page_keywords").contains(r#"spilled="0 B""#));
     workspace.set("RUST_LOG", "wordloom=loud");
     workspace.ok(&["explain", "graph"]).says("RUST_LOG is not like");
 }

@@ -87,7 +87,7 @@ fn a_series_has_a_snapshot_for_each_period_with_documents() {
 
     // The first week loses its only document, and the next is built all the same.
     workspace.import(&[("sunday", None, "en"), ("saturday", Some("2026-02-28"), "en")].map(record));
-    workspace.import(&[json!({"url": "sunday", "text": "..."})]);
+    workspace.import(&[json!({"url": "sunday", "text": "..."}), record(("tuesday", Some("2026-03-03"), "en"))]);
     workspace
         .run(&[&graph[..], &["url <> 'later'"]].concat())
         .exits(1)

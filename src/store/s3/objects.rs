@@ -10,7 +10,6 @@ use object_store::path::Path;
 use object_store::{GetOptions, ObjectMeta, ObjectStore, ObjectStoreExt};
 
 use super::{Client, Objects, explain};
-use crate::store::is_gone;
 
 /// No request lasts for long, and one that fails costs little.
 const RANGE_BYTES: u64 = 16 << 20;
@@ -35,14 +34,14 @@ impl Client {
     pub(crate) async fn read(&mut self, path: &Path) -> Result<(BoxStream<'static, Result<Bytes>>, String)> {
         // The refusal of a HEAD has no body, and so gives no cause.
         let object = match self.ask(|objects| async move { objects.head(path).await }).await {
-            Err(error) if !is_gone(&error) && explain(&error).is_none() => {
+            Err(error) if !is_absent(&error) && explain(&error).is_none() => {
                 let first = |objects: Objects| async move { objects.get_opts(path, range(0..1, None)).await };
                 self.ask(first).await.map(|first| first.meta)
             }
             object => object,
         };
         let object = match object {
-            Err(error) if is_gone(&error) => bail!("there is no such object"),
+            Err(error) if is_absent(&error) => bail!("there is no such object"),
             object => object.map_err(|error| self.diagnose(error, "read from"))?,
         };
         let version = format!("{:?} {}", object.e_tag, object.size);
@@ -50,6 +49,10 @@ impl Client {
             Download { objects: Arc::clone(&self.objects), object, received: 0, chunks: stream::empty().boxed() };
         Ok((stream::try_unfold(download, Download::next).map_err(plain).boxed(), version))
     }
+}
+
+fn is_absent(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(object_store::Error::NotFound { .. }))
 }
 
 fn range(bytes: std::ops::Range<u64>, if_match: Option<String>) -> GetOptions {
