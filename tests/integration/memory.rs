@@ -17,7 +17,7 @@ fn large_sort() -> String {
 #[ignore = "slow: `make test-slow` runs it"]
 fn a_graph_that_spills_and_works_in_parts_has_the_rows_of_one_that_fits() {
     let (roomy, mut tight) = (Workspace::with_demo_graph(), Workspace::new());
-    tight.set("WORDLOOM_PART_BYTES", "100000");
+    tight.set("WORDLOOM_PART_BYTES", "10000");
     tight.set("WORDLOOM_TRACE", "1");
     tight.ok(&["crawl", "--demo", "--delay", "0s"]);
     let dropped = |workspace: &Workspace, flags: &[&str]| {
