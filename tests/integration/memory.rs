@@ -17,14 +17,15 @@ fn large_sort() -> String {
 #[ignore = "slow: `make test-slow` runs it"]
 fn a_graph_that_spills_and_works_in_parts_has_the_rows_of_one_that_fits() {
     let (roomy, mut tight) = (Workspace::with_demo_graph(), Workspace::new());
-    tight.set("WORDLOOM_PART_BYTES", "10000");
     tight.set("WORDLOOM_TRACE", "1");
     tight.ok(&["crawl", "--demo", "--delay", "0s"]);
     let dropped = |workspace: &Workspace, flags: &[&str]| {
         let said = workspace.ok(&[&["graph", "--spill", "spill"], flags].concat()).stderr;
         (said.lines().filter(|line| line.contains("dropped")).collect::<String>(), said.contains("trace: products"))
     };
-    for flags in [&[][..], &["--counts-only", "--name", "counts"]] {
+    // A count graph's bags are smaller, and are only sharded in smaller parts.
+    for (flags, part) in [(&[][..], "40000"), (&["--counts-only", "--name", "counts"], "10000")] {
+        tight.set("WORDLOOM_PART_BYTES", part);
         assert_eq!(dropped(&tight, flags), (dropped(&roomy, flags).0, true));
     }
     assert!(all_tables(&roomy) == all_tables(&tight));
