@@ -4,6 +4,7 @@
  * @typedef {{element: SVGGElement, label: string, x: number, y: number}} Dot
  * @typedef {{element: SVGGElement, ends: Dot[], strength: number, note: string}} Line
  * @typedef {{dots: Dot[], lines: Line[]}} Marks
+ * @typedef {{find: string, group: string, least: string, open: string, view: string}} Choices
  */
 
 const ZOOM_STEP = 1.4;
@@ -12,6 +13,10 @@ const ZOOM_RANGE = [0.5, 30];
 const CLICK_SLACK = 4;
 /** On a narrow screen the drawing starts at this scale, at which its words can be read. */
 const READABLE_SCALE = 0.7;
+/** Browsers refuse to rewrite an address as often as a pointer moves. */
+const SAVING_DELAY_MS = 150;
+/** An inflection ends in at most so many letters that its word lacks, and lacks one at most. */
+const LONGEST_ENDING = 4;
 
 /**
  * @template {Element} T
@@ -41,15 +46,52 @@ function readMarks(figure) {
   return { dots, lines };
 }
 
+/** All that the reader has chosen. The controls and the picture both follow it, and the address keeps it. */
+class State {
+  /** @type {Choices} */
+  choices = { find: "", group: "", least: "", open: "", view: "" };
+  /** @type {((choices: Choices) => void)[]} */
+  followers = [];
+  saving = 0;
+
+  /** @param {Partial<Choices>} changes */
+  set(changes) {
+    Object.assign(this.choices, changes);
+    this.followers.forEach((follow) => follow(this.choices));
+    this.saveSoon();
+  }
+
+  load() {
+    const saved = new URLSearchParams(location.hash.slice(1));
+    const names = /** @type {(keyof Choices)[]} */ (Object.keys(this.choices));
+    names.forEach((name) => (this.choices[name] = saved.get(name) ?? ""));
+    this.followers.forEach((follow) => follow(this.choices));
+  }
+
+  saveSoon() {
+    this.saving ||= setTimeout(() => this.save(), SAVING_DELAY_MS);
+  }
+
+  save() {
+    if (!this.saving) return;
+    clearTimeout(this.saving);
+    this.saving = 0;
+    const address = new URL(location.href);
+    address.hash = String(new URLSearchParams(Object.entries(this.choices).filter(([, value]) => value)));
+    history.replaceState(null, "", address);
+  }
+}
+
 /** Where the drawing is looked at from. */
 class Camera {
   scale = 1;
   x = 0;
   y = 0;
 
-  /** @param {SVGSVGElement} canvas */
-  constructor(canvas) {
+  /** @param {SVGSVGElement} canvas @param {State} state */
+  constructor(canvas, state) {
     this.canvas = canvas;
+    this.state = state;
     this.view = all(canvas, ".view", SVGGElement)[0];
     const { width, height } = canvas.viewBox.baseVal;
     this.middle = new DOMPoint(width / 2, height / 2);
@@ -64,7 +106,24 @@ class Camera {
   move(x, y) {
     this.x += x;
     this.y += y;
+    this.apply();
+    this.state.choices.view = [this.x, this.y, this.scale].map((value) => Number(value.toFixed(3))).join("_");
+    this.state.saveSoon();
+  }
+
+  apply() {
     this.view.setAttribute("transform", `translate(${this.x} ${this.y}) scale(${this.scale})`);
+  }
+
+  /** To where the address says, or else to where the words can be read. */
+  restore() {
+    const [x, y, scale] = this.state.choices.view.split("_").map(Number);
+    const enlarged = this.canvas.clientWidth < 600 ? READABLE_SCALE / (this.canvas.getScreenCTM()?.a || 1) : 1;
+    if (Number.isFinite(x + y) && scale >= ZOOM_RANGE[0] && scale <= ZOOM_RANGE[1]) {
+      Object.assign(this, { x, y, scale }).apply();
+    } else if (enlarged > 1) {
+      Object.assign(this, { x: this.middle.x * (1 - enlarged), y: this.middle.y * (1 - enlarged), scale: enlarged }).apply();
+    }
   }
 
   /** @param {number} factor @param {DOMPoint} still */
@@ -219,63 +278,93 @@ function addZoom(figure, camera) {
     }
   };
   canvas.addEventListener("wheel", zoomByWheel, { passive: false });
-  const scale = canvas.getScreenCTM()?.a ?? 1;
-  if (canvas.clientWidth < 600 && scale < READABLE_SCALE) camera.zoom(READABLE_SCALE / scale);
 }
 
-/** @param {Element} figure @param {Camera} camera @param {Light} light */
-function addSearch(figure, camera, light) {
+/** Accents, half-spaces and Arabic or Persian letter forms make no other word. @param {string} text */
+function plain(text) {
+  return text.trim().toLowerCase().normalize("NFKD").replace(/\p{M}|\u200c/gu, "").replaceAll("ي", "ی").replaceAll("ك", "ک");
+}
+
+/** Those that contain what was typed, or else those that it may be an inflection of. @param {Dot[]} dots @param {string} text */
+function dotsLike(dots, text) {
+  const typed = plain(text);
+  /** @param {string} word */
+  const isInflected = (word) =>
+    typed.length - word.length <= LONGEST_ENDING && typed.startsWith(word.length > 3 ? word.slice(0, -1) : word);
+  const containing = dots.filter((dot) => typed && plain(dot.label).includes(typed));
+  const found = containing.length > 0 ? containing : dots.filter((dot) => typed && isInflected(plain(dot.label)));
+  return found.sort((a, b) => Math.abs(a.label.length - typed.length) - Math.abs(b.label.length - typed.length));
+}
+
+/** @param {Element} figure @param {State} state @param {Camera} camera @param {Dot[]} dots */
+function addSearch(figure, state, camera, dots) {
   const [box] = all(figure, ".find", HTMLInputElement);
   const [status] = all(figure, ".status", HTMLElement);
-  /** Accents, half-spaces and Arabic or Persian letter forms make no other word. @param {string} text */
-  const plain = (text) =>
-    text.trim().toLowerCase().normalize("NFKD").replace(/\p{M}|\u200c/gu, "").replaceAll("ي", "ی").replaceAll("ك", "ک");
-  /** @type {Dot[]} */
-  let found = [];
+  const wholeSearch = all(document, "form[role=search]", HTMLFormElement).at(0);
+  const wholeAddress = () => {
+    const fields = all(/** @type {HTMLFormElement} */ (wholeSearch), "input", HTMLInputElement);
+    return `/search?${new URLSearchParams(fields.map(({ name, value }) => [name, name === "q" ? box.value : value]))}`;
+  };
+  state.followers.push(({ find }) => {
+    const found = dotsLike(dots, find);
+    if (box.value !== find) box.value = find;
+    dots.forEach((dot) => dot.element.classList.toggle("is-found", found.includes(dot)));
+    status.textContent = plain(find) ? `${found.length || "None"} found in this drawing. ` : "";
+    if (wholeSearch && plain(find)) status.append(Object.assign(make("a", ["Search all words"]), { href: wholeAddress() }));
+  });
   box.addEventListener("input", () => {
-    const typed = plain(box.value);
-    found = light.marks.dots.filter((dot) => typed && plain(dot.label).includes(typed));
-    found.sort((a, b) => a.label.length - b.label.length);
-    light.marks.dots.forEach((dot) => dot.element.classList.toggle("is-found", found.includes(dot)));
-    light.choose(found.length === 1 ? light.around(found[0]) : typed ? { dots: found, lines: [] } : null);
-    status.textContent = typed ? `${found.length || "None"} found in this drawing.` : "";
-    if (found.length > 0) camera.reveal(found[0]);
+    state.set({ find: box.value, group: "", open: "" });
+    dotsLike(dots, box.value).slice(0, 1).forEach((dot) => camera.reveal(dot));
   });
   box.addEventListener("keydown", (event) => {
-    if (event.key === "Enter") found[0]?.element.querySelector("text")?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+    if (event.key !== "Enter") return;
+    const first = dotsLike(dots, box.value).at(0)?.element.querySelector("text") ?? status.querySelector("a");
+    first?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
   });
 }
 
-/** Each step of the slider takes away the next weakest lines. @param {Element} figure @param {Line[]} lines */
-function addSlider(figure, lines) {
+/** Each step of the slider takes away the next weakest lines. @param {Element} figure @param {State} state @param {Line[]} lines */
+function addSlider(figure, state, lines) {
   const [slider] = all(figure, ".strength input", HTMLInputElement);
   const [shown] = all(figure, ".strength output", HTMLOutputElement);
   const steps = [...new Set(lines.map((line) => line.strength))].sort((a, b) => a - b);
-  const update = () => {
+  slider.max = String(Math.max(steps.length - 1, 0));
+  state.followers.push((choices) => {
+    slider.value = String(choices.least ? steps.filter((step) => step < Number(choices.least)).length : 0);
     const least = steps[slider.valueAsNumber] ?? 0;
     lines.forEach((line) => line.element.classList.toggle("is-weak", line.strength < least));
     shown.value = least.toLocaleString("en", { maximumFractionDigits: 2 });
     slider.setAttribute("aria-valuetext", shown.value);
-  };
-  slider.max = String(Math.max(steps.length - 1, 0));
-  slider.addEventListener("input", update);
-  update();
+  });
+  slider.addEventListener("input", () => state.set({ least: slider.valueAsNumber > 0 ? String(steps[slider.valueAsNumber]) : "" }));
 }
 
-/** @param {Element} figure @param {Light} light */
-function addLegend(figure, light) {
-  const buttons = all(figure, ".legend button", HTMLButtonElement);
-  for (const button of buttons) {
-    button.addEventListener("click", () => {
-      const isOn = button.ariaPressed !== "true";
-      buttons.forEach((other) => (other.ariaPressed = String(isOn && other === button)));
-      /** @param {Dot | Line} mark */
-      const isMember = (mark) => mark.element.dataset.group === button.dataset.group;
-      const lines = light.marks.lines.filter(isMember);
-      const dots = [...light.marks.dots.filter(isMember), ...lines.flatMap((line) => line.ends)];
-      light.choose(isOn ? { dots, lines } : null);
-    });
+/** @param {Element} figure @param {State} state */
+function addLegend(figure, state) {
+  for (const button of all(figure, ".legend button", HTMLButtonElement)) {
+    const own = button.dataset.group;
+    state.followers.push(({ group }) => (button.ariaPressed = String(group === own)));
+    button.addEventListener("click", () => state.set({ group: state.choices.group === own ? "" : own, find: "", open: "" }));
   }
+}
+
+/** The word or the line whose panel is open, unless the slider has taken it away. @param {Marks} marks @param {string} open */
+function opened({ dots, lines }, open) {
+  const [kind, place] = open.split("-");
+  const line = kind === "line" ? lines[Number(place)] : undefined;
+  return { dot: kind === "word" ? dots[Number(place)] : undefined, line: line?.element.matches(".is-weak") ? undefined : line };
+}
+
+/** @param {Light} light @param {Choices} choices @returns {Marks | null} */
+function chosenMarks(light, { find, group, open }) {
+  const [{ dot, line }, found] = [opened(light.marks, open), dotsLike(light.marks.dots, find)];
+  if (line) return { dots: line.ends, lines: [line] };
+  if (dot || found.length === 1) return light.around(dot ?? found[0]);
+  if (plain(find)) return { dots: found, lines: [] };
+  /** @param {Dot | Line} mark */
+  const isMember = (mark) => mark.element.dataset.group === group;
+  const lines = light.marks.lines.filter(isMember);
+  return group ? { dots: [...light.marks.dots.filter(isMember), ...lines.flatMap((line) => line.ends)], lines } : null;
 }
 
 /** @param {string} tag @param {(Node | string)[]} children @param {string} className */
@@ -285,48 +374,52 @@ function make(tag, children, className = "") {
   return element;
 }
 
-/** With no server to link to, a panel lists a word's lines, and a line's passages. @param {HTMLElement} panel @param {Light} light */
-function addDetails(panel, light) {
+/**
+ * With no server to link to, a panel lists a word's lines, and a line's passages.
+ * @param {HTMLElement} panel @param {State} state @param {Light} light
+ */
+function addDetails(panel, state, light) {
   const [body] = all(panel, "div", HTMLDivElement);
   const quotes = all(document, "template.quotes", HTMLTemplateElement);
   const { dots, lines } = light.marks;
   /** @type {Element | null} */
   let opener = null;
-  /** @param {Marks} marks @param {Node[]} children */
-  const open = (marks, children) => {
+  /** @param {string} name */
+  const open = (name) => {
     if (!panel.contains(document.activeElement)) opener = document.activeElement;
-    light.choose(marks);
-    body.replaceChildren(...children);
-    Object.assign(panel, { hidden: false, tabIndex: -1, scrollTop: 0 }).focus();
+    state.set({ open: name, group: "" });
+    Object.assign(panel, { tabIndex: -1, scrollTop: 0 }).focus();
   };
   const close = () => {
     if (panel.contains(document.activeElement)) /** @type {HTMLElement | null} */ (opener)?.focus();
-    panel.hidden = true;
-    light.choose(null);
+    state.set({ open: "" });
   };
   /** @param {Line} line */
-  const showLine = (line) => {
+  const aboutLine = (line) => {
     const [a, b] = line.ends.map((dot) => make("bdi", [dot.label]));
-    const passages = quotes[lines.indexOf(line)].content.cloneNode(true);
-    open({ dots: line.ends, lines: [line] }, [make("h2", [a, " and ", b]), make("p", [line.note], "note"), passages]);
+    return [make("h2", [a, " and ", b]), make("p", [line.note], "note"), quotes[lines.indexOf(line)].content.cloneNode(true)];
   };
   /** @param {Dot} dot */
-  const showDot = (dot) => {
-    const around = light.around(dot);
-    const items = [...around.lines].reverse().map((line) => {
+  const aboutDot = (dot) => {
+    const items = light.around(dot).lines.reverse().map((line) => {
       const other = line.ends[line.ends[0] === dot ? 1 : 0];
       const button = make("button", [make("bdi", [other.label]), " ", make("bdi", [line.note], "note")]);
-      button.addEventListener("click", () => showLine(line));
+      button.addEventListener("click", () => open(`line-${lines.indexOf(line)}`));
       return make("li", [button]);
     });
-    open(around, [make("h2", [make("bdi", [dot.label])]), make("ul", items)]);
+    return [make("h2", [make("bdi", [dot.label])]), make("ul", items)];
   };
+  state.followers.push((choices) => {
+    const { dot, line } = opened(light.marks, choices.open);
+    body.replaceChildren(...(dot ? aboutDot(dot) : line ? aboutLine(line) : []));
+    panel.hidden = !dot && !line;
+  });
 
-  lines.forEach((line) => line.element.addEventListener("click", () => showLine(line)));
-  for (const dot of dots) {
+  lines.forEach((line, place) => line.element.addEventListener("click", () => open(`line-${place}`)));
+  for (const [place, dot] of dots.entries()) {
     Object.assign(dot.element, { tabIndex: 0, role: "button" });
-    dot.element.addEventListener("click", () => showDot(dot));
-    dot.element.addEventListener("keydown", (event) => ["Enter", " "].includes(event.key) && showDot(dot));
+    dot.element.addEventListener("click", () => open(`word-${place}`));
+    dot.element.addEventListener("keydown", (event) => ["Enter", " "].includes(event.key) && open(`word-${place}`));
   }
   panel.querySelector(".close")?.addEventListener("click", close);
   light.canvas.addEventListener("click", (event) => event.target === light.canvas && close());
@@ -335,17 +428,29 @@ function addDetails(panel, light) {
 
 for (const figure of all(document, ".drawing", HTMLElement)) {
   const [canvas] = all(figure, ".canvas", SVGSVGElement);
-  const marks = readMarks(figure);
-  const [camera, light] = [new Camera(canvas), new Light(canvas, marks)];
+  const [marks, state] = [readMarks(figure), new State()];
+  const [camera, light] = [new Camera(canvas, state), new Light(canvas, marks)];
   followPointers(camera, marks, Number(figure.dataset.bend));
   addZoom(figure, camera);
-  addSearch(figure, camera, light);
-  addSlider(figure, marks.lines);
-  addLegend(figure, light);
-  all(document, ".details", HTMLElement).forEach((panel) => addDetails(panel, light));
+  // The others go by the lines that the slider leaves.
+  addSlider(figure, state, marks.lines);
+  addSearch(figure, state, camera, marks.dots);
+  addLegend(figure, state);
+  all(document, ".details", HTMLElement).forEach((panel) => addDetails(panel, state, light));
+  state.followers.push((choices) => light.choose(chosenMarks(light, choices)));
   for (const dot of marks.dots) {
     dot.element.addEventListener("pointerenter", () => light.show(light.around(dot)));
     dot.element.addEventListener("pointerleave", () => light.show());
     dot.element.addEventListener("keyup", (event) => event.key === "Tab" && camera.reveal(dot));
   }
+  const restore = () => {
+    state.load();
+    camera.restore();
+  };
+  restore();
+  // Back may have put other values into the controls. The link that skips to the content chooses nothing.
+  window.addEventListener("pageshow", (event) => event.persisted && restore());
+  window.addEventListener("hashchange", () => location.hash.includes("=") && restore());
+  // Before a link leaves the page.
+  document.addEventListener("click", () => state.save());
 }

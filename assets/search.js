@@ -1,4 +1,4 @@
-// The explorer's search box: suggestions while typing, and `/` to reach it.
+// The explorer's forms: suggestions while typing, `/` to reach the search, and values that are the page's own.
 
 const box = /** @type {HTMLInputElement} */ (document.querySelector("#search"));
 const suggestions = /** @type {HTMLDataListElement} */ (document.querySelector("#suggestions"));
@@ -21,3 +21,14 @@ document.addEventListener("keydown", (event) => {
     box.focus();
   }
 });
+
+// After Back, a form would still show what led away from the page.
+window.addEventListener("pageshow", (event) => event.persisted && [...document.forms].forEach((form) => form.reset()));
+
+// On a narrow screen, a concordance opens at its matches.
+const match = document.querySelector("th.match");
+const lines = match?.closest(".scrolls");
+if (match && lines) {
+  const { left, width } = match.getBoundingClientRect();
+  lines.scrollLeft += left + width / 2 - innerWidth / 2;
+}

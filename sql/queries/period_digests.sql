@@ -1,19 +1,19 @@
--- One row is a period, with a digest of its selected documents: their texts, their keywords and the links among them.
--- `period_days` has the `start` of each `day`'s period.
+-- One row is a part of a series, with a digest of its documents: their texts, their keywords and the links among them.
+-- `part_labels` has the `part` of each `label`, such as the period of a day.
 WITH own AS (
-    SELECT start, url, language, text
-    FROM period_days JOIN selected ON day = CAST(published AS DATE)
+    SELECT part, url, language, text
+    FROM part_labels JOIN grouped ON part_labels.label = grouped.label
     WHERE duplicate_of IS NULL
 ),
 
-parts AS (
-    SELECT start, concat_ws(' ', 'text', url, language, hash_of(text)) AS part FROM own
+items AS (
+    SELECT part, concat_ws(' ', 'text', url, language, hash_of(text)) AS item FROM own
     UNION ALL
-    SELECT start, concat_ws(' ', 'keyword', own.url, keyword) FROM own JOIN keywords ON keywords.url = own.url
+    SELECT part, concat_ws(' ', 'keyword', own.url, keyword) FROM own JOIN keywords ON keywords.url = own.url
     UNION ALL
-    SELECT source.start, concat_ws(' ', 'link', source_url, target_url)
+    SELECT source.part, concat_ws(' ', 'link', source_url, target_url)
     FROM own target JOIN (own source JOIN links ON source.url = source_url) ON target.url = target_url
-    WHERE in_content AND target.start = source.start
+    WHERE in_content AND target.part = source.part
 )
 
-SELECT start, bit_xor(hash_of(part)) AS digest FROM parts GROUP BY start
+SELECT part, bit_xor(hash_of(item)) AS digest FROM items GROUP BY part

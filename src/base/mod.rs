@@ -5,6 +5,7 @@ pub(crate) mod error;
 pub(crate) mod interrupt;
 pub(crate) mod logging;
 pub(crate) mod model_name;
+pub(crate) mod paging;
 pub(crate) mod report;
 pub(crate) mod shard;
 pub(crate) mod suggest;

@@ -60,6 +60,8 @@ pub(crate) enum Unit {
 }
 
 impl Unit {
+    pub(crate) const ALL: [Self; 5] = [Self::Day, Self::Week, Self::Month, Self::Quarter, Self::Year];
+
     pub(crate) fn name(self) -> &'static str {
         ["day", "week", "month", "quarter", "year"][self as usize]
     }
@@ -89,7 +91,11 @@ impl Unit {
     }
 
     pub(crate) fn label(self, start: NaiveDate) -> String {
-        start.format(["%F", "%G-W%V", "%Y-%m", "%Y-Q%q", "%Y"][self as usize]).to_string()
+        start.format(self.label_format()).to_string()
+    }
+
+    pub(crate) fn label_format(self) -> &'static str {
+        ["%F", "%G-W%V", "%Y-%m", "%Y-Q%q", "%Y"][self as usize]
     }
 }
 

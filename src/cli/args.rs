@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use super::options::{
-    ClassifyRunOptions, CrawlOptions, DiffOptions, DrawOptions, EXPLORER_PORT, ExecutorOptions, ExportOptions,
-    ExtractOptions, GraphOptions, ImportOptions, Memory, PollOptions, PruneOptions, RunOptions, SchedulerOptions,
-    SearchOptions, TrainOptions,
+    ClassifyRunOptions, CollocateOptions, ConcordanceOptions, CrawlOptions, DiffOptions, DrawOptions, EXPLORER_PORT,
+    ExecutorOptions, ExportOptions, ExtractOptions, FrequencyOptions, GraphOptions, ImportOptions, KeynessOptions,
+    Memory, PollOptions, PruneOptions, RunOptions, SchedulerOptions, SearchOptions, TrainOptions,
 };
 use crate::engine::Address;
 use crate::render::output::{Format, Output};
@@ -108,6 +108,14 @@ pub(super) enum Command {
         #[arg(long)]
         format: Option<Format>,
     },
+    /// Count the uses of words or phrases, in all or by month, host or any field
+    Frequency(Box<FrequencyOptions>),
+    /// List each use of a word or phrase, in its context
+    Concordance(Box<ConcordanceOptions>),
+    /// List the words that stand near a word, with logDice, MI and log-likelihood
+    Collocates(Box<CollocateOptions>),
+    /// List the words and terms that mark some documents against others
+    Keyness(Box<KeynessOptions>),
     /// List the words most related to a word
     Related {
         /// Without any, a few from different parts of the graph
@@ -167,6 +175,9 @@ pub(super) enum Command {
         new: String,
         #[command(flatten)]
         options: DiffOptions,
+        /// Write the rows to a .csv, .json, .jsonl or .parquet file, or draw them in an .html or .svg file
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
         /// How to print the result [default: table]
         #[arg(long)]
         format: Option<Format>,

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::args::{Classify, Command, JobName, News, Place};
-use super::options::JobFile;
+use super::options::{JobFile, PASSAGES_FOR_A_DRAWN_EDGE};
 use super::setup::Setup;
-use super::{check, demo, print, scheduled_run, sql};
+use super::{check, corpus, demo, print, scheduled_run, sql};
 use crate::base::error::wrong_call;
 use crate::crawler::settings::CrawlSettings;
 use crate::engine::Tuning;
@@ -78,6 +78,10 @@ pub(super) async fn execute(command: Command, mut job: JobFile, setup: &Setup) -
             };
             Output::standard(format).print(&query::explain::steps(job)?)
         }
+        Command::Frequency(options) => corpus::run(setup, options.question()).await,
+        Command::Concordance(options) => corpus::run(setup, options.question()).await,
+        Command::Collocates(options) => corpus::run(setup, options.question()).await,
+        Command::Keyness(options) => corpus::run(setup, options.question()).await,
         Command::Related { words, words_file, limit, view } => {
             let words = word_list(words, words_file)?;
             let list = async |engine: &_| {
@@ -105,11 +109,17 @@ pub(super) async fn execute(command: Command, mut job: JobFile, setup: &Setup) -
             };
             setup.work(list).await
         }
-        Command::Diff { old, new, options, format } => {
-            let (output, settings) = (Output::standard(format), options.settings());
-            setup
-                .work(async |engine| output.print(&diff::changes(engine, old.as_deref(), &new, &settings).await?))
-                .await
+        Command::Diff { old, new, options, output, format } => {
+            let drawing =
+                output.as_deref().filter(|path| draw::is_picture(path)).map(draw::File::create).transpose()?;
+            let (output, settings) = (Output::new(format, output.filter(|_| drawing.is_none()))?, options.settings());
+            let compare = async |engine: &_| {
+                let (snapshots, comparison) = diff::between(engine, old.as_deref(), &new, &settings).await?;
+                output.write_batch(engine, diff::rows(&comparison)?).await?;
+                let Some(file) = drawing else { return Ok(()) };
+                draw::changes(engine, file, snapshots.each_ref(), &comparison, PASSAGES_FOR_A_DRAWN_EDGE).await
+            };
+            setup.work(compare).await
         }
         Command::Timeline { a, b, series, snapshots, output: plot, format } => {
             let follow = async |engine: &_| {

@@ -5,6 +5,7 @@ mod check;
 #[cfg_attr(not(feature = "cluster"), path = "no_cluster.rs")]
 mod cluster;
 mod commands;
+mod corpus;
 mod demo;
 mod options;
 mod print;

@@ -54,7 +54,12 @@ pub(super) async fn run(job: &Engine, findings: &mut [Finding], weights: &Weight
         }
     }
     let snapshots = store.every_snapshot().await?;
+    let index_or_its_sources = [layout::INDEX, layout::SEGMENTS, layout::EXTRACTS, layout::READINGS];
+    if index_or_its_sources.iter().any(|own| is_open(findings, &(*own).into())) {
+        store.drop_index().await?;
+    }
     rebuild_extractions(job, &snapshots, findings).await?;
+    rebuild_index(job, findings).await?;
     caches.iter().for_each(|own| close(findings, own, &repaired("removed; `extract` makes it again if it is needed")));
     for snapshot in &snapshots {
         rebuild_snapshot(job, snapshot, findings).await?;
@@ -134,6 +139,17 @@ async fn rebuild_extractions(job: &Engine, snapshots: &[Snapshot], findings: &mu
         }
     }
     of_pages.iter().for_each(|(path, outcome)| close(findings, path, outcome));
+    Ok(())
+}
+
+async fn rebuild_index(job: &Engine, findings: &mut [Finding]) -> Result<()> {
+    let built = match job.store().newest_extraction().await?.filter(|own| !own.is_of_format_1()) {
+        Some(newest) => extract::index(job, &newest).await,
+        None => Ok(()),
+    };
+    let outcome =
+        built.map(|()| repaired("indexed again")).or_else(|error| lost_to(error, "Run `wordloom extract`"))?;
+    [layout::INDEX, layout::SEGMENTS].into_iter().for_each(|own| close(findings, &own.into(), &outcome));
     Ok(())
 }
 

@@ -149,6 +149,11 @@ impl Engine {
         Self::session(Arc::clone(&self.workspace), self.cluster.clone(), tuning, None, Tables::none())
     }
 
+    /// The same, but with no cluster.
+    pub(crate) fn in_this_process(&self) -> Self {
+        Self::session(Arc::clone(&self.workspace), None, Tuning::Usual, None, Tables::none())
+    }
+
     /// The same tables, planned in another way. What either session adds, both have.
     pub(crate) fn tuned(&self, tuning: Tuning) -> Self {
         Self::session(Arc::clone(&self.workspace), self.cluster.clone(), tuning, None, Arc::clone(&self.tables))

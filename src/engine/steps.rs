@@ -32,7 +32,7 @@ impl Engine {
         self.add_temporary(file.name(), self.query(file, parameters).await?).await
     }
 
-    pub(super) async fn add_temporary(&self, name: &str, query: DataFrame) -> Result<u64> {
+    pub(crate) async fn add_temporary(&self, name: &str, query: DataFrame) -> Result<u64> {
         let (timer, target) = (Timer::start(name), self.step_target());
         let pieces = self.run(query, async |plan, state| match &self.cluster {
             Some(cluster) => cluster.drain(self.job()?, plan, state.config(), target.clone()).await,
@@ -100,7 +100,7 @@ impl Engine {
         self.add_pieces(name, timer.stop(self.pieces_of(rows.await?).await?)).await.map(drop)
     }
 
-    async fn pieces_of(&self, rows: RecordBatch) -> Result<Vec<Piece>> {
+    pub(crate) async fn pieces_of(&self, rows: RecordBatch) -> Result<Vec<Piece>> {
         let stream = RecordBatchStreamAdapter::new(rows.schema(), futures::stream::iter([Ok(rows)]));
         self.workspace.drain(Box::pin(stream), &self.step_target()).await
     }

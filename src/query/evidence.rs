@@ -1,6 +1,7 @@
 //! The documents on which two words meet, and their passages. A snapshot's index says which few to read.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -54,6 +55,18 @@ pub(crate) async fn find(
     pairs: &BTreeSet<Pair>,
     limit: u32,
 ) -> Result<BTreeMap<Pair, Evidence>> {
+    let spare = if snapshot.has_index { SPARE_DOCUMENTS.min(limit.saturating_sub(1)) } else { DOCUMENTS_WITHOUT_INDEX };
+    find_among(job, snapshot, pairs, 0..limit.saturating_add(spare), limit).await
+}
+
+/// The same, quoting only these of each pair's documents. The best is the first.
+pub(crate) async fn find_among(
+    job: &Engine,
+    snapshot: &Snapshot,
+    pairs: &BTreeSet<Pair>,
+    documents: Range<u32>,
+    limit: u32,
+) -> Result<BTreeMap<Pair, Evidence>> {
     #[derive(Deserialize)]
     struct Total {
         source: String,
@@ -71,7 +84,7 @@ pub(crate) async fn find(
     };
     engine::for_each_row(totals, add).await?;
     if limit > 0 && !found.is_empty() {
-        for (pair, quote) in quote(&engine, snapshot, &extraction, &words, limit).await? {
+        for (pair, quote) in quote(&engine, snapshot, &extraction, &words, documents, limit).await? {
             found.entry(pair).or_default().quotes.push(quote);
         }
     }
@@ -111,6 +124,7 @@ async fn quote(
     snapshot: &Snapshot,
     extraction: &Extraction,
     words: &[&String],
+    documents: Range<u32>,
     limit: u32,
 ) -> Result<Vec<(Pair, Quote)>> {
     #[derive(Deserialize)]
@@ -126,9 +140,8 @@ async fn quote(
         source: String,
         target: String,
     }
-    let spare = if snapshot.has_index { SPARE_DOCUMENTS.min(limit - 1) } else { DOCUMENTS_WITHOUT_INDEX };
-    let chosen =
-        engine.context().table("meetings").await?.filter(col("place").lt_eq(lit(limit.saturating_add(spare))))?;
+    let is_chosen = col("place").gt(lit(documents.start)).and(col("place").lt_eq(lit(documents.end)));
+    let chosen = engine.context().table("meetings").await?.filter(is_chosen)?;
     engine.add("chosen", chosen.clone().into_view())?;
     let urls: Vec<Chosen> = engine::rows(chosen).await?;
 

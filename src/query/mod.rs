@@ -3,6 +3,7 @@
 pub(crate) mod absence;
 pub(crate) mod change;
 pub(crate) mod communities;
+pub(crate) mod corpus;
 pub(crate) mod evidence;
 pub(crate) mod explain;
 pub(crate) mod inspect;
@@ -17,6 +18,7 @@ pub(crate) mod similar;
 pub(crate) mod sources;
 pub(crate) mod sql;
 pub(crate) mod status;
+mod table_functions;
 pub(crate) mod templates;
 pub(crate) mod top_stories;
 pub(crate) mod why;

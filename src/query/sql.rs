@@ -1,5 +1,7 @@
 //! The user's own SQL, which may only read.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use datafusion::execution::context::SQLOptions;
 use datafusion::logical_expr::{DdlStatement, LogicalPlan};
@@ -7,15 +9,17 @@ use datafusion::prelude::DataFrame;
 use datafusion::sql::parser::{DFParser, Statement};
 use datafusion::sql::sqlparser::ast::Statement as Standard;
 
+use super::corpus::Kind;
+use super::table_functions::TableFunctions;
 use crate::base::error::wrong_call;
 use crate::base::report;
-use crate::base::suggest::did_you_mean;
 use crate::engine::{self, Engine};
 use crate::tables::{Catalog, Table};
 
 pub(crate) struct Session<'a> {
     engine: &'a Engine,
     catalog: Catalog<'a>,
+    functions: Arc<TableFunctions>,
 }
 
 pub(crate) fn statements(script: &str) -> Result<Vec<Statement>> {
@@ -32,7 +36,9 @@ impl<'a> Session<'a> {
         if snapshot.is_some() {
             catalog.snapshot().await?;
         }
-        Ok(Self { engine, catalog })
+        let functions = Arc::new(TableFunctions::default());
+        engine.context().register_relation_planner(functions.clone())?;
+        Ok(Self { engine, catalog, functions })
     }
 
     /// None for a statement that gives no table, such as `SET`.
@@ -46,7 +52,7 @@ impl<'a> Session<'a> {
             ));
         }
         let context = self.engine.context();
-        let plan = context.state().statement_to_plan(statement).await.map_err(engine::explain)?;
+        let plan = self.functions.plan(self.engine, statement).await?;
         let drops_ours = matches!(&plan, LogicalPlan::Ddl(DdlStatement::DropTable(drop))
             if Table::named(drop.name.table()).is_some());
         if drops_ours || SQLOptions::new().with_allow_dml(false).verify_plan(&plan).is_err() {
@@ -81,13 +87,9 @@ impl<'a> Session<'a> {
             } else if is_query
                 && !context.table_exist(reference.clone()).unwrap_or(false)
                 && context.table_function(name).is_err()
+                && Kind::named(name).is_none()
             {
-                let names = Table::names();
-                return Err(wrong_call(format!(
-                    "there is no table `{name}`.{} The tables are: {}.",
-                    did_you_mean(name, &names),
-                    names.join(", ")
-                )));
+                return Err(wrong_call(Table::complaint(name)));
             }
         }
         Ok(())

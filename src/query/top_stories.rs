@@ -1,5 +1,7 @@
 //! The most important stories, and their articles.
 
+use std::ops::Range;
+
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 use datafusion::prelude::{DataFrame, col, lit};
@@ -34,9 +36,9 @@ pub(crate) struct Article {
     pub(crate) opening: String,
 }
 
-#[derive(Clone, Copy)]
 pub(crate) enum Which {
-    Top(u32),
+    /// These of the most important, which is the first.
+    Top(Range<usize>),
     Id(i64),
 }
 
@@ -49,8 +51,9 @@ pub(crate) async fn with_articles(job: &Engine, which: Which) -> Result<Vec<Stor
     let engine = job.fresh(Tuning::AsWritten);
     Catalog::new(&engine, None).add(Table::Stories).await?;
     let asked = match which {
-        Which::Top(limit) => {
-            engine.query(sql_file!("queries/top_stories"), &[("limit", i64::from(limit).into())]).await?
+        Which::Top(places) => {
+            let best = engine.query(sql_file!("queries/top_stories"), &[("limit", (places.end as i64).into())]).await?;
+            best.limit(places.start, None)?
         }
         Which::Id(id) => engine.context().table(Table::Stories.name()).await?.filter(col("story_id").eq(lit(id)))?,
     };

@@ -8,6 +8,8 @@ pub(crate) const READINGS: &str = "readings";
 pub(crate) const CANDIDATES: &str = "candidates";
 pub(crate) const DICTIONARIES: &str = "dictionaries";
 pub(crate) const EXTRACTS: &str = "extracts";
+pub(crate) const INDEX: &str = "index";
+pub(crate) const SEGMENTS: &str = "segments";
 pub(crate) const GRAPHS: &str = "graphs";
 pub(crate) const NEWS: &str = "news";
 pub(crate) const MODELS: &str = "models";
@@ -18,7 +20,7 @@ pub(crate) const QUARANTINE: &str = "quarantine";
 pub(crate) const RECEIPTS: &str = "receipts";
 pub(crate) const MANIFEST: &str = "manifest.json";
 /// The folders that hold a folder for each run of a job.
-pub(crate) const RESULTS: [&str; 5] = [EXTRACTS, GRAPHS, NEWS, MODELS, TOPICS];
+pub(crate) const RESULTS: [&str; 6] = [EXTRACTS, INDEX, GRAPHS, NEWS, MODELS, TOPICS];
 const ID_TIME: &str = "%Y%m%dT%H%M%S%3fZ";
 
 /// A name for one run of a job. Ids sort by starting time, and two machines never pick the same.

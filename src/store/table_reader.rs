@@ -7,16 +7,18 @@ use std::sync::Arc;
 use std::task::Poll;
 
 use anyhow::{Context, Result};
+use arrow::array::RecordBatch;
+use arrow::compute::concat_batches;
 use bytes::Bytes;
 use futures::TryStreamExt;
 use futures::future::BoxFuture;
 use object_store::path::Path;
 use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt};
-use parquet::arrow::arrow_reader::ArrowReaderOptions;
+use parquet::arrow::arrow_reader::{ArrowReaderOptions, RowSelection, RowSelectionPolicy};
 use parquet::arrow::async_reader::{AsyncFileReader, ParquetRecordBatchStream};
 use parquet::arrow::{ParquetRecordBatchStreamBuilder, ProjectionMask};
 use parquet::errors::{ParquetError, Result as Read};
-use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
+use parquet::file::metadata::{PageIndexPolicy, ParquetMetaData, ParquetMetaDataReader};
 
 use super::integrity::checksums;
 use super::{Flaw, Store};
@@ -52,6 +54,27 @@ impl Store {
         let wanted = fields.filter(|(_, field)| is_wanted(field.name())).map(|(place, _)| place);
         let mask = ProjectionMask::roots(builder.parquet_schema(), wanted);
         Ok(builder.with_projection(mask).with_batch_size(ROWS_PER_BATCH).build()?)
+    }
+
+    /// These columns, in the file's order, of the rows with these sorted numbers or else of all.
+    pub(super) async fn read_rows(&self, path: &Path, columns: &[&str], rows: Option<&[u32]>) -> Result<RecordBatch> {
+        let read = async {
+            let meta = ObjectMeta { location: path.clone(), ..self.objects.head(path).await? };
+            let options = ArrowReaderOptions::new().with_offset_index_policy(rows.is_some().into());
+            let file = StoredFile(Arc::clone(&self.objects), meta);
+            let mut builder = ParquetRecordBatchStreamBuilder::new_with_options(file, options).await?;
+            let total = builder.metadata().file_metadata().num_rows() as usize;
+            if let Some(rows) = rows {
+                let ranges = rows.iter().map(|row| *row as usize..*row as usize + 1);
+                builder = builder.with_row_selection(RowSelection::from_consecutive_ranges(ranges, total));
+            }
+            let mask = ProjectionMask::columns(builder.parquet_schema(), columns.iter().copied());
+            let builder = builder.with_projection(mask).with_row_selection_policy(RowSelectionPolicy::Selectors);
+            let stream = builder.with_batch_size(rows.map_or(total, <[u32]>::len).max(1)).build()?;
+            let (schema, mut batches) = (Arc::clone(stream.schema()), stream.try_collect::<Vec<_>>().await?);
+            anyhow::Ok(if batches.len() == 1 { batches.remove(0) } else { concat_batches(&schema, &batches)? })
+        };
+        read.await.with_context(|| format!("cannot read {}", self.address(path)))
     }
 
     /// Reads all of a file. Returns whether it has checksums; without any, its rows are decoded at least.
@@ -98,8 +121,12 @@ impl AsyncFileReader for StoredFile {
         Box::pin(async move { self.0.get_ranges(&self.1.location, &ranges).await.map_err(external) })
     }
 
-    fn get_metadata<'a>(&'a mut self, _: Option<&'a ArrowReaderOptions>) -> BoxFuture<'a, Read<Arc<ParquetMetaData>>> {
-        let (reader, size) = (ParquetMetaDataReader::new(), self.1.size);
+    fn get_metadata<'a>(
+        &'a mut self,
+        options: Option<&'a ArrowReaderOptions>,
+    ) -> BoxFuture<'a, Read<Arc<ParquetMetaData>>> {
+        let pages = options.map_or(PageIndexPolicy::Skip, ArrowReaderOptions::offset_index_policy);
+        let (reader, size) = (ParquetMetaDataReader::new().with_offset_index_policy(pages), self.1.size);
         Box::pin(async move { reader.load_and_finish(self, size).await.map(Arc::new) })
     }
 }

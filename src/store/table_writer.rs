@@ -22,6 +22,7 @@ use super::parquet_sink::ParquetSink;
 const ROW_GROUP_BYTES: usize = 16 << 20;
 const LOOKUP_ROWS: usize = 16_384;
 const INDEX_ROWS: usize = 1_024;
+const SMALL_PAGE_BYTES: usize = 32 << 10;
 /// Each part of an upload waits in memory.
 const UPLOADS_AT_ONCE: usize = 2;
 
@@ -33,6 +34,8 @@ pub(crate) enum Access {
     Lookup,
     /// The same, for rows that are large.
     Index,
+    /// By the numbers of some rows. Small pages keep a read near them.
+    Rows,
     /// Very many rows of few distinct words and numbers.
     Edges,
     /// Read once or twice by the job that writes it.
@@ -77,6 +80,10 @@ impl TableWriter {
             Access::Scan => general(parquet_properties(), file)?,
             Access::Lookup => general(parquet_properties().set_max_row_group_row_count(Some(LOOKUP_ROWS)), file)?,
             Access::Index => general(parquet_properties().set_max_row_group_row_count(Some(INDEX_ROWS)), file)?,
+            Access::Rows => {
+                let small = parquet_properties().set_data_page_size_limit(SMALL_PAGE_BYTES).set_write_batch_size(32);
+                general(small.set_dictionary_enabled(false), file)?
+            }
             Access::Scratch => {
                 general(parquet_properties().set_compression(Compression::LZ4_RAW).set_dictionary_enabled(false), file)?
             }

@@ -2,10 +2,14 @@
 
 mod catalog;
 pub(crate) mod document;
+pub(crate) mod fields;
+mod grouping;
 pub(crate) mod jobs;
+pub(crate) mod segments;
 pub(crate) mod selection;
 mod table;
 pub(crate) mod topics;
 
 pub(crate) use catalog::Catalog;
+pub(crate) use grouping::{By, Group};
 pub(crate) use table::{RELATED_PER_WORD, Table};

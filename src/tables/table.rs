@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::jobs;
+use crate::base::suggest::did_you_mean;
 use crate::engine::{Materialize, SqlFile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,6 +81,12 @@ impl Table {
 
     pub(crate) fn names() -> Vec<&'static str> {
         Self::all().iter().map(|table| table.name()).collect()
+    }
+
+    /// For a name that no table has.
+    pub(crate) fn complaint(name: &str) -> String {
+        let names = Self::names();
+        format!("there is no table `{name}`.{} The tables are: {}.", did_you_mean(name, &names), names.join(", "))
     }
 
     /// Whether `graph` writes it.

@@ -1,5 +1,6 @@
 //! Words and strings: spelling, language, keywords and passages.
 
+mod calendar;
 mod escapes;
 mod features;
 mod format1;
@@ -12,6 +13,7 @@ pub(crate) mod minhash;
 mod passages;
 mod phrases;
 mod rules;
+mod running_words;
 mod scan;
 mod script;
 pub(crate) mod search_terms;
@@ -20,11 +22,13 @@ mod spelling;
 mod stop_words;
 mod story_terms;
 mod term;
+mod token_stream;
 mod tokens;
 mod word_language;
 mod word_rules;
 mod yake;
 
+pub(crate) use calendar::is_of_the_calendar;
 pub(crate) use features::for_each_feature;
 pub(crate) use keywords::{Candidate, candidates, given_candidates};
 pub(crate) use language::{detect_language, language_code, language_name};
@@ -34,6 +38,7 @@ pub(crate) use rules::{Keys, Rules};
 pub(crate) use speller::Speller;
 pub(crate) use spelling::{clean, fold, western_digit};
 pub(crate) use story_terms::story_terms;
+pub(crate) use token_stream::{Code, Text, TextSize, TokenStream, Type, typed_words};
 pub(crate) use tokens::prepare_segmenter;
 pub(crate) use word_rules::WordRules;
 pub(crate) use yake::prepare_yake;

@@ -57,6 +57,33 @@ test("it zooms, drags, and filters by strength and by colour", () =>
     assert.ok(lit.includes("ball") && !lit.includes("piano"));
   }));
 
+test("the controls agree with the picture, and a reload keeps both", () =>
+  visit(overview, async (page) => {
+    const [pressed, lit] = [page.locator(".legend [aria-pressed=true]"), page.locator(".dot.is-lit text")];
+    const colour = page.locator(".legend").getByRole("button", { name: /goal/ });
+    await colour.click();
+    await page.getByLabel("Find in the drawing").fill("galaxies");
+    assert.deepEqual([await pressed.count(), await page.locator(".is-found text").allTextContents()], [0, ["galaxy"]]);
+    await colour.click();
+    assert.equal(await page.getByLabel("Find in the drawing").inputValue(), "");
+    await clickLine(page, "goal", "ball");
+    assert.deepEqual([await pressed.count(), await lit.count()], [0, 2]);
+
+    await dot(page, "goal").press("Enter");
+    const listed = await page.locator(".details li").count();
+    await page.getByRole("slider").press("End");
+    assert.ok((await page.locator(".details li").count()) < listed);
+    await page.getByRole("button", { name: "Zoom in" }).click();
+    const view = async () => [
+      await page.getByRole("slider").inputValue(),
+      await page.locator(".details").textContent(),
+      Math.round((await dot(page, "goal").boundingBox()).x),
+    ];
+    const before = await view();
+    await page.reload();
+    assert.deepEqual(await view(), before);
+  }));
+
 test("no labels overlap, in any script", async () => {
   const scripts = new Store(["import", fixture("scripts.jsonl")], ["graph"]);
   const drawings = [

@@ -40,7 +40,7 @@ test("the keyboard alone reaches the evidence", () =>
     await page.keyboard.press("/");
     await page.keyboard.type("goal\n");
     await page.waitForURL(/word=goal/);
-    for (const key of ["Tab", "Enter", "Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+    for (const key of ["Tab", "Enter", ...Array(6).fill("Tab"), "Enter"]) await page.keyboard.press(key);
     await page.waitForURL(`${home}/edge?a=goal&b=ball`);
     assert.ok((await page.locator("blockquote").count()) > 1);
   }));
@@ -70,6 +70,28 @@ test("a change leads to its passages", () =>
     await page.locator(".changes a").first().click();
     await page.waitForURL(/\/edge\?.*&snapshot=kitchen$/);
     assert.ok((await page.locator("blockquote").count()) > 1);
+  }));
+
+test("lists have pages, Back restores the choices, and the drawing's search leads on", () =>
+  visit(`${home}/community?id=1&n=20`, async (page) => {
+    const first = await page.locator(".words a").first().textContent();
+    assert.match(await page.locator(".pager").textContent(), /1 to 20 of \d+ words/);
+    await page.getByLabel("Snapshot").selectOption("kitchen");
+    await page.getByRole("slider").press("End");
+    const least = await page.locator(".strength output").textContent();
+    await page.getByRole("link", { name: "Next" }).click();
+    await page.waitForURL(/page=2/);
+    assert.notEqual(await page.locator(".words a").first().textContent(), first);
+    await page.goBack();
+    assert.notEqual(await page.getByLabel("Snapshot").inputValue(), "kitchen");
+    assert.equal(await page.locator(".strength output").textContent(), least);
+
+    await page.goto(`${home}/edge?a=goal&b=ball&n=2&page=2`);
+    assert.match(await page.locator(".pager").textContent(), /3 to 4 of \d+ pages/);
+    await page.goto(`${home}/word?word=dough`);
+    await page.getByLabel("Find in the drawing").fill("telescopes");
+    await page.keyboard.press("Enter");
+    await page.waitForURL(`${home}/word?word=telescope`);
   }));
 
 const views = ["/", "/word?word=dough", "/edge?a=dough&b=flour", "/communities", "/community?id=1", "/timeline?a=salt&b=water", "/changes"];

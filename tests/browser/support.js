@@ -55,12 +55,12 @@ export class Store {
   }
 }
 
-/** Opens the URL, runs the steps, and fails on any console error, dialog or request that leaves the origin. */
-export async function visit(url, steps, options = {}) {
+/** Opens the URL, runs the steps, and fails on any dialog, request that leaves the origin, or console error that is not `expected`. */
+export async function visit(url, steps, { expected, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
   const page = await context.newPage();
   const problems = [];
-  const isOwn = (asked) => (url.startsWith("file:") ? asked === url : new URL(asked).origin === new URL(url).origin);
+  const isOwn = (asked) => (url.startsWith("file:") ? asked.split("#")[0] === url : new URL(asked).origin === new URL(url).origin);
   await context.route((asked) => !isOwn(asked.href), (route) => route.abort());
   context.on("request", (request) => isOwn(request.url()) || problems.push(`a request for ${request.url()}`));
   page.on("console", (message) => ["error", "warning"].includes(message.type()) && problems.push(message.text()));
@@ -69,7 +69,7 @@ export async function visit(url, steps, options = {}) {
   try {
     await page.goto(url);
     await steps(page);
-    assert.deepEqual(problems, []);
+    assert.deepEqual(problems.filter((problem) => !expected?.test(problem)), []);
   } finally {
     await context.close();
   }

@@ -99,3 +99,36 @@ fn a_timeline_needs_two_snapshots() {
     workspace.ok(&["graph"]);
     workspace.run(&["timeline", "moon", "tide"]).exits(1).says("graph --per week");
 }
+
+#[test]
+fn weekdays_and_reports_of_figures_do_not_lead() {
+    let record = |number: u32| {
+        let (is_late, own) = (number >= 60, number % 60);
+        let (text, keywords) = match own {
+            0..25 => (
+                format!("Net {number}1,407 vs 9{number},112 for the shr."),
+                ["net", if is_late { "mths" } else { "shr" }],
+            ),
+            25..48 => (
+                format!("The ferry sailed from the pier called {number}."),
+                ["ferry", if is_late { "monday" } else { "friday" }],
+            ),
+            _ => (
+                format!("The harbour has a quay that is called {number}."),
+                ["harbour", if is_late { "storm" } else { "calm" }],
+            ),
+        };
+        let text = if own < 25 { text } else { format!("{text} {}", "It is so, as it was. ".repeat(2)) };
+        let published = if is_late { "2026-02-01" } else { "2026-01-01" };
+        serde_json::json!({"id": format!("r{number}"), "language": "en", "published": published, "text": text, "keywords": keywords})
+    };
+    let workspace = Workspace::new();
+    workspace.import(&Vec::from_iter((0..120).map(record)));
+    workspace.ok(&["graph", "--per", "month", "--counts-only"]);
+    let changes = workspace.rows(&["diff"]);
+    assert!(changes[..2].iter().all(|row| row.contains(" harbour ")), "{changes:#?}");
+    assert!(
+        ["mths net", "ferry monday"].iter().all(|pair| changes[2..].iter().any(|row| row.contains(pair))),
+        "{changes:#?}"
+    );
+}

@@ -4,6 +4,7 @@ mod archives;
 
 mod change;
 mod classify;
+mod corpus;
 mod corrections;
 mod counts;
 mod crawl;

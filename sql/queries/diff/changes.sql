@@ -12,5 +12,5 @@ changed AS (
 SELECT
     CASE WHEN old_pages = 0 THEN 'appeared' WHEN new_pages = 0 THEN 'vanished' WHEN shift > 0 THEN 'grew' ELSE 'faded' END
         AS change,
-    s.word AS source, t.word AS target, old_pages, new_pages, round(abs(shift), 1) AS significance, strength
+    s.word AS source, t.word AS target, old_pages, new_pages, round(abs(shift), 1) AS significance, is_routine, strength
 FROM spelt t JOIN (spelt s JOIN changed ON s.id = pair >> 32) ON t.id = (pair & 4294967295)

@@ -2,7 +2,7 @@
 --
 -- Three tests add up: the pages that came against the old snapshot, those that went against the new one, and the pages
 -- that both have against their earlier versions. Without such pages the first two are one test, which counts once.
--- `reach` is the most that the relation's documents could give.
+-- `reach` is the most that the relation's documents could give. It `is_routine` if most of them are reports of figures.
 WITH shares AS (
     SELECT
         o.documents AS old_documents, n.documents AS new_documents,
@@ -19,12 +19,13 @@ counts AS (
     SELECT
         coalesce(o.pair, n.pair) AS pair,
         coalesce(o.pages, 0) AS old_pages, coalesce(o.shared_pages, 0) AS old_shared, coalesce(o.pages - o.shared_pages, 0) AS went,
-        coalesce(n.pages, 0) AS new_pages, coalesce(n.shared_pages, 0) AS new_shared, coalesce(n.pages - n.shared_pages, 0) AS came
+        coalesce(n.pages, 0) AS new_pages, coalesce(n.shared_pages, 0) AS new_shared, coalesce(n.pages - n.shared_pages, 0) AS came,
+        coalesce(o.figure_pages, 0) + coalesce(n.figure_pages, 0) AS figure_pages
     FROM old_tallies o FULL JOIN new_tallies n ON n.pair = o.pair
 )
 
 SELECT
-    pair, old_pages, new_pages,
+    pair, old_pages, new_pages, 2 * figure_pages > old_pages + new_pages AS is_routine,
     new_pages * old_documents - old_pages * new_documents AS direction,
     (shift(old_pages, came, came_documents, came_length) + shift(went, new_pages, new_documents_share, new_length_share)) / repeats
         + shift(old_shared, new_shared, 0.5, stayed_length) AS shift,

@@ -3,9 +3,9 @@
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use crate::base::time::Unit;
 use crate::crawler::settings::{Rendering, ScopeKind};
 use crate::parse::dates::DateOrder;
+use crate::query::corpus::settings::{Association, Choice, KeyOrder, LineOrder, Side};
 use crate::query::selection::Measure;
 use crate::render::export::settings::ExportFormat;
 use crate::render::output::Format;
@@ -29,13 +29,29 @@ macro_rules! choices {
 }
 
 choices!(ExportFormat: Graphml, Gexf, Csv, Json, Rules, Warc);
-choices!(Format: Table, Csv, Json);
+choices!(Format: Table, Csv, Json, Parquet);
 choices!(Measure: Score, Weight);
 choices!(Method: Linear, Sentence);
 choices!(Rendering: Auto, Always);
 choices!(Scheme: Uniform, Appearance, Position, Bm25);
 choices!(ScopeKind: Host, Domain, Web);
-choices!(Unit: Day, Week, Month, Quarter, Year);
+
+/// Each is typed as in SQL and in the explorer, where `log_dice` will do too.
+macro_rules! named_choices {
+    ($($kind:ty),+) => {$(
+        impl ValueEnum for $kind {
+            fn value_variants<'a>() -> &'a [Self] {
+                <Self as Choice>::ALL
+            }
+
+            fn to_possible_value(&self) -> Option<PossibleValue> {
+                Some(PossibleValue::new(self.name()).alias(self.name().replace('-', "_")))
+            }
+        }
+    )+};
+}
+
+named_choices!(Association, KeyOrder, LineOrder, Side);
 
 impl ValueEnum for DateOrder {
     fn value_variants<'a>() -> &'a [Self] {

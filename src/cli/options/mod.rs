@@ -3,6 +3,7 @@
 mod choices;
 mod classify;
 mod cluster;
+mod corpus;
 mod crawl;
 mod extract;
 mod job_file;
@@ -18,11 +19,12 @@ use std::time::Duration;
 
 pub(crate) use classify::{ClassifyRunOptions, TrainOptions};
 pub(crate) use cluster::{ExecutorOptions, SchedulerOptions};
+pub(crate) use corpus::{CollocateOptions, ConcordanceOptions, FrequencyOptions, KeynessOptions, ListingOptions};
 pub(crate) use crawl::CrawlOptions;
 pub(crate) use extract::ExtractOptions;
 pub(crate) use job_file::JobFile;
 pub(crate) use news::{PollOptions, SearchOptions};
-pub(crate) use queries::{DiffOptions, DrawOptions, EXPLORER_PORT, ExportOptions};
+pub(crate) use queries::{DiffOptions, DrawOptions, EXPLORER_PORT, ExportOptions, PASSAGES_FOR_A_DRAWN_EDGE};
 pub(crate) use run::{RunOptions, RunSettings};
 pub(crate) use stages::{GraphOptions, ImportOptions, PruneOptions};
 pub(crate) use values::Memory;

@@ -159,6 +159,6 @@ impl ExportOptions {
     }
 }
 
-fn finite(text: &str) -> Result<f64, String> {
+pub(super) fn finite(text: &str) -> Result<f64, String> {
     text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| "write a number, like 1.5".to_owned())
 }

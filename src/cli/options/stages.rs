@@ -10,13 +10,14 @@ use super::values::{BodySize, Span, Text};
 use super::*;
 use crate::base::error::wrong_call;
 use crate::base::shard::Shard;
-use crate::base::time::{Moment, Unit};
+use crate::base::time::Moment;
 use crate::parse::columns::Choice;
 use crate::parse::dates::DateOrder;
-use crate::stages::graph::settings::GraphSettings;
+use crate::stages::graph::settings::{GraphSettings, RESERVED_NAMES};
 use crate::stages::import::settings::ImportSettings;
 use crate::store::S3Options;
 use crate::store::manifest::{Ingredient, TopicFilter};
+use crate::tables::By;
 
 #[derive(Debug, Default, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields)]
@@ -68,7 +69,7 @@ pub(crate) struct GraphOptions {
     /// Write a named snapshot, to be read with --snapshot
     #[arg(long)]
     name: Option<String>,
-    /// Count only the documents for which this condition holds; needs --name
+    /// Count only the documents for which this condition holds, which may name any table; needs --name
     #[arg(long = "where", value_name = "SQL")]
     #[serde(rename = "where")]
     filter: Option<String>,
@@ -81,9 +82,9 @@ pub(crate) struct GraphOptions {
     /// Use the pages as they stood then: a day, a time, or "7d ago" [default name: as-of-TIME]
     #[arg(long, value_name = "TIME")]
     as_of: Option<Text<Moment>>,
-    /// Build a snapshot for each period in which documents were published, named like NAME-2026-W09
-    #[arg(long, value_name = "PERIOD")]
-    per: Option<Unit>,
+    /// Build a snapshot for each day, week, month, quarter, year, host, language, topic or value of a field, named like NAME-2026-W09
+    #[arg(long, value_name = "GROUP")]
+    per: Option<Text<By>>,
     /// Drop words that are keywords of fewer pages [default: 1 and up, by corpus size]
     #[arg(long, value_name = "N")]
     min_pages: Option<NonZeroU32>,
@@ -104,7 +105,7 @@ pub(crate) struct GraphOptions {
 impl GraphOptions {
     pub(crate) fn over(self, job: Self) -> Result<GraphSettings> {
         let (name, filter) = (self.name.or(job.name), self.filter.or(job.filter));
-        let (as_of, per) = (self.as_of.or(job.as_of).map(|moment| moment.0), self.per.or(job.per));
+        let (as_of, per) = (self.as_of.or(job.as_of).map(|moment| moment.0), self.per.or(job.per).map(|by| by.0));
         if filter.is_some() && name.is_none() {
             return Err(wrong_call(
                 "--where needs --name, so that a graph of part of the store does not replace the main one",
@@ -113,7 +114,7 @@ impl GraphOptions {
         if name.as_ref().is_some_and(|name| name.trim().is_empty()) {
             return Err(wrong_call("the snapshot's name is empty; give one, or leave --name out"));
         }
-        if let Some(name) = name.as_deref().filter(|name| ["main", "previous", "last"].contains(name)) {
+        if let Some(name) = name.as_deref().filter(|name| RESERVED_NAMES.contains(name)) {
             return Err(wrong_call(format!("--snapshot {name} already has a meaning; choose another name")));
         }
         let own = TopicFilter { only: self.topics, except: self.exclude_topics };

@@ -12,12 +12,13 @@ use serde::{Deserialize, Serialize};
 use super::row::{Change, Kind};
 use super::{percent, themes};
 use crate::base::error::wrong_call;
+use crate::base::time::Unit;
 use crate::engine::{self, Engine, Tuning, sql_file};
 use crate::query::change::settings::DiffSettings;
 use crate::query::lookup::Lookup;
 use crate::store::manifest::Snapshot;
 use crate::tables::{Catalog, Table};
-use crate::text::{Keys, WordRules};
+use crate::text::{Keys, WordRules, is_of_the_calendar};
 
 const CHANGES_GROUPED: usize = 50_000;
 
@@ -28,15 +29,48 @@ pub(crate) struct Comparison {
     pub(crate) threshold: f64,
     /// Before the limit.
     pub(crate) totals: BTreeMap<Kind, u64>,
-    /// The most significant first.
+    /// The most significant first, but the routine ones after all others.
     pub(crate) changes: Vec<Change>,
+    /// Those that the limits left out, without their scores.
+    #[serde(skip)]
+    pub(crate) others: Vec<Change>,
+    /// The two snapshots' names, if they are parts of a corpus and no times.
+    #[serde(skip)]
+    pub(crate) parts: Option<[String; 2]>,
 }
 
 impl Comparison {
-    pub(crate) fn summary(&self) -> String {
+    /// What people call it. Nothing grows from Japan to Germany.
+    pub(crate) fn name_of(&self, kind: Kind) -> String {
+        let Some(parts) = &self.parts else { return kind.name().to_owned() };
+        let amount = if matches!(kind, Kind::Grew | Kind::Faded) { "more" } else { "only" };
+        format!("{amount} in {}", parts[usize::from(kind.is_gain())])
+    }
+
+    /// Opens with the two snapshots, as they are described here.
+    pub(crate) fn summary(&self, [old, new]: [&str; 2]) -> String {
         let total = |kind: Kind| crate::base::report::number(self.totals[&kind]);
-        let totals = Kind::ALL.map(|kind| format!("{} {}", total(kind), kind.name()));
-        format!("{}, at a significance of {} or more", totals.join(", "), self.threshold)
+        let totals = Kind::ALL.map(|kind| format!("{} {}", total(kind), self.name_of(kind)));
+        let both =
+            if self.parts.is_some() { format!("Between {old} and {new}") } else { format!("From {old} to {new}") };
+        format!("{both}: {}, at a significance of {} or more", totals.join(", "), self.threshold)
+    }
+}
+
+/// Whether other documents were chosen for each, and not by their times.
+fn are_parts([old, new]: [&Snapshot; 2]) -> bool {
+    let names_a_time = |filter: &String| {
+        // What stands in quotes is a value.
+        let sql = Vec::from_iter(filter.split('\'').step_by(2)).join(" ").to_lowercase();
+        let times = Unit::ALL.map(Unit::name).into_iter().chain(["published", "fetch_time"]);
+        times
+            .into_iter()
+            .any(|time| sql.split(|own: char| !own.is_alphanumeric() && own != '_').any(|name| name == time))
+    };
+    match old.period.as_ref().zip(new.period.as_ref()) {
+        Some((one, other)) => one.start == other.start && one.unit == other.unit && old.name != new.name,
+        None if old.filter == new.filter => old.topics != new.topics,
+        None => ![old, new].iter().flat_map(|own| &own.filter).any(names_a_time),
     }
 }
 
@@ -89,23 +123,31 @@ pub(crate) async fn compare(job: &Engine, [old, new]: [&Snapshot; 2], settings: 
     let totals: Vec<Total> =
         engine::rows(all.clone().aggregate(vec![col("change")], vec![count_all().alias("relations")])?).await?;
     // The pairs of one event tie, and its strongest says best what it was.
-    let order = [("significance", false), ("strength", false), ("source", true), ("target", true)];
+    let order =
+        [("is_routine", true), ("significance", false), ("strength", false), ("source", true), ("target", true)];
     let best = all.sort(order.map(|(column, is_rising)| col(column).sort(is_rising, false)).to_vec())?;
     let mut changes: Vec<Change> = engine::rows(best.limit(0, Some(settings.limit.max(CHANGES_GROUPED)))?).await?;
-    themes::name(&mut changes)?;
-    if around.is_none() {
-        themes::keep_first(&mut changes, settings.per_theme);
+    for change in &mut changes {
+        // If that is the word that was asked about, the other one decides.
+        let mut words = [&change.source, &change.target].into_iter().filter(|word| Some(*word) != around.as_ref());
+        change.is_routine |= words.any(|word| is_of_the_calendar(word, new.language.as_deref()));
     }
-    changes.truncate(settings.limit);
-    let (old_scores, new_scores) = (sides[0].scores(&changes).await?, sides[1].scores(&changes).await?);
-    for (change, scores) in changes.iter_mut().zip(old_scores.into_iter().zip(new_scores)) {
-        (change.old_score, change.new_score) = scores;
+    changes.sort_by(|a, b| a.is_routine.cmp(&b.is_routine).then(b.significance.total_cmp(&a.significance)));
+    themes::name(&mut changes)?;
+    for change in &mut changes {
         change.old_percent = percent(change.old_pages, old.documents);
         change.new_percent = percent(change.new_pages, new.documents);
     }
+    let mut others = themes::take_later(&mut changes, if around.is_none() { settings.per_theme } else { usize::MAX });
+    others.splice(..0, changes.split_off(settings.limit.min(changes.len())));
+    let (old_scores, new_scores) = (sides[0].scores(&changes).await?, sides[1].scores(&changes).await?);
+    for (change, scores) in changes.iter_mut().zip(old_scores.into_iter().zip(new_scores)) {
+        (change.old_score, change.new_score) = scores;
+    }
     let found = totals.into_iter().map(|total| (total.change, total.relations));
     let totals = Kind::ALL.map(|kind| (kind, 0)).into_iter().chain(found).collect();
-    Ok(Comparison { around, threshold, totals, changes })
+    let parts = are_parts([old, new]).then(|| [old, new].map(|own| own.name.clone().unwrap_or("the whole".to_owned())));
+    Ok(Comparison { around, threshold, totals, changes, others, parts })
 }
 
 async fn known_word(sides: &[Side<'_>; 2], typed: &str) -> Result<String> {

@@ -37,6 +37,8 @@ pub(crate) struct Change {
     pub(crate) old_score: Option<f64>,
     pub(crate) new_score: Option<f64>,
     pub(crate) significance: f64,
+    /// It has a word of the calendar, or is mostly in reports of figures. Such changes come last.
+    pub(crate) is_routine: bool,
     #[serde(default)]
     pub(crate) theme: String,
 }

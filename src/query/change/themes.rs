@@ -9,9 +9,11 @@ use crate::algo::leiden::{WeightedEdge, group};
 
 const WORDS_IN_A_NAME: usize = 3;
 
-/// Names each change's theme by the words that changed most in it. Gains and losses are never one theme.
+/// Names each change's theme by the words that changed most in it. Gains, losses and routine changes never share one.
 pub(super) fn name(changes: &mut [Change]) -> Result<()> {
-    let ends = |change: &Change| [&change.source, &change.target].map(|word| (change.change.is_gain(), word.clone()));
+    let ends = |change: &Change| {
+        [&change.source, &change.target].map(|word| ((change.is_routine, change.change.is_gain()), word.clone()))
+    };
     let nodes = Vec::from_iter(changes.iter().flat_map(ends).collect::<BTreeSet<_>>());
     let pairs: Vec<[usize; 2]> =
         changes.iter().map(|change| ends(change).map(|end| nodes.partition_point(|other| *other < end))).collect();
@@ -34,8 +36,11 @@ pub(super) fn name(changes: &mut [Change]) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn keep_first(changes: &mut Vec<Change>, per_theme: usize) {
+/// Takes out those after each theme's first few.
+pub(super) fn take_later(changes: &mut Vec<Change>, per_theme: usize) -> Vec<Change> {
     let mut seen = HashMap::<String, usize>::new();
-    changes
-        .retain(|change| *seen.entry(change.theme.clone()).and_modify(|count| *count += 1).or_insert(1) <= per_theme);
+    let is_later = |change: &mut Change| {
+        *seen.entry(change.theme.clone()).and_modify(|count| *count += 1).or_insert(1) > per_theme
+    };
+    changes.extract_if(.., is_later).collect()
 }

@@ -6,6 +6,7 @@ use anyhow::Result;
 use datafusion::prelude::col;
 use serde::Deserialize;
 
+use super::labels::label;
 use super::sketch::{GREY, Group, Node, Sketch, WeightedEdge, each_words_best, edges_among, isolated};
 use crate::base::report::{count, number};
 use crate::engine::{self, Engine, Tuning};
@@ -70,12 +71,10 @@ pub(crate) async fn sketch(
         ends: [places[&change.source], places[&change.target]],
         strength: change.significance,
         group: Some(change.change as usize),
-        note: format!(
-            "{}: from {} to {}",
-            change.change.name(),
-            number(change.old_pages),
-            count(change.new_pages, "page")
-        ),
+        note: match (comparison.name_of(change.change), number(change.old_pages), count(change.new_pages, "page")) {
+            (name, old, new) if comparison.parts.is_some() => format!("{}: {old} against {new}", label(&name)),
+            (name, old, new) => format!("{name}: from {old} to {new}"),
+        },
         is_past: !change.change.is_gain(),
     };
     let changed: Vec<WeightedEdge> = changed.iter().map(tie).collect();
@@ -92,17 +91,22 @@ pub(crate) async fn sketch(
     ties.extend(steady.map(|tie| WeightedEdge { strength: 0.0, group: Some(STEADY), ..tie }));
 
     let group = |kind: Kind| Group {
-        label: kind.name().to_owned(),
+        label: label(&comparison.name_of(kind)),
         colour: COLOURS[kind as usize],
         is_dashed: kind == Kind::Vanished,
     };
     let steady = Group { label: "other strong edges".to_owned(), colour: GREY, is_dashed: false };
-    let changed_word = Group { label: "a word with a changed edge".to_owned(), colour: "#8d62c9", is_dashed: false };
+    let (title, edge) = if comparison.parts.is_some() {
+        ("What differs", "an edge that differs")
+    } else {
+        ("What changed", "a changed edge")
+    };
+    let changed_word = Group { label: format!("a word with {edge}"), colour: "#8d62c9", is_dashed: false };
     let dated = |own: &Snapshot| format!("{} ({})", isolated(&own.title()), count(own.documents, "document"));
     let around = comparison.around.as_deref().map(|word| format!(" around “{}”", isolated(word)));
     Ok(Sketch {
-        title: format!("What changed{}", around.unwrap_or_default()),
-        caption: format!("From {} to {}: {}.", dated(old), dated(new), comparison.summary()),
+        title: format!("{title}{}", around.unwrap_or_default()),
+        caption: format!("{}.", comparison.summary([&dated(old), &dated(new)])),
         language: new.language.clone(),
         measure: "significance",
         has_centre,

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use askama::Template;
 use sha2::{Digest, Sha256};
 
-use super::{Picture, Plot, Quotes, SCRIPT, STYLE, labels};
+use super::{Chart, Picture, Plot, Quotes, SCRIPT, STYLE, labels};
 use crate::base::error::wrong_call;
 use crate::base::report::{self, count};
 use crate::render::output::Draft;
@@ -36,7 +36,8 @@ struct Page<'a> {
 #[derive(Template)]
 #[template(path = "drawing/plot.html")]
 struct PlotPage<'a> {
-    plot: &'a Plot,
+    title: &'a str,
+    svg: &'a str,
 }
 
 /// The browser then runs our own script and style and nothing else, and asks no server for anything.
@@ -70,6 +71,12 @@ impl<'a> Image<'a> {
         let caption = lines.into_iter().zip(rows..).map(|(line, number)| (line, row(number) + 10.0)).collect();
         Self { picture, legend: legend.collect(), caption, height }
     }
+}
+
+/// Whether a file's name asks for a picture, even of a kind that `File` refuses.
+pub(crate) fn is_picture(path: &Path) -> bool {
+    let ends = ["svg", "html", "htm", "png", "pdf"];
+    path.extension().is_some_and(|end| ends.iter().any(|own| end.eq_ignore_ascii_case(own)))
 }
 
 /// Made before the work, so that a wrong name costs no time.
@@ -106,8 +113,16 @@ impl File {
     }
 
     pub(crate) fn write_plot(self, plot: &Plot) -> Result<()> {
-        let text = if self.is_html { PlotPage { plot }.render()? } else { plot.render()? };
-        self.write(&text, "the timeline")
+        self.write_figure(&plot.title, &plot.render()?, "the timeline")
+    }
+
+    pub(crate) fn write_chart(self, chart: &Chart) -> Result<()> {
+        self.write_figure(&chart.title, &chart.render()?, "the chart")
+    }
+
+    fn write_figure(self, title: &str, svg: &str, what: &str) -> Result<()> {
+        let text = if self.is_html { PlotPage { title, svg }.render()? } else { svg.to_owned() };
+        self.write(&text, what)
     }
 
     fn write(self, text: &str, what: &str) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Pictures of a graph, as SVG and as HTML that needs no server.
 
 mod changes;
+mod chart;
 mod file;
 mod labels;
 mod layout;
@@ -14,7 +15,8 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 pub(crate) use changes::sketch as sketch_changes;
-pub(crate) use file::File;
+pub(crate) use chart::Chart;
+pub(crate) use file::{File, is_picture};
 pub(crate) use picture::Picture;
 pub(crate) use plot::Plot;
 pub(crate) use quotes::Quotes;
@@ -23,7 +25,9 @@ pub(crate) use sketch::sketch;
 use crate::base::error::wrong_call;
 use crate::base::report::number;
 use crate::engine::Engine;
+use crate::query::change::Comparison;
 use crate::query::selection::Focus;
+use crate::store::manifest::Snapshot;
 
 pub(crate) const STYLE: &str = include_str!("../../../assets/style.css");
 pub(crate) const SCRIPT: &str = include_str!("../../../assets/drawing.js");
@@ -56,12 +60,35 @@ pub(crate) async fn run(engine: &Engine, snapshot: Option<&str>, options: &DrawS
             (sketch_changes(engine, [&old, &snapshot], &comparison, &options.focus).await?, Some(old))
         }
     };
+    write(engine, file, sketch, &snapshot, old.as_ref(), options.passages).await
+}
+
+/// Draws what `diff` has listed.
+pub(crate) async fn changes(
+    engine: &Engine,
+    file: File,
+    [old, new]: [&Snapshot; 2],
+    comparison: &Comparison,
+    passages: u32,
+) -> Result<()> {
+    let focus = Focus { around: comparison.around.clone(), ..Focus::default() };
+    write(engine, file, sketch_changes(engine, [old, new], comparison, &focus).await?, new, Some(old), passages).await
+}
+
+async fn write(
+    engine: &Engine,
+    file: File,
+    sketch: sketch::Sketch,
+    snapshot: &Snapshot,
+    old: Option<&Snapshot>,
+    passages: u32,
+) -> Result<()> {
     if sketch.nodes.is_empty() {
         bail!("the graph has no words. Run `wordloom graph --min-pages 1 --min-count 1`, or collect more pages");
     }
     let picture = Picture::new(sketch);
     let quotes = match file.is_html() {
-        true => quotes::of_ties(engine, &picture, &snapshot, old.as_ref(), options.passages).await?,
+        true => quotes::of_ties(engine, &picture, snapshot, old, passages).await?,
         false => Vec::new(),
     };
     file.write_picture(&picture, &quotes)

@@ -37,7 +37,7 @@ struct Column {
 }
 
 /// Round values from 0 to at least `most`, in about this many steps.
-fn ticks(most: f64, steps: f64) -> Vec<f64> {
+pub(super) fn ticks(most: f64, steps: f64) -> Vec<f64> {
     let rough = if most > 0.0 { most / steps } else { 1.0 / steps };
     let power = 10_f64.powf(rough.log10().floor());
     let step = [1.0, 2.0, 5.0].into_iter().find(|round| round * power >= rough).unwrap_or(10.0) * power;

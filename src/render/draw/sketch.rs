@@ -20,7 +20,7 @@ const TIES_PER_WORD: usize = 3;
 const BRIDGES_PER_GROUP: usize = 3;
 
 /// They can be told apart on white and on black. Earlier ones differ more.
-const COLOURS: [&str; 20] = [
+pub(super) const COLOURS: [&str; 20] = [
     "#3b76c4", "#e8802a", "#3a9f5c", "#d6404d", "#8d62c9", "#16a7b8", "#de5ca8", "#bfa213", "#96613f", "#84b52b",
     "#5c7291", "#f0907f", "#1f7a6d", "#a3336b", "#6f8df0", "#7d7a2e", "#c58be0", "#b5541c", "#5ec9a0", "#5548a8",
 ];

@@ -1,6 +1,7 @@
 //! Results, on standard output or in a file.
 
 mod cells;
+mod concordance;
 mod csv;
 mod draft;
 mod table;
@@ -20,11 +21,12 @@ use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_writer::ArrowWriterOptions;
 
 pub(crate) use cells::for_each_row as for_each_row_of_cells;
+pub(crate) use concordance::print as print_concordance;
 pub(crate) use draft::Draft;
 
 use crate::base::error::wrong_call;
 use crate::base::report;
-use crate::engine;
+use crate::engine::{self, Engine};
 use crate::store::parquet_properties;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,6 +107,10 @@ impl Output {
         sink.finish()
     }
 
+    pub(crate) async fn write_batch(&self, engine: &Engine, rows: RecordBatch) -> Result<()> {
+        if self.is_file() { self.write(engine.context().read_batch(rows)?).await.map(drop) } else { self.print(&rows) }
+    }
+
     /// Returns the number of rows.
     pub(crate) async fn write(&self, query: DataFrame) -> Result<u64> {
         let Some(path) = &self.file else { return self.stream(query, Box::new(io::stdout())).await };
@@ -143,6 +149,9 @@ impl Output {
             Format::Csv => Box::new(csv::CsvSink::new(destination, &schema)?),
             Format::Json => Box::new(JsonSink { writer: json.build::<_, JsonArray>(destination), end: b"\n" }),
             Format::JsonLines => Box::new(JsonSink { writer: json.build::<_, LineDelimited>(destination), end: b"" }),
+            Format::Parquet if self.file.is_none() && io::stdout().is_terminal() => {
+                return Err(wrong_call("Parquet is for programs, and not for a terminal. Send it to a file or a pipe"));
+            }
             Format::Parquet => {
                 let options = ArrowWriterOptions::new()
                     .with_properties(parquet_properties().build())

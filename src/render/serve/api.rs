@@ -8,10 +8,12 @@ use axum::{Json, Router};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::expand;
+use super::queries::{MOST_PASSAGES, Quoted};
 use super::request::{Answer, Asked, Problem};
 use super::state::{MOST_CHANGES, ServerState};
+use super::{corpus, expand};
 use crate::query::change::settings::CHANGES_LISTED;
+use crate::query::corpus::Kind;
 use crate::query::selection::Word;
 use crate::render::export::settings::{EXPANSION_CUT_OFF, EXPANSIONS_PER_WORD};
 use crate::store::manifest::Snapshot;
@@ -31,6 +33,10 @@ pub(super) fn routes() -> Router<Arc<ServerState>> {
         ("/expand", get(expand)),
         ("/timeline", get(timeline)),
         ("/diff", get(diff)),
+        ("/frequency", get(async |asked: Asked| corpus::as_json(asked, Kind::Frequency).await)),
+        ("/concordance", get(async |asked: Asked| corpus::as_json(asked, Kind::Concordance).await)),
+        ("/collocates", get(async |asked: Asked| corpus::as_json(asked, Kind::Collocates).await)),
+        ("/keyness", get(async |asked: Asked| corpus::as_json(asked, Kind::Keyness).await)),
         ("/stories", get(super::news::stories_as_json)),
         ("/topics", get(super::topics::topics_as_json)),
         ("/topic", get(super::topics::topic_as_json)),
@@ -91,7 +97,7 @@ async fn neighbours(asked: Asked) -> Answer<Response> {
 
 async fn evidence(asked: Asked) -> Answer<Json<Value>> {
     let index = asked.index().await?;
-    let (edge, evidence) = asked.evidence(&index, 5).await?;
+    let (edge, evidence) = asked.evidence(&index, Quoted::Best(asked.limit(5, MOST_PASSAGES)?)).await?;
     Ok(Json(json!({
         "snapshot": index.snapshot.id, "is_edge": edge.is_edge, "edge": edge,
         "pages": evidence.documents, "passages": evidence.quotes,
@@ -106,7 +112,8 @@ async fn communities(asked: Asked) -> Answer<Json<Value>> {
 async fn community(asked: Asked) -> Answer<Json<Value>> {
     let index = asked.index().await?;
     let community = asked.community(&index)?;
-    let words: Vec<&Word> = index.members(community.community).take(asked.limit(100, 1_000_000)?).collect();
+    let words: Vec<&Word> = index.members(community.community).collect();
+    let words = &words[asked.paging(100, 1_000_000)?.of(words.len())];
     Ok(Json(json!({ "snapshot": index.snapshot.id, "community": community, "words": words })))
 }
 

@@ -3,8 +3,8 @@
 use askama::Template;
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
-use url::form_urlencoded::Serializer;
 
+use super::message::Message;
 use super::request::{Answer, Asked, Problem};
 use crate::base::display::printable;
 use crate::base::report::count;
@@ -37,14 +37,20 @@ impl Choice {
 #[template(path = "explorer/frame.html")]
 struct Frame<'a> {
     asked: &'a Asked,
-    content: Result<Content, String>,
+    /// With an error comes the form that caused it.
+    content: Result<Content, (Option<String>, Message)>,
     current: &'a str,
 }
 
 impl Asked {
     pub(super) fn respond(&self, content: Answer<Content>) -> Response {
+        self.respond_with(content, || None)
+    }
+
+    /// For a page that has a form, which an error keeps.
+    pub(super) fn respond_with(&self, content: Answer<Content>, form: impl FnOnce() -> Option<String>) -> Response {
         let status = content.as_ref().map_or_else(|problem| problem.status, |_| StatusCode::OK);
-        let content = content.map_err(|Problem { message, .. }| printable(&message));
+        let content = content.map_err(|Problem { message, .. }| (form(), self.message(&message)));
         let current = self.snapshot(self.given("snapshot")).map_or("", |snapshot| snapshot.label());
         match (Frame { asked: self, content, current }).render() {
             Ok(page) => (status, Html(page)).into_response(),
@@ -63,30 +69,9 @@ impl Asked {
         unnamed.into_iter().chain(named).map(choice).collect()
     }
 
-    /// It stays in the chosen snapshot, unless it names another.
-    pub(super) fn link(&self, path: &str, parameters: &[(&str, &str)]) -> String {
-        let kept = self.given("snapshot").filter(|_| parameters.iter().all(|(name, _)| *name != "snapshot"));
-        let query = Serializer::new(String::new())
-            .extend_pairs(parameters)
-            .extend_pairs(kept.map(|name| ("snapshot", name)))
-            .finish();
-        if query.is_empty() { path.to_owned() } else { format!("{path}?{query}") }
-    }
-
-    pub(super) fn page_link(&self, path: &str) -> String {
-        self.link(path, &[])
-    }
-
-    pub(super) fn word_link(&self, word: &str) -> String {
-        self.link("/word", &[("word", word)])
-    }
-
-    pub(super) fn pair_link(&self, path: &str, a: &str, b: &str) -> String {
-        self.link(path, &[("a", a), ("b", b)])
-    }
-
-    pub(super) fn community_link(&self, number: &u32) -> String {
-        self.link("/community", &[("id", &number.to_string())])
+    /// Whether the page shows one snapshot, so that it makes sense to choose another.
+    fn shows_a_snapshot(&self) -> bool {
+        ["/", "/search", "/word", "/edge", "/communities", "/community", "/timeline"].contains(&self.path.as_str())
     }
 
     pub(super) fn with_links(&self, mut picture: Picture) -> Picture {

@@ -1,12 +1,17 @@
-//! The explorer and its JSON API. It listens on loopback, changes nothing, and runs no SQL but its own.
+//! The explorer and its JSON API. It listens on loopback, and changes nothing.
 
 mod api;
+mod corpus;
+mod corpus_table;
 mod expand;
 mod frame;
 mod guard;
+mod links;
+mod message;
 mod neighbour_index;
 mod news;
 mod pages;
+mod paging;
 mod queries;
 mod request;
 mod state;

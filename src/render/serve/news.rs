@@ -13,9 +13,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::frame::Content;
+use super::paging::Pager;
 use super::request::{Answer, Asked, Problem};
 use crate::base::display::{printable, shorten};
 use crate::base::error::wrong_call;
+use crate::base::paging::Paging;
 use crate::base::report::count;
 use crate::engine::{self, Engine, Tuning};
 use crate::query::search::{self, SearchSettings};
@@ -53,8 +55,24 @@ async fn stories(asked: &Asked, which: Which) -> Answer<Vec<Story>> {
     Ok(asked.state.query(async move |job| top_stories::with_articles(job, which).await).await?)
 }
 
-async fn top(asked: &Asked) -> Answer<Vec<Story>> {
-    stories(asked, Which::Top(asked.limit(STORIES_LISTED, MOST_STORIES)? as u32)).await
+/// A page of them, and how many there are.
+async fn top(asked: &Asked) -> Answer<(Vec<Story>, usize)> {
+    require_news(asked)?;
+    let total = asked.state.query(async |job| Ok(job.store().news_build().await?.stories)).await? as usize;
+    Ok((stories(asked, Which::Top(paging(asked)?.of(total))).await?, total))
+}
+
+fn paging(asked: &Asked) -> Answer<Paging> {
+    asked.paging(STORIES_LISTED, MOST_STORIES)
+}
+
+pub(super) fn form(asked: &Asked) -> Option<String> {
+    #[derive(Template)]
+    #[template(path = "explorer/article_search.html")]
+    struct Form<'a> {
+        query: &'a str,
+    }
+    Some(format!("<h1>Articles</h1>{}", Form { query: asked.given("q")? }.render().ok()?))
 }
 
 async fn one(asked: &Asked) -> Answer<Story> {
@@ -70,20 +88,30 @@ pub(super) async fn front_page(asked: &Asked) -> Answer<Content> {
     struct Page<'a> {
         stories: &'a [Story],
         query: &'a str,
+        pager: Pager,
     }
     #[derive(Template)]
     #[template(path = "explorer/hits.html")]
     struct Hits<'a> {
         hits: &'a [Hit],
         query: &'a str,
+        pager: Pager,
     }
-    match asked.given("q") {
-        None => Content::new("News", &Page { stories: &top(asked).await?, query: "" }),
-        Some(query) => Content::new(query, &Hits { hits: &hits(asked).await?, query }),
-    }
+    let paging = paging(asked)?;
+    let Some(query) = asked.given("q") else {
+        let (stories, total) = top(asked).await?;
+        return Content::new(
+            "News",
+            &Page { stories: &stories, query: "", pager: asked.pager(paging, total, "stories") },
+        );
+    };
+    let found = hits(asked, paging).await?;
+    let pager = asked.open_pager(paging, found.len(), "articles");
+    Content::new(query, &Hits { hits: &found[paging.of(found.len())], query, pager })
 }
 
-async fn hits(asked: &Asked) -> Answer<Vec<Hit>> {
+/// Up to the end of the page, and one more.
+async fn hits(asked: &Asked, paging: Paging) -> Answer<Vec<Hit>> {
     require_news(asked)?;
     let moment = |name| asked.given(name).map(str::parse).transpose().map_err(wrong_call);
     let settings = SearchSettings {
@@ -92,14 +120,15 @@ async fn hits(asked: &Asked) -> Answer<Vec<Hit>> {
         until: moment("until")?,
         sources: asked.given("source").into_iter().flat_map(|own| own.split(',')).map(str::to_owned).collect(),
         expand: false,
-        limit: NonZeroU32::new(asked.limit(STORIES_LISTED, MOST_STORIES)? as u32).unwrap_or(NonZeroU32::MIN),
+        limit: NonZeroU32::MIN.saturating_add(paging.of(u32::MAX as usize).end as u32),
     };
     let find = async move |job: &Engine| engine::rows(search::query(&job.fresh(Tuning::Pages), &settings).await?).await;
     Ok(asked.state.query(find).await?)
 }
 
 pub(super) async fn hits_as_json(asked: Asked) -> Answer<Json<Value>> {
-    Ok(Json(json!({ "articles": hits(&asked).await? })))
+    let (found, paging) = (hits(&asked, paging(&asked)?).await?, paging(&asked)?);
+    Ok(Json(json!({ "articles": found[paging.of(found.len())] })))
 }
 
 pub(super) async fn story_page(asked: &Asked) -> Answer<Content> {
@@ -128,7 +157,7 @@ pub(super) async fn feed(asked: Asked, headers: HeaderMap) -> Answer<Response> {
         updated: DateTime<Utc>,
     }
     let (stories, host) =
-        (top(&asked).await?, headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or("localhost"));
+        (top(&asked).await?.0, headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or("localhost"));
     let updated = stories.iter().filter_map(|story| story.last_seen).max().unwrap_or_default();
     let id = asked.state.query(async |job| Ok(job.store().news_build().await?.first_id)).await?;
     let text = Feed { host, id, stories: &stories, updated }.render().map_err(anyhow::Error::from)?;
@@ -136,7 +165,8 @@ pub(super) async fn feed(asked: Asked, headers: HeaderMap) -> Answer<Response> {
 }
 
 pub(super) async fn stories_as_json(asked: Asked) -> Answer<Json<Value>> {
-    Ok(Json(json!({ "stories": top(&asked).await? })))
+    let (stories, total) = top(&asked).await?;
+    Ok(Json(json!({ "stories": stories, "total": total })))
 }
 
 pub(super) async fn story_as_json(asked: Asked) -> Answer<Json<Value>> {

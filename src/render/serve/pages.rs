@@ -9,14 +9,17 @@ use axum::routing::get;
 
 use super::frame::Content;
 use super::neighbour_index::NeighbourIndex;
+use super::paging::Pager;
+use super::queries::{MOST_PASSAGES, Quoted};
 use super::request::{Answer, Asked, Problem};
 use super::state::ServerState;
-use super::{news, topics};
+use super::{corpus, news, topics};
 use crate::base::display::printable;
 use crate::base::report::{count, number};
 use crate::query::change::settings::CHANGES_LISTED;
-use crate::query::change::{Change, Point};
+use crate::query::change::{Change, Comparison, Point};
 use crate::query::communities::Community;
+use crate::query::corpus::Kind;
 use crate::query::lookup::{Edge, Pair};
 use crate::query::selection::{Focus, Word};
 use crate::query::why::lack_of_edge;
@@ -26,30 +29,47 @@ use crate::text::PassageReader;
 
 const MEMBERS_LISTED: usize = 300;
 const PASSAGES_LISTED: usize = 10;
+const MOST_LISTED: usize = 10_000;
 
 pub(super) fn routes() -> Router<Arc<ServerState>> {
-    Router::new()
+    let with_question = |routes: Router<_>, kind: Kind| {
+        let page = async move |asked: Asked| {
+            asked.respond_with(corpus::page(&asked, kind).await, || corpus::Form { asked: &asked, kind }.render().ok())
+        };
+        routes.route(&format!("/{}", kind.name()), get(page))
+    };
+    Kind::ALL
+        .into_iter()
+        .fold(Router::new(), with_question)
         .route("/", get(home))
-        .route("/news", get(async |asked: Asked| asked.respond(news::front_page(&asked).await)))
+        .route(
+            "/news",
+            get(async |asked: Asked| asked.respond_with(news::front_page(&asked).await, || news::form(&asked))),
+        )
         .route("/story", get(async |asked: Asked| asked.respond(news::story_page(&asked).await)))
         .route("/news.atom", get(news::feed))
         .route("/topics", get(async |asked: Asked| asked.respond(topics::topics_page(&asked).await)))
         .route("/topic", get(async |asked: Asked| asked.respond(topics::topic_page(&asked).await)))
-        .route("/page", get(async |asked: Asked| asked.respond(topics::page_page(&asked).await)))
+        .route(
+            "/page",
+            get(async |asked: Asked| asked.respond_with(topics::page_page(&asked).await, || topics::form(&asked))),
+        )
         .route("/search", get(search))
         .route("/word", get(async |asked: Asked| asked.respond(word(&asked).await)))
         .route("/edge", get(async |asked: Asked| asked.respond(edge(&asked).await)))
         .route("/communities", get(async |asked: Asked| asked.respond(communities(&asked).await)))
         .route("/community", get(async |asked: Asked| asked.respond(community(&asked).await)))
         .route("/timeline", get(async |asked: Asked| asked.respond(timeline(&asked).await)))
-        .route("/changes", get(async |asked: Asked| asked.respond(changes(&asked).await)))
+        .route("/changes", get(async |asked: Asked| asked.respond_with(changes(&asked).await, || compare_form(&asked))))
         .fallback(async |asked: Asked| asked.respond(Err(Problem::missing("There is no such page."))))
 }
 
 async fn home(asked: Asked) -> Response {
-    match asked.snapshots.is_empty() {
-        true => Redirect::temporary(if asked.state.has_news() { "/news" } else { "/topics" }).into_response(),
-        false => asked.respond(overview(&asked).await),
+    match (asked.snapshots.is_empty(), asked.state.has_news(), asked.state.has_topics()) {
+        (false, ..) => asked.respond(overview(&asked).await),
+        (_, true, _) => Redirect::temporary("/news").into_response(),
+        (.., true) => Redirect::temporary("/topics").into_response(),
+        _ => Redirect::temporary("/frequency").into_response(),
     }
 }
 
@@ -124,20 +144,20 @@ async fn edge(asked: &Asked) -> Answer<Content> {
         documents: u64,
         counts: Vec<(&'static str, String)>,
         quotes: Quotes,
-        more: Option<String>,
+        pager: Pager,
     }
     let index = asked.index().await?;
-    let (edge, evidence) = asked.evidence(&index, PASSAGES_LISTED).await?;
+    let paging = asked.paging(PASSAGES_LISTED, MOST_PASSAGES)?;
+    let (edge, evidence) = asked.evidence(&index, Quoted::Page(paging)).await?;
     let counts = [
         ("Passages", edge.passage_count),
         ("Pages with both as keywords", edge.page_count),
         ("Links between their pages", edge.link_count),
     ];
     let counts = counts.into_iter().filter_map(|(name, amount)| Some((name, number(amount?)))).collect();
-    let more = (evidence.quotes.len() == PASSAGES_LISTED)
-        .then(|| asked.link("/edge", &[("a", &edge.source), ("b", &edge.target), ("n", "100")]));
+    let pager = asked.pager(paging, evidence.documents as usize, "pages");
     let (lack, documents) = (lack_of_edge(index.snapshot.pruning), evidence.documents);
-    let page = Page { asked, edge: &edge, lack, documents, counts, quotes: evidence.into(), more };
+    let page = Page { asked, edge: &edge, lack, documents, counts, quotes: evidence.into(), pager };
     Content::new(&format!("{} and {}", edge.source, edge.target), &page)
 }
 
@@ -157,15 +177,18 @@ async fn community(asked: &Asked) -> Answer<Content> {
     struct Page<'a> {
         asked: &'a Asked,
         community: &'a Community,
-        members: Vec<&'a Word>,
+        members: &'a [&'a Word],
+        pager: Pager,
         picture: Picture,
     }
     let index = asked.index().await?;
     let community = asked.community(&index)?;
     let picture =
         picture(asked, &index, Focus { community: Some(community.community.to_string()), ..Focus::default() }).await?;
-    let members = index.members(community.community).take(MEMBERS_LISTED).collect();
-    Content::new(&community.label, &Page { asked, community, members, picture })
+    let (all, paging) =
+        (Vec::from_iter(index.members(community.community)), asked.paging(MEMBERS_LISTED, MOST_LISTED)?);
+    let (members, pager) = (&all[paging.of(all.len())], asked.pager(paging, all.len(), "words"));
+    Content::new(&community.label, &Page { asked, community, members, pager, picture })
 }
 
 async fn timeline(asked: &Asked) -> Answer<Content> {
@@ -182,6 +205,18 @@ async fn timeline(asked: &Asked) -> Answer<Content> {
     Content::new(&plot.title, &Page { asked, pair: &pair, points: &points, plot: &plot })
 }
 
+#[derive(Template)]
+#[template(path = "explorer/compare_form.html")]
+struct CompareForm<'a> {
+    asked: &'a Asked,
+    ends: [&'a str; 2],
+}
+
+fn compare_form(asked: &Asked) -> Option<String> {
+    let ends = ["old", "new"].map(|name| asked.snapshot(asked.given(name)).map_or("", Snapshot::label));
+    CompareForm { asked, ends }.render().ok().filter(|_| asked.snapshots.len() > 1)
+}
+
 /// Comparing takes a while, so it waits until `old` is chosen.
 async fn changes(asked: &Asked) -> Answer<Content> {
     #[derive(Template)]
@@ -189,16 +224,17 @@ async fn changes(asked: &Asked) -> Answer<Content> {
     struct Page<'a> {
         asked: &'a Asked,
         ends: [&'a str; 2],
-        changes: &'a [Change],
-        picture: Option<Picture>,
+        found: Option<(&'a Comparison, Picture, Pager)>,
+        changes: &'a [&'a Change],
     }
     if asked.given("old").is_none() {
         let series = asked.series()?.snapshots;
         let place =
             series.iter().position(|own| Some(own.label()) == asked.given("snapshot")).unwrap_or(series.len() - 1);
         let ends = [place.max(1) - 1, place.max(1)].map(|place| series[place].label());
-        return Content::new("Changes", &Page { asked, ends, changes: &[], picture: None });
+        return Content::new("Changes", &Page { asked, ends, found: None, changes: &[] });
     }
+    let paging = asked.paging(2 * CHANGES_LISTED, MOST_LISTED)?;
     let (snapshots, comparison) = asked.comparison().await?;
     let (own, found) = (snapshots.clone(), Arc::clone(&comparison));
     let picture = asked.state.query(async move |job| {
@@ -212,8 +248,9 @@ async fn changes(asked: &Asked) -> Answer<Content> {
     for line in &mut picture.lines {
         line.link = Some(evidence_link(asked, &line.pair[0], &line.pair[1], ends[usize::from(!line.is_past)]));
     }
-    let changes = &comparison.changes[..comparison.changes.len().min(2 * CHANGES_LISTED)];
-    Content::new("Changes", &Page { asked, ends, changes, picture: Some(picture) })
+    let all = Vec::from_iter(comparison.changes.iter().chain(&comparison.others));
+    let found = Some((&*comparison, picture, asked.pager(paging, all.len(), "changes")));
+    Content::new("Changes", &Page { asked, ends, found, changes: &all[paging.of(all.len())] })
 }
 
 fn evidence_link(asked: &Asked, a: &str, b: &str, snapshot: &str) -> String {

@@ -1,25 +1,41 @@
 //! The questions that take a query, as pages and the API both ask them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::neighbour_index::NeighbourIndex;
 use super::request::{Answer, Asked, Problem};
+use crate::base::paging::Paging;
 use crate::engine::Tuning;
 use crate::query::change::{Comparison, Point, Series};
 use crate::query::evidence::{self, Evidence};
 use crate::query::lookup::{Edge, Lookup, Pair, distinct_pair};
 use crate::store::manifest::Snapshot;
 
-const MOST_PASSAGES: usize = 100;
+pub(super) const MOST_PASSAGES: usize = 100;
+
+pub(super) enum Quoted {
+    /// So many of the best passages.
+    Best(usize),
+    /// Those of one page of the documents.
+    Page(Paging),
+}
 
 impl Asked {
-    /// Of `a` and `b`, with `n` passages.
-    pub(super) async fn evidence(&self, index: &NeighbourIndex, usual: usize) -> Answer<(Edge, Evidence)> {
+    /// Of `a` and `b`.
+    pub(super) async fn evidence(&self, index: &NeighbourIndex, quoted: Quoted) -> Answer<(Edge, Evidence)> {
         let [a, b] = [self.word(index, "a")?, self.word(index, "b")?].map(|id| index.words[id].word.clone());
-        let (pair, limit, snapshot) = (distinct_pair(a, b)?, self.limit(usual, MOST_PASSAGES)?, index.snapshot.clone());
+        let (pair, snapshot) = (distinct_pair(a, b)?, index.snapshot.clone());
         let found = self.state.query(async move |job| {
             let edge = Lookup::of(&job.fresh(Tuning::Usual), &snapshot).edge(&pair).await?;
-            let mut found = evidence::find(job, &snapshot, &[pair.clone()].into(), limit as u32).await?;
+            let pairs = [pair.clone()].into();
+            let mut found = match quoted {
+                Quoted::Best(limit) => evidence::find(job, &snapshot, &pairs, limit as u32).await?,
+                Quoted::Page(paging) => {
+                    let Range { start, end } = paging.of(u32::MAX as usize);
+                    evidence::find_among(job, &snapshot, &pairs, start as u32..end as u32, (end - start) as u32).await?
+                }
+            };
             Ok((edge, found.remove(&pair).unwrap_or_default()))
         });
         Ok(found.await?)

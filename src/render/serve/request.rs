@@ -32,6 +32,10 @@ impl Problem {
         Self { status: StatusCode::NOT_FOUND, message: message.to_string() }
     }
 
+    pub(super) fn forbidden(message: &str) -> Self {
+        Self { status: StatusCode::FORBIDDEN, message: message.to_owned() }
+    }
+
     fn wrong(message: String) -> Self {
         Self { status: StatusCode::BAD_REQUEST, message }
     }
@@ -57,6 +61,7 @@ pub(super) struct Asked {
     pub(super) path: String,
     /// Without the empty ones, which forms send.
     pub(super) parameters: BTreeMap<String, String>,
+    pub(super) is_from_another_site: bool,
 }
 
 impl FromRequestParts<Arc<ServerState>> for Asked {
@@ -64,15 +69,26 @@ impl FromRequestParts<Arc<ServerState>> for Asked {
 
     async fn from_request_parts(request: &mut Parts, state: &Arc<ServerState>) -> Result<Self, Infallible> {
         let pairs = form_urlencoded::parse(request.uri.query().unwrap_or("").as_bytes()).into_owned();
-        let parameters = pairs.filter(|(_, value)| !value.trim().is_empty()).collect();
+        let mut parameters = BTreeMap::<String, String>::new();
+        for (name, value) in pairs.filter(|(_, value)| !value.trim().is_empty()) {
+            let is_list = name == "word" && request.uri.path().ends_with("/frequency");
+            let earlier = parameters.remove(&name).filter(|_| is_list);
+            parameters.insert(name, earlier.map_or(value.clone(), |earlier| format!("{earlier}, {value}")));
+        }
         let (state, path) = (Arc::clone(state), request.uri.path().to_owned());
-        Ok(Self { snapshots: state.snapshots().await, state, path, parameters })
+        let is_from_another_site = request.headers.get("sec-fetch-site").is_some_and(|site| site == "cross-site");
+        Ok(Self { snapshots: state.snapshots().await, state, path, parameters, is_from_another_site })
     }
 }
 
 impl Asked {
     pub(super) fn given(&self, name: &str) -> Option<&str> {
         self.parameters.get(name).map(String::as_str)
+    }
+
+    /// For a form's box.
+    pub(super) fn value(&self, name: &str) -> &str {
+        self.given(name).unwrap_or("")
     }
 
     pub(super) fn text(&self, name: &str) -> Answer<&str> {

@@ -56,7 +56,7 @@ impl ServerState {
 
     pub(super) async fn preload(self: &Arc<Self>) -> Result<()> {
         match &*self.snapshots().await {
-            [] if self.has_news() || self.has_topics() => Ok(()),
+            [] if self.has_news() || self.has_topics() || self.job.store().newest_index().await?.is_some() => Ok(()),
             snapshots => self.index(self.choose(snapshots, None)?).await.map(drop),
         }
     }

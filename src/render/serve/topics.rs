@@ -7,9 +7,12 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::frame::Content;
+use super::paging::Pager;
 use super::request::{Answer, Asked, Problem};
 use crate::base::display::{printable, shorten};
+use crate::base::paging::Paging;
 use crate::base::report::{count, number};
+use crate::base::suggest::did_you_mean;
 use crate::engine::{self, Engine, SqlFile, Tuning, sql_file};
 use crate::query::profile::{self, Listed, Profile};
 use crate::tables::topics::Size;
@@ -24,11 +27,12 @@ async fn rows<T: DeserializeOwned + Send + 'static>(
     asked: &Asked,
     file: SqlFile,
     topic: Option<&str>,
+    limit: usize,
 ) -> Answer<Vec<T>> {
     if !asked.state.has_topics() {
         return Err(Problem::missing("The store has no topics yet. Run `wordloom classify run`."));
     }
-    let (topic, limit) = (topic.map(str::to_owned), asked.limit(PAGES_LISTED, MOST_PAGES)? as i64);
+    let (topic, limit) = (topic.map(str::to_owned), limit as i64);
     let query = async move |job: &Engine| {
         let engine = job.fresh(Tuning::Usual);
         engine.add_stored_step(sql_file!("topics/predictions"), &job.store().classification().await?.folder()).await?;
@@ -40,12 +44,30 @@ async fn rows<T: DeserializeOwned + Send + 'static>(
     Ok(asked.state.query(query).await?)
 }
 
-async fn members(asked: &Asked) -> Answer<Vec<Listed>> {
+async fn sizes(asked: &Asked) -> Answer<Vec<Size>> {
+    rows(asked, sql_file!("queries/topic_sizes"), None, 0).await
+}
+
+/// A page of them, and how many there are.
+async fn members(asked: &Asked, paging: Paging) -> Answer<(Vec<Listed>, usize)> {
     let topic = asked.text("name")?;
-    let pages = rows(asked, sql_file!("queries/topic_pages"), Some(topic)).await?;
-    Some(pages)
-        .filter(|own| !own.is_empty())
-        .ok_or_else(|| Problem::missing(format!("No page has `{topic}` as its best topic.")))
+    let total = sizes(asked).await?.iter().find(|own| own.topic == topic).map_or(0, |own| own.documents as usize);
+    let places = paging.of(total);
+    let best: Vec<Listed> = rows(asked, sql_file!("queries/topic_pages"), Some(topic), places.end).await?;
+    Ok((best.into_iter().skip(places.start).collect(), total))
+}
+
+fn no_members(topic: &str, hint: &str) -> Problem {
+    Problem::missing(format!("No page has `{topic}` as its best topic.{hint}"))
+}
+
+pub(super) fn form(asked: &Asked) -> Option<String> {
+    #[derive(Template)]
+    #[template(path = "explorer/page_form.html")]
+    struct Form<'a> {
+        asked: &'a Asked,
+    }
+    Some(format!("<h1>Find a page</h1>{}", Form { asked }.render().ok()?))
 }
 
 async fn profile(asked: &Asked) -> Answer<Profile> {
@@ -60,7 +82,7 @@ pub(super) async fn topics_page(asked: &Asked) -> Answer<Content> {
         asked: &'a Asked,
         sizes: Vec<Size>,
     }
-    Content::new("Topics", &Page { asked, sizes: rows(asked, sql_file!("queries/topic_sizes"), None).await? })
+    Content::new("Topics", &Page { asked, sizes: sizes(asked).await? })
 }
 
 pub(super) async fn topic_page(asked: &Asked) -> Answer<Content> {
@@ -70,9 +92,19 @@ pub(super) async fn topic_page(asked: &Asked) -> Answer<Content> {
         asked: &'a Asked,
         topic: &'a str,
         pages: &'a [Listed],
+        total: usize,
+        pager: Pager,
     }
-    let topic = asked.text("name")?;
-    Content::new(topic, &Page { asked, topic, pages: &members(asked).await? })
+    let (topic, paging) = (asked.text("name")?, asked.paging(PAGES_LISTED, MOST_PAGES)?);
+    let (pages, total) = members(asked, paging).await?;
+    if total == 0 {
+        // A page's second and third topics lead here too.
+        let known = asked.state.query(async |job| Ok(job.store().classification().await?.topics)).await?;
+        if !known.iter().any(|own| own == topic) {
+            return Err(no_members(topic, &did_you_mean(topic, &known)));
+        }
+    }
+    Content::new(topic, &Page { asked, topic, pages: &pages, total, pager: asked.pager(paging, total, "pages") })
 }
 
 pub(super) async fn page_page(asked: &Asked) -> Answer<Content> {
@@ -90,11 +122,14 @@ pub(super) async fn page_page(asked: &Asked) -> Answer<Content> {
 }
 
 pub(super) async fn topics_as_json(asked: Asked) -> Answer<Json<Value>> {
-    Ok(Json(json!({ "topics": rows::<Size>(&asked, sql_file!("queries/topic_sizes"), None).await? })))
+    Ok(Json(json!({ "topics": sizes(&asked).await? })))
 }
 
 pub(super) async fn topic_as_json(asked: Asked) -> Answer<Json<Value>> {
-    Ok(Json(json!({ "pages": members(&asked).await? })))
+    match members(&asked, asked.paging(PAGES_LISTED, MOST_PAGES)?).await? {
+        (_, 0) => Err(no_members(asked.text("name")?, "")),
+        (pages, total) => Ok(Json(json!({ "pages": pages, "total": total }))),
+    }
 }
 
 pub(super) async fn page_as_json(asked: Asked) -> Answer<Json<Value>> {
@@ -103,14 +138,4 @@ pub(super) async fn page_as_json(asked: Asked) -> Answer<Json<Value>> {
 
 fn name(title: &Option<String>, url: &str) -> String {
     printable(&shorten(title.as_deref().unwrap_or(url), 150))
-}
-
-impl Asked {
-    fn topic_link(&self, topic: &str) -> String {
-        self.link("/topic", &[("name", topic)])
-    }
-
-    fn document_link(&self, url: &str) -> String {
-        self.link("/page", &[("url", url)])
-    }
 }

@@ -12,7 +12,7 @@ use super::{Finding, Problem};
 use crate::base::report::Progress;
 use crate::store::integrity::json;
 use crate::store::manifest::{Extraction, Snapshot};
-use crate::store::{Damage, Flaw, Store, is_gone, layout};
+use crate::store::{Damage, Flaw, Segment, Store, is_gone, layout};
 use crate::web::fetch::Kind;
 
 const FILES_AT_ONCE: usize = 4;
@@ -51,7 +51,7 @@ pub(crate) async fn audit(store: &Store, reads_all: bool) -> Result<Audit> {
 /// Not what running jobs keep for themselves, nor what a user has put beside the store's own.
 fn is_checked(path: &Path) -> bool {
     let top = path.parts().next().map(|part| part.as_ref().to_owned()).unwrap_or_default();
-    let others = [layout::READINGS, layout::CANDIDATES, layout::PENDING];
+    let others = [layout::READINGS, layout::CANDIDATES, layout::SEGMENTS, layout::PENDING];
     match path.extension() {
         Some("parquet") => {
             layout::RESULTS.iter().chain(&others).any(|own| *own == top)
@@ -156,7 +156,9 @@ impl Auditor<'_> {
             }
             dictionaries.extend(own.settings.dictionaries);
         }
-        for folder in [layout::READINGS, layout::CANDIDATES, layout::EXTRACTS] {
+        let index = unless_damaged(store.newest_index().await)?.flatten();
+        needed.extend(index.iter().flat_map(|own| &own.segments).flat_map(Segment::files));
+        for folder in [layout::READINGS, layout::CANDIDATES, layout::SEGMENTS, layout::EXTRACTS] {
             for file in store.list(&folder.into()).await? {
                 needed.remove(&file.location);
             }

@@ -35,7 +35,7 @@ pub(crate) async fn mend(store: &Store, findings: &mut [Finding]) -> Result<()> 
             };
             store.delete(&[layout::spare(&path)]).await?;
             finding.lost(format!("no sound copy is left; moved to {}. {advice}", quarantine(store, &path).await?));
-        } else if path.filename() == Some(layout::MANIFEST) && store.has(&path).await? {
+        } else if path.filename() == Some(layout::MANIFEST) && !is_in(layout::INDEX) && store.has(&path).await? {
             let run: Path = path.parts().take(2).collect();
             finding.lost(format!("no sound copy is left; its folder was moved to {}", quarantine(store, &run).await?));
         } else if is_in(layout::DICTIONARIES) {

@@ -5,6 +5,7 @@
 
 mod candidate_files;
 mod candidates;
+mod index;
 mod keywords;
 mod lemmas;
 mod parsed_pages;
@@ -21,6 +22,7 @@ use arrow::record_batch::RecordBatch;
 use object_store::path::Path;
 use serde::Deserialize;
 
+pub(crate) use index::bring_up_to_date as index;
 pub(crate) use past::as_of;
 pub(crate) use rebuild::{parse_again, settle_again};
 
@@ -47,7 +49,8 @@ pub(crate) async fn bring_up_to_date(job: &Engine, request: &ExtractRequest) -> 
 
 /// The same, with settings that are settled.
 pub(crate) async fn catch_up(job: &Engine, settings: &ExtractSettings) -> Result<Extraction> {
-    again_if_gone(async || attempt(job, settings).await).await
+    let extraction = again_if_gone(async || attempt(job, settings).await).await?;
+    index::bring_up_to_date(job, &extraction).await.map(|()| extraction)
 }
 
 async fn attempt(job: &Engine, settings: &ExtractSettings) -> Result<Extraction> {

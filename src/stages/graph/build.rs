@@ -1,6 +1,7 @@
 //! One run of the graph job: its inputs, its parameters, and the steps that are not plain queries.
 
 use anyhow::{Result, bail};
+use chrono::{DateTime, Utc};
 use datafusion::common::ScalarValue;
 
 use super::product::Products;
@@ -10,6 +11,7 @@ use crate::base::report;
 use crate::engine::{Engine, Job, Materialize, Run, Tuning, sql_file};
 use crate::store::manifest::{Dropped, Extraction, Ingredient, Pruning, Snapshot};
 use crate::store::{Access, layout};
+use crate::tables::selection::Condition;
 use crate::tables::topics::{self, TOPIC_FILTER};
 use crate::tables::{Catalog, RELATED_PER_WORD, Table, jobs};
 
@@ -32,14 +34,11 @@ pub(super) async fn snapshot(
     let (engine, dataflow) =
         (job.fresh(Tuning::Usual), if settings.counts_only { &jobs::COUNT_GRAPH } else { &jobs::GRAPH });
     add_inputs(&engine, dataflow, extraction).await?;
-    if !settings.topics.is_empty() {
-        store_topic_filter(&engine, settings, past, id).await?;
-    }
     let (created, last) = match past {
-        Past::Last(last) => (chrono::Utc::now(), last),
+        Past::Last(last) => (Utc::now(), last),
         Past::Itself(snapshot) => (snapshot.created, None),
     };
-    engine.add_selected(settings.filter.as_deref(), created).await?;
+    select(&engine, extraction, settings, past, created, id).await?;
 
     let mut run = Run::start(dataflow, &engine, layout::graph(id))?;
     run.until("corpus").await?;
@@ -114,26 +113,43 @@ async fn add_inputs(engine: &Engine, dataflow: &Job, extraction: &Extraction) ->
     engine.add_stored_step(sql_file!("1_extract/word_forms"), &extraction.folder()).await
 }
 
-/// A later `classify run` must not change what this snapshot quotes from.
-async fn store_topic_filter(engine: &Engine, settings: &GraphSettings, past: Past<'_>, id: &str) -> Result<()> {
-    let (name, folder) = (TOPIC_FILTER.name(), layout::graph(id).join(TOPIC_FILTER.stored_name()));
+/// Adds `selected`. Where other tables choose, the URLs are stored: a later job must not change what this snapshot quotes from.
+async fn select(
+    engine: &Engine,
+    extraction: &Extraction,
+    settings: &GraphSettings,
+    past: Past<'_>,
+    now: DateTime<Utc>,
+    id: &str,
+) -> Result<()> {
+    let (name, condition) = (TOPIC_FILTER.name(), settings.filter.as_deref().map(Condition::of_where));
     let passing = match past {
         Past::Itself(snapshot) => {
-            engine.add_stored_step(TOPIC_FILTER, &snapshot.folder()).await?;
+            engine.add_selected_of(snapshot).await?;
+            if !engine.has(name) {
+                return Ok(());
+            }
             engine.query(sql_file!("queries/remaining_topic_filter"), &[]).await?
         }
         Past::Last(_) => {
-            topics::add_topic_filter(engine, &settings.topics).await?;
-            topics::warn_of_unclassified(engine).await?;
+            if !settings.topics.is_empty() {
+                topics::add_topic_filter(engine, &settings.topics).await?;
+                topics::warn_of_unclassified(engine).await?;
+                if engine.rows_in(name)? == 0 {
+                    bail!(
+                        "no document has such a best topic. \
+                         `SELECT topic, count(*) FROM topics GROUP BY topic` lists those that do"
+                    );
+                }
+            }
+            engine.add_selected(extraction, condition, now).await?;
+            if !engine.has(name) {
+                return Ok(());
+            }
             engine.context().table(name).await?
         }
     };
-    if engine.add_stored(name, passing, folder, Access::Scan).await? == 0 {
-        bail!(
-            "no document has such a best topic. `SELECT topic, count(*) FROM topics GROUP BY topic` lists those that do"
-        );
-    }
-    Ok(())
+    engine.add_stored(name, passing, layout::graph(id).join(TOPIC_FILTER.stored_name()), Access::Scan).await.map(drop)
 }
 
 /// `sql/README.md` lists these.

@@ -27,6 +27,7 @@ use crate::stages::extract::settings::ExtractRequest;
 use crate::stages::graph::settings::GraphSettings;
 use crate::store::manifest::{Extraction, Snapshot};
 use crate::store::{Role, layout};
+use crate::tables::By;
 
 pub(crate) async fn run(job: &Engine, extract_settings: &ExtractRequest, settings: &GraphSettings) -> Result<()> {
     job.store().leased(Role::Build, async |_| extract_and_build(job, extract_settings, settings).await).await
@@ -48,9 +49,8 @@ async fn extract_and_build(job: &Engine, extract_settings: &ExtractRequest, sett
         );
     }
 
-    if let Some(unit) = settings.per {
-        return publish_series(job, &extraction, settings, &periods::plan(job, &extraction, settings, unit).await?)
-            .await;
+    if let Some(by) = &settings.per {
+        return publish_series(job, &extraction, settings, by).await;
     }
     let (started, last) = (Instant::now(), job.store().newest_snapshot(settings.name.as_deref()).await?);
     summary::print(job.store(), &publish(job, &extraction, settings, last.as_ref()).await?, started);
@@ -61,15 +61,14 @@ async fn extract_and_build(job: &Engine, extract_settings: &ExtractRequest, sett
 }
 
 /// A period that would lose its documents does not hold up the later ones.
-async fn publish_series(
-    job: &Engine,
-    extraction: &Extraction,
-    settings: &GraphSettings,
-    periods: &[GraphSettings],
-) -> Result<()> {
+async fn publish_series(job: &Engine, extraction: &Extraction, settings: &GraphSettings, by: &By) -> Result<()> {
+    let engine = periods::selection(job, extraction, Some(settings)).await?;
+    let parts = periods::plan(&engine, extraction, settings, by).await?;
     let (stored, mut kept) = (job.store().snapshots().await?, 0);
-    let (bases, mut unchanged) = (basis::of_periods(job, extraction, settings, periods).await?, 0);
-    for (period, basis) in periods.iter().zip(bases) {
+    let (bases, mut unchanged) = (basis::of_parts(&engine, extraction, settings, &parts).await?, 0);
+    let noun = if matches!(by, By::Period(_)) { "period" } else { "graph" };
+    drop(engine);
+    for (period, basis) in parts.iter().map(|part| &part.settings).zip(bases) {
         let (started, last) = (Instant::now(), stored.iter().find(|last| last.name == period.name));
         if !settings.force && last.is_some_and(|last| last.basis.as_ref() == Some(&basis)) {
             unchanged += 1;
@@ -85,13 +84,10 @@ async fn publish_series(
         }
     }
     if unchanged > 0 {
-        report::say(format!(
-            "Kept {} whose documents and keywords have not changed",
-            report::count(unchanged, "period")
-        ));
+        report::say(format!("Kept {} whose documents and keywords have not changed", report::count(unchanged, noun)));
     }
     if kept > 0 {
-        bail!("{} kept the last snapshot, for the reason above", report::count(kept, "period"));
+        bail!("{} kept the last snapshot, for the reason above", report::count(kept, noun));
     }
     Ok(())
 }

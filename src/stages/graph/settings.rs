@@ -1,7 +1,11 @@
 //! What `graph` is told.
 
-use crate::base::time::{Moment, Period, Unit};
+use crate::base::time::{Moment, Period};
 use crate::store::manifest::{Ingredient, Pruning, Snapshot, TopicFilter};
+use crate::tables::By;
+
+/// `--snapshot` gives these a meaning of their own.
+pub(crate) const RESERVED_NAMES: [&str; 3] = ["main", "previous", "last"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct GraphSettings {
@@ -9,7 +13,7 @@ pub(crate) struct GraphSettings {
     pub(crate) filter: Option<String>,
     pub(crate) as_of: Option<Moment>,
     pub(crate) topics: TopicFilter,
-    pub(crate) per: Option<Unit>,
+    pub(crate) per: Option<By>,
     /// Set for each graph that `per` builds.
     pub(crate) period: Option<Period>,
     /// Likewise. See `basis.rs`.

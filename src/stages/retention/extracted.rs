@@ -27,6 +27,10 @@ pub(super) async fn remove(store: &Store, is_theirs: &dyn Fn(&str) -> bool) -> R
         parsed.extend((!theirs.is_empty()).then_some(file));
         site.fetches.extend(theirs.into_iter().flatten());
     }
+    // Its segments mix many sites' texts.
+    if !parsed.is_empty() {
+        store.drop_index().await?;
+    }
     let mut outdated = BTreeSet::new();
     for extraction in store.extractions().await? {
         if extraction.parsed_pages().iter().any(|path| parsed.iter().any(|file| file.location == *path)) {

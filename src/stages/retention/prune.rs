@@ -10,7 +10,7 @@ use object_store::path::Path;
 use super::{Remover, old_fetches};
 use crate::base::report;
 use crate::parse::page;
-use crate::store::manifest::{Extraction, Snapshot};
+use crate::store::manifest::{Extraction, Index, Snapshot};
 use crate::store::{Lease, Role, Store, StoredDictionary, layout};
 use crate::web::fetch::Kind;
 
@@ -98,7 +98,11 @@ async fn prune_results(
     let graphs = other_runs(store, layout::GRAPHS, is_kept).await?;
     let extracts = other_runs(store, layout::EXTRACTS, |id| extractions.iter().any(|own| own.id == id)).await?;
     let aside = other_runs(store, layout::QUARANTINE, |id| layout::time_of(id).is_none_or(is_young)).await?;
+    let mut kept: Vec<Index> = store.manifests(layout::INDEX).await?;
+    kept.retain(|index| extractions.iter().any(|own| own.id == index.extraction));
+    let indexes = other_runs(store, layout::INDEX, |id| kept.iter().any(|own| own.id == id)).await?;
     for (runs, what) in [
+        ([indexes, store.other_segments(&kept).await?].concat(), "outdated parts of the index"),
         (graphs, "old, replaced or unfinished snapshots"),
         (extracts, "extractions that no snapshot needs"),
         (other_runs(store, layout::SCRATCH, |_| false).await?, "scratch files that killed cluster jobs left"),

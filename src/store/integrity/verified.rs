@@ -132,8 +132,15 @@ impl Verified {
         if ranges.iter().any(|range| range.start > range.end || range.end > end.file.size) {
             return Err(self.blame(end).await);
         }
-        let wide: Vec<Range<u64>> =
+        let mut wide: Vec<Range<u64>> =
             ranges.iter().filter(|own| own.start < body).map(|own| end.blocks_of(own)).collect();
+        // A block that several ranges share is fetched and summed once.
+        wide.sort_by_key(|own| own.start);
+        wide.dedup_by(|next, last| {
+            let overlaps = next.start < last.end;
+            last.end = if overlaps { last.end.max(next.end) } else { last.end };
+            overlaps
+        });
         let fetched = match wide.is_empty() {
             true => Vec::new(),
             false => match self.inner.get_ranges(path, &wide).await {
@@ -149,11 +156,14 @@ impl Verified {
         if !wide.iter().zip(&fetched).all(is_sound) {
             return Err(self.blame(end).await);
         }
-        let mut fetched = wide.iter().zip(fetched);
         let cut = |range: &Range<u64>| {
             let late =
                 end.bytes.slice(range.start.saturating_sub(body) as usize..range.end.saturating_sub(body) as usize);
-            let Some((wide, bytes)) = (range.start < body).then(|| fetched.next()).flatten() else { return late };
+            if range.start >= body {
+                return late;
+            }
+            let place = wide.partition_point(|own| own.start <= range.start) - 1;
+            let (wide, bytes) = (&wide[place], &fetched[place]);
             let early = bytes.slice((range.start - wide.start) as usize..(range.end.min(body) - wide.start) as usize);
             if late.is_empty() { early } else { [early, late].concat().into() }
         };

@@ -3,6 +3,7 @@
 mod classification;
 mod contents;
 mod extraction;
+mod index;
 mod news_build;
 mod snapshot;
 
@@ -14,6 +15,7 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use classification::{Balance, Classification, Features, PartKind, Scheme, StoredModel, Weighting};
 pub(crate) use extraction::{ExtractSettings, Extraction, Sizes};
+pub(crate) use index::Index;
 pub(crate) use news_build::NewsBuild;
 pub(crate) use snapshot::{Dropped, Ingredient, Pruning, Snapshot, TopicFilter};
 

@@ -1,0 +1,9 @@
+-- One row is a document of the index. Its `tokens` begin at `start` in its `segment`, and `words` of them are no breaks.
+-- `document` is its place in a concordance.
+-- @materialize internal
+SELECT
+    CAST(row_number() OVER (ORDER BY published NULLS LAST, own.url) AS BIGINT) AS document,
+    own.url, published, fetch_id, variant,
+    coalesce(fresh.segment, own.segment) AS segment, coalesce(fresh.start, own.start) AS start,
+    coalesce(fresh.tokens, own.tokens) AS tokens, coalesce(fresh.words, own.words) AS words
+FROM new_documents fresh RIGHT JOIN current_documents own ON own.url = fresh.url

@@ -1,0 +1,117 @@
+//! Keeps the index of words' places at the newest extraction. It runs `sql/index/`.
+//!
+//! Only new and changed texts are read. Which forms are one word depends on the corpus, and is decided anew.
+
+mod forms;
+mod merging;
+mod new_segments;
+
+use anyhow::Result;
+use arrow::datatypes::DataType::Int64;
+use serde::Serialize;
+
+use crate::engine::{self, Engine, SqlFile, Tuning, sql_file};
+use crate::store::manifest::{Extraction, Index};
+use crate::store::{Damage, Segment, Store, is_gone, layout};
+use crate::tables::Catalog;
+
+const DOCUMENTS: SqlFile = sql_file!("index/indexed_documents");
+
+/// The caller holds a lease, which other jobs that index may hold too.
+pub(crate) async fn bring_up_to_date(job: &Engine, extraction: &Extraction) -> Result<()> {
+    let last = job.store().newest_index().await?.filter(|last| last.versions == versions(extraction));
+    let built = match &last {
+        Some(last) if last.extraction == extraction.id => return Ok(()),
+        _ => publish(job, extraction, last.as_ref()).await,
+    };
+    let oldest_kept = match (built, last) {
+        // The last one only spares work.
+        (Err(error), Some(_)) if is_gone(&error) || Damage::within(&error).is_some() => {
+            publish(job, extraction, None).await?
+        }
+        // It stays for the queries that are reading it.
+        (Ok(_), Some(last)) => last.id,
+        (built, _) => built?,
+    };
+    discard_before(job.store(), &oldest_kept).await
+}
+
+fn versions(extraction: &Extraction) -> [u32; 2] {
+    [extraction.version, Index::VERSION]
+}
+
+/// Returns its id.
+async fn publish(job: &Engine, extraction: &Extraction, last: Option<&Index>) -> Result<String> {
+    let (store, id, languages) = (job.store(), layout::new_id(), extraction.languages.iter().rev());
+    let language = languages.max_by_key(|(_, documents)| **documents).map(|(language, _)| language.clone());
+    let (versions, segments) = (versions(extraction), Vec::new());
+    let mut index = Index { id, extraction: extraction.id.clone(), versions, language, segments };
+    let built = async {
+        build(job, extraction, &mut index, last).await?;
+        store.publish(index.folder(), &index).await
+    };
+    if let Err(error) = built.await {
+        let segments = store.runs(layout::SEGMENTS).await.unwrap_or_default();
+        let own = segments.into_iter().filter(|own| own.filename().is_some_and(|name| name.starts_with(&index.id)));
+        for folder in own.chain([index.folder()]) {
+            store.discard(&folder).await;
+        }
+        return Err(error);
+    }
+    Ok(index.id)
+}
+
+/// What has no manifest may be another job's work, and is left to `prune`.
+async fn discard_before(store: &Store, id: &str) -> Result<()> {
+    let (old, kept): (Vec<Index>, Vec<Index>) =
+        store.manifests(layout::INDEX).await?.into_iter().partition(|own: &Index| own.id.as_str() < id);
+    for index in old {
+        store.discard(&index.folder()).await;
+        for segment in index.segments.iter().filter(|own| kept.iter().all(|index| !index.segments.contains(own))) {
+            store.discard(&segment.folder()).await;
+        }
+    }
+    Ok(())
+}
+
+async fn build(job: &Engine, extraction: &Extraction, index: &mut Index, last: Option<&Index>) -> Result<()> {
+    let engine = job.fresh(Tuning::AsWritten);
+    Catalog::of_extraction(&engine, extraction).add_parsed_pages().await?;
+    engine.add_view(sql_file!("1_extract/documents"), &[]).await?;
+    engine.add_view(sql_file!("1_extract/document_variants"), &[]).await?;
+    match last {
+        Some(last) => engine.add_files("last_documents", &[last.folder().join(DOCUMENTS.name())]).await?,
+        None => {
+            let columns = ["fetch_id", "variant", "segment", "start", "tokens", "words"].map(|name| (name, Int64));
+            engine.add_rows("last_documents", engine::no_rows(engine::fields(columns))).await?;
+        }
+    }
+    engine.add_step(sql_file!("index/current_documents"), &[]).await?;
+
+    let sizes = engine::rows(engine.query(sql_file!("index/segment_sizes"), &[]).await?).await?;
+    let earlier = last.map_or(&[][..], |last| &last.segments);
+    index.segments = merging::kept(earlier, &sizes, new_segments::room(&engine));
+    add_kept(&engine, &index.segments).await?;
+    let first_number = earlier.last().map_or(0, |own| own.number + 1);
+    index.segments.extend(new_segments::write(&engine, &index.id, first_number).await?);
+
+    store_step(&engine, DOCUMENTS, index).await?;
+    engine.forget(&["current_documents", "new_documents"])?;
+    forms::add(&engine, extraction, index).await?;
+    store_step(&engine, sql_file!("index/index_forms"), index).await?;
+    store_step(&engine, sql_file!("index/index_spellings"), index).await
+}
+
+async fn add_kept(engine: &Engine, segments: &[Segment]) -> Result<()> {
+    #[derive(Serialize)]
+    struct Row {
+        number: i64,
+    }
+    let rows = Vec::from_iter(segments.iter().map(|own| Row { number: own.number }));
+    engine.add_rows("kept_segments", engine::from_rows(engine::fields([("number", Int64)]), &rows)?).await
+}
+
+async fn store_step(engine: &Engine, file: SqlFile, index: &Index) -> Result<()> {
+    let (query, folder) = (engine.query(file, &[]).await?, index.folder().join(file.name()));
+    engine.add_stored(file.name(), query, folder, file.header()?.access).await.map(drop)
+}

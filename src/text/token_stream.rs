@@ -1,0 +1,232 @@
+//! Texts as numbered tokens, from which they can be written again, with one spelling for look-alike letters.
+//! The index of words' places is made of these.
+
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use super::rules::{Keys, Rules};
+use super::running_words::{Word, words_of};
+use super::scan::Scanner;
+use super::term::{Role, Term};
+
+/// One core reads this much text at a time, which bounds what its scanners remember.
+const CHUNK_BYTES: usize = 12 << 20;
+
+#[derive(Deserialize)]
+pub(crate) struct Text {
+    pub(crate) url: String,
+    pub(crate) language: Option<String>,
+    pub(crate) text: String,
+}
+
+/// What tokens are uses of: a word as it is written, or the marks and spaces between two words.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Type {
+    pub(crate) written: String,
+    /// Empty for marks and spaces.
+    pub(crate) form: String,
+    pub(crate) key: String,
+    /// It is no function word and no number.
+    pub(crate) is_content: bool,
+    /// In a phrase it stands only for itself: `query planning` is no `query plan`.
+    pub(crate) is_participle: bool,
+}
+
+impl Type {
+    fn of_word(written: &str, term: Option<&Term>) -> Self {
+        let Some(term) = term else {
+            let form = written.to_lowercase();
+            return Self { written: written.to_owned(), key: form.clone(), form, ..Self::default() };
+        };
+        let is_content = term.role == Role::Content;
+        let is_participle = is_content && term.in_phrase() != term.stem();
+        Self { written: written.to_owned(), form: term.form.clone(), key: term.key.clone(), is_content, is_participle }
+    }
+}
+
+/// A type's number, and in the lowest bit whether a mark parts the token from the one before.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Code(pub(crate) u32);
+
+impl Code {
+    /// It opens each paragraph, so that no phrase and no window reaches into another.
+    pub(crate) const BREAK: Self = Self(0);
+
+    pub(crate) fn of_type(self) -> usize {
+        (self.0 >> 1) as usize
+    }
+
+    pub(crate) fn follows_pause(self) -> bool {
+        self.0 & 1 == 1
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct TextSize {
+    /// With the breaks.
+    pub(crate) tokens: u32,
+    pub(crate) words: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct TokenStream {
+    /// The first is empty. The commonest follow, since small numbers take less room.
+    pub(crate) types: Vec<Type>,
+    pub(crate) codes: Vec<Code>,
+    /// For each token, the type of what follows it.
+    pub(crate) gaps: Vec<u32>,
+    pub(crate) sizes: Vec<TextSize>,
+}
+
+impl TokenStream {
+    pub(crate) fn of(texts: &[Text]) -> Self {
+        let mut bytes = 0;
+        let has_room = |text: &Text, _: &Text| {
+            bytes += text.text.len();
+            bytes < CHUNK_BYTES || std::mem::take(&mut bytes) == 0
+        };
+        let chunks: Vec<&[Text]> = texts.chunk_by(has_room).collect();
+        Self::join(chunks.into_par_iter().map(Self::of_chunk).collect())
+    }
+
+    /// Its types are in no order, and may repeat.
+    fn of_chunk(texts: &[Text]) -> Self {
+        let mut rules = FxHashMap::default();
+        for language in texts.iter().map(|own| own.language.as_deref()) {
+            rules.entry(language).or_insert_with(|| Rules::plain(language, Keys::Folded));
+        }
+        let (mut readers, mut stream) = (FxHashMap::default(), Self::default());
+        let mut gaps = FxHashMap::from_iter([(String::new(), stream.add(Type::default()))]);
+        let mut without_terms = FxHashMap::<String, Vec<u32>>::default();
+        let space = stream.add(Type { written: " ".to_owned(), ..Type::default() });
+        for Text { language, text, .. } in texts {
+            let language = language.as_deref();
+            let (scanner, spellings) =
+                readers.entry(language).or_insert_with(|| (Scanner::new(&rules[&language]), Vec::<Vec<u32>>::new()));
+            let (first, mut words) = (stream.codes.len(), 0);
+            for block in text.split("\n\n") {
+                let (block, tokens) = scanner.scan(block);
+                let tokens = words_of(&block, &tokens);
+                spellings.resize_with(scanner.terms.len(), Vec::new);
+                stream.codes.push(Code::BREAK);
+                for Word { span, term, follows_pause } in &tokens {
+                    let written = &block[span.clone()];
+                    let known = match term {
+                        Some(term) => &mut spellings[*term],
+                        None => without_terms.entry(written.to_owned()).or_default(),
+                    };
+                    let number = known.iter().copied().find(|own| stream.types[*own as usize].written == written);
+                    let number = number.unwrap_or_else(|| {
+                        known.push(stream.add(Type::of_word(written, term.map(|own| &scanner.terms[own]))));
+                        known[known.len() - 1]
+                    });
+                    stream.codes.push(Code(number << 1 | u32::from(*follows_pause)));
+                }
+                let starts = [0].into_iter().chain(tokens.iter().map(|token| token.span.end));
+                for (start, end) in starts.zip(tokens.iter().map(|token| token.span.start).chain([block.len()])) {
+                    let between = block.get(start..end).unwrap_or("");
+                    let known = if between == " " { Some(space) } else { gaps.get(between).copied() };
+                    let number = known.unwrap_or_else(|| {
+                        let number = stream.add(Type { written: between.to_owned(), ..Type::default() });
+                        *gaps.entry(between.to_owned()).or_insert(number)
+                    });
+                    stream.gaps.push(number);
+                }
+                words += tokens.len() as u32;
+            }
+            stream.sizes.push(TextSize { tokens: (stream.codes.len() - first) as u32, words });
+        }
+        stream
+    }
+
+    fn add(&mut self, new: Type) -> u32 {
+        self.types.push(new);
+        self.types.len() as u32 - 1
+    }
+
+    fn join(mut chunks: Vec<Self>) -> Self {
+        let (mut numbers, mut uses) = (FxHashMap::from_iter([(Type::default(), 0)]), vec![0_u64]);
+        let mut renumberings = Vec::new();
+        for chunk in &mut chunks {
+            let number_of = |own| {
+                let next = numbers.len();
+                *numbers.entry(own).or_insert(next)
+            };
+            let shared: Vec<usize> = std::mem::take(&mut chunk.types).into_iter().map(number_of).collect();
+            uses.resize(numbers.len(), 0);
+            let used = chunk.codes.iter().map(|code| code.of_type()).chain(chunk.gaps.iter().map(|gap| *gap as usize));
+            used.for_each(|own| uses[shared[own]] += 1);
+            renumberings.push(shared);
+        }
+        let mut ranked = Vec::from_iter(numbers);
+        ranked.sort_unstable_by_key(|(_, number)| (*number != 0, Reverse(uses[*number]), *number));
+        let mut ranks = vec![0; ranked.len()];
+        ranked.iter().zip(0..).for_each(|((_, number), rank)| ranks[*number] = rank);
+
+        let mut whole = Self { types: ranked.into_iter().map(|(own, _)| own).collect(), ..Self::default() };
+        for (chunk, shared) in chunks.into_iter().zip(renumberings) {
+            let ranks: Vec<u32> = shared.into_iter().map(|number| ranks[number]).collect();
+            whole.codes.extend(chunk.codes.iter().map(|code| Code(ranks[code.of_type()] << 1 | code.0 & 1)));
+            whole.gaps.extend(chunk.gaps.iter().map(|gap| ranks[*gap as usize]));
+            whole.sizes.extend(chunk.sizes);
+        }
+        whole
+    }
+}
+
+/// The words of what somebody typed, each with whether a mark parts it from the one before.
+pub(crate) fn typed_words(typed: &str, rules: &Rules) -> Vec<(Type, bool)> {
+    let mut scanner = Scanner::new(rules);
+    let (text, tokens) = scanner.scan(typed);
+    let typed = |(place, Word { span, term, follows_pause })| {
+        (Type::of_word(&text[span], term.map(|own: usize| &scanner.terms[own])), place > 0 && follows_pause)
+    };
+    words_of(&text, &tokens).into_iter().enumerate().map(typed).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(texts: &[&str]) -> Vec<Text> {
+        texts.iter().map(|text| Text { url: String::new(), language: None, text: (*text).to_owned() }).collect()
+    }
+
+    fn written(stream: &TokenStream) -> String {
+        let token = |(code, gap): (&Code, &u32)| {
+            let word = if *code == Code::BREAK { "¶" } else { &stream.types[code.of_type()].written };
+            format!("{word}{}", stream.types[*gap as usize].written)
+        };
+        stream.codes.iter().zip(&stream.gaps).map(token).collect()
+    }
+
+    #[test]
+    fn the_texts_can_be_written_again() {
+        let stream =
+            TokenStream::of(&texts(&["\"Iran's oil,\" see https://a.example/b.\n\n***\n\n東京の天気", "", "Oil"]));
+        assert_eq!(written(&stream), "¶\"Iran's oil,\" see https://a.example/b.¶***¶東京の天気¶¶Oil");
+        assert_eq!(stream.sizes[1..], [TextSize { tokens: 1, words: 0 }, TextSize { tokens: 2, words: 1 }]);
+    }
+
+    #[test]
+    fn chunks_share_their_types_and_the_commonest_come_first() {
+        let chunks = [texts(&["tides rise, tides"]), texts(&["Tides tides tides"])];
+        let stream = TokenStream::join(chunks.iter().map(|own| TokenStream::of_chunk(own)).collect());
+        assert_eq!(written(&stream), "¶tides rise, tides¶Tides tides tides");
+        let types: Vec<&str> = stream.types.iter().map(|own| own.written.as_str()).collect();
+        assert_eq!(types, ["", "tides", " ", "rise", ", ", "Tides"]);
+        let pauses: Vec<bool> = stream.codes[1..4].iter().map(|code| code.follows_pause()).collect();
+        assert_eq!(pauses, [true, false, true]);
+    }
+
+    #[test]
+    fn only_a_folded_participle_stands_for_itself() {
+        let words = typed_words("planning, the buildings building", &Rules::plain(None, Keys::Folded));
+        let traits = words.iter().map(|(own, pause)| (own.is_content, own.is_participle, *pause));
+        let plain = (true, false, false);
+        assert_eq!(Vec::from_iter(traits), [(true, true, false), (false, false, true), plain, plain]);
+    }
+}
