@@ -1,5 +1,6 @@
 # make crawl [SEEDS="URL …" | SEEDS=FILE | JOB=FILE] [STORE=DIR | STORE=s3://bucket/prefix] [ARGS="--flag …"]
 DRAWING ?= graph.html
+DIST ?= dist
 
 # The demos get the quick build, and any other corpus the optimised one. PROFILE=dev or PROFILE=release chooses.
 # A store that holds only a demo has a file `.demo`.
@@ -22,7 +23,7 @@ TARGET = $(or $(CARGO_TARGET_DIR),target)
 BINARY = $(TARGET)/$(subst dev,debug,$(PROFILE))/wordloom
 FROM_SEEDS = $(foreach seed,$(SEEDS),$(if $(wildcard $(seed)),--seeds) '$(seed)')
 
-.PHONY: crawl graph news classify serve test test-slow test-services test-browser minio minio-stop cluster cluster-stop \
+.PHONY: crawl graph news classify serve test test-slow test-services test-browser test-wheel dist minio minio-stop cluster cluster-stop \
 	docs docs-reference docs-guide eval bench
 
 crawl: IS_DEMO = $(if $(SEEDS)$(JOB),,yes)
@@ -69,6 +70,16 @@ test-services: target/python
 test-browser: node_modules
 	cargo build $(BUILD)
 	WORDLOOM=$(TARGET)/debug/wordloom node --test --test-concurrency=1 tests/browser/*.test.js
+
+dist test-wheel: IS_DEMO =
+dist: target/maturin
+	scripts/dist.sh target/maturin/bin/maturin $(PROFILE) $(DIST)
+
+test-wheel: dist
+	scripts/test-wheel.sh $(DIST)/*.whl
+
+target/maturin:
+	python3 -m venv $@ && $@/bin/pip install --quiet 'maturin>=1.9,<2' || { rm -rf $@; false; }
 
 node_modules: package-lock.json
 	npm ci --no-audit --no-fund && touch $@
