@@ -24,6 +24,8 @@ QUESTIONS = [
     ("related", "water"),
     ("why", "water", "salt"),
     ("diff", "early", "main", "--min-significance", "0.1"),
+    ("concordance", "water"),
+    ("keyness", "--where", "host LIKE 'ocean%'"),
     ("news", "search", "fog"),
     ("classify", "eval", "../examples.csv"),
 ]

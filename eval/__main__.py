@@ -22,6 +22,7 @@ from eval import (
     topics,
     web_pages,
     wikispeedia,
+    word_use,
 )
 from eval.wordloom import Wordloom
 
@@ -32,6 +33,7 @@ MEASURES = {
     "keyphrases": keyphrases.FILES,
     "lemmas": lemmas.FILES,
     "change": change.FILES,
+    "word_use": word_use.FILES,
     "articles": articles.FILES,
     "web_pages": web_pages.FILES,
     "documents": documents.FILES,

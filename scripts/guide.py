@@ -8,6 +8,7 @@ site's server. `console` blocks are only shown.
 import argparse
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -23,8 +24,9 @@ PACKAGE = "postgresql-doc-15"
 SITE = Path("/usr/share/doc", PACKAGE, "html")
 # The port is in every URL, and so in the output.
 HOST, PORT = "127.0.0.1", 8015
-# The guide's commands write this, and the page shows it as guide.svg.
-DRAWING = "lock.svg"
+TABLE = GUIDE.parent.parent / "examples" / "dispatches.csv"
+# What the guide's commands write, and the names under which the page shows it.
+DRAWINGS = {"lock.svg": "guide.svg", "chart.svg": "guide-chart.svg"}
 
 BLOCK = re.compile(r"^```sh\n(?P<commands>.*?)^```\n(?P<output>\n```text\n.*?^```\n)?", re.MULTILINE | re.DOTALL)
 
@@ -70,6 +72,7 @@ class Terminal:
         self.folder, programs = root / "work", root / "bin"
         self.folder.mkdir()
         programs.mkdir()
+        shutil.copy(TABLE, self.folder)
         (programs / "wordloom").symlink_to(binary)
         self.environment = {
             name: value
@@ -138,11 +141,12 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as root:
             terminal = Terminal(binary.resolve(), Path(root).resolve())
             page = rewrite(GUIDE.read_text(encoding="utf-8"), terminal)
-            drawing = (terminal.folder / DRAWING).read_bytes()
+            drawings = {shown: (terminal.folder / name).read_bytes() for name, shown in DRAWINGS.items()}
     except GuideError as error:
         sys.exit(f"error: {error}")
     GUIDE.write_text(page, encoding="utf-8")
-    GUIDE.with_suffix(".svg").write_bytes(drawing)
+    for name, drawing in drawings.items():
+        GUIDE.with_name(name).write_bytes(drawing)
 
 
 if __name__ == "__main__":
