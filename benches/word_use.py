@@ -10,7 +10,7 @@ from benches.corpus import Store
 from benches.process import measure
 from eval import wikispeedia
 
-# From 460 to 2,300 uses. The copies respell only longer words, so these have ten times the uses in ten.
+# From 400 to 2,000 uses. The copies respell only longer words, so these have ten times the uses in ten.
 WORDS = ("moon", "salt", "tower", "wheat", "coal")
 RUNS = 3
 # DuckDB's answers are rougher: it folds no forms, and its windows know no paragraphs.
