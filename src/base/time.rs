@@ -90,6 +90,13 @@ impl Unit {
         next.unwrap_or(NaiveDate::MAX)
     }
 
+    /// The periods that a plot leaves empty between two starts. One stray date must not squeeze the rest, so they are few.
+    pub(crate) fn gap(self, earlier: NaiveDate, later: NaiveDate) -> usize {
+        const LONGEST: usize = 12;
+        let starts = std::iter::successors(Some(self.next(earlier)), |start| Some(self.next(*start)));
+        starts.take_while(|start| *start < later).take(LONGEST).count()
+    }
+
     pub(crate) fn label(self, start: NaiveDate) -> String {
         start.format(self.label_format()).to_string()
     }

@@ -14,9 +14,6 @@ use crate::query::evidence;
 use crate::query::lookup::{Lookup, Pair, distinct_pair};
 use crate::store::manifest::Snapshot;
 
-/// One stray date must not squeeze the rest of a plot.
-const LONGEST_GAP: usize = 12;
-
 #[derive(Debug, Serialize)]
 pub(crate) struct Point {
     pub(crate) snapshot: String,
@@ -141,6 +138,5 @@ impl Series {
 
 fn gap(earlier: &Snapshot, later: &Snapshot) -> Option<usize> {
     let (earlier, later) = (earlier.period.as_ref()?, later.period.as_ref()?);
-    let starts = std::iter::successors(Some(earlier.start), |start| Some(earlier.unit.next(*start)));
-    Some(starts.skip(1).take_while(|start| *start < later.start).take(LONGEST_GAP).count())
+    Some(earlier.unit.gap(earlier.start, later.start))
 }

@@ -19,8 +19,6 @@ use crate::tables::{By, Group};
 
 const MOST_WORDS: usize = 10;
 const MOST_BAR_GROUPS: usize = 50;
-/// One stray date must not squeeze the rest.
-const LONGEST_GAP: usize = 12;
 const WIDTH: f64 = 860.0;
 const MARGIN: f64 = 24.0;
 const FONT_SIZE: f64 = 13.0;
@@ -127,10 +125,7 @@ impl Chart {
         }
         let mut slots = vec![0];
         for pair in starts.windows(2) {
-            let between = std::iter::successors(Some(pair[0]), |start| Some(unit.next(*start)));
-            slots.push(
-                slots[slots.len() - 1] + between.take_while(|start| *start < pair[1]).take(LONGEST_GAP + 1).count(),
-            );
+            slots.push(slots[slots.len() - 1] + 1 + unit.gap(pair[0], pair[1]));
         }
         let most = series.iter().flat_map(|own| &own.values[..starts.len()]).map(|own| own.1).fold(0.0, f64::max);
         let (ticks, [left, right], bottom) = (ticks(most, 5.0), [72.0, WIDTH - MARGIN], top + LINES_HEIGHT);

@@ -10,6 +10,7 @@ use super::corpus_table::{self, Cell};
 use super::frame::Content;
 use super::paging::Pager;
 use super::request::{Answer, Asked, Problem};
+use crate::base::display::capitalised;
 use crate::base::error::wrong_call;
 use crate::query::corpus::settings::{Association, Choice, KeyOrder, LineOrder, Question, ROWS_LISTED, Side};
 use crate::query::corpus::{self, Kind, Listing};
@@ -69,7 +70,7 @@ impl Form<'_> {
 }
 
 fn title(kind: Kind) -> String {
-    kind.name()[..1].to_uppercase() + &kind.name()[1..]
+    capitalised(kind.name())
 }
 
 /// For `frequency`, commas part several. One between digits does not.

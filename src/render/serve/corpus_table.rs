@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::request::Asked;
-use crate::base::display::{printable, shorten};
+use crate::base::display::{capitalised, printable, shorten};
 use crate::base::report::number;
 use crate::query::corpus::Listing;
 use crate::query::corpus::settings::Question;
@@ -50,15 +50,11 @@ pub(super) fn cells(asked: &Asked, question: &Question, listing: &Listing) -> Re
 }
 
 fn heading(column: &str) -> String {
-    let mut letters = column.chars();
     match column {
         "mi" => "MI".to_owned(),
         "url" => "Document".to_owned(),
         "log_dice" => "logDice".to_owned(),
-        _ => printable(
-            &String::from_iter(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters))
-                .replace('_', " "),
-        ),
+        _ => printable(&capitalised(column).replace('_', " ")),
     }
 }
 

@@ -6,7 +6,7 @@ use askama::Template;
 use regex::{Captures, Regex};
 
 use super::request::Asked;
-use crate::base::display::printable;
+use crate::base::display::{capitalised, printable};
 
 /// The flags that the explorer's forms have a box for, with its label.
 const BOXES: [(&str, &str); 6] = [
@@ -63,8 +63,7 @@ fn for_a_browser(text: &str) -> String {
     let is_plain =
         |(place, sentence): &(usize, &str)| *place == 0 || sentence.contains("`wordloom ") || !FLAG.is_match(sentence);
     let kept = String::from_iter(labelled.split_inclusive(". ").enumerate().filter(is_plain).map(|own| own.1));
-    let mut letters = kept.trim_end().chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    capitalised(kept.trim_end())
 }
 
 #[cfg(test)]
