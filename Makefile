@@ -91,7 +91,8 @@ eval: target/python
 		--bin $(BINARY) $(ARGS)
 
 bench: target/python
-	cargo build --locked --release --bins --examples
+	cargo build --locked --release
+	cargo build --locked --release --examples --manifest-path benches/peers/bare_yake/Cargo.toml --target-dir $(TARGET)
 	PATH="$$PATH:$$(scripts/minio.sh install)" target/python/bin/python -m benches $(or $(DATA),$(SITE),$(error name a site or the data: make bench DATA=FOLDER)) \
 		--bin $(TARGET)/release/wordloom $(ARGS)
 

@@ -41,7 +41,6 @@ pub(crate) use story_terms::story_terms;
 pub(crate) use token_stream::{Code, Text, TextSize, TokenStream, Type, typed_words};
 pub(crate) use tokens::prepare_segmenter;
 pub(crate) use word_rules::WordRules;
-pub(crate) use yake::prepare_yake;
 
 /// The words of one of our lists in `data/`.
 fn data_words(list: &str) -> impl Iterator<Item = &str> {

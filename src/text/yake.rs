@@ -1,8 +1,9 @@
 //! YAKE's scores for a page's words, from yake-rust.
 //!
 //! yake-rust gets a stand-in for each word. That lets it score short words, words with digits and any script,
-//! and joins inflections. Its tokeniser is slow and pays by the letter, so the stand-ins are as short as it
-//! allows, and words that can change no score are left out.
+//! and joins inflections. Words that can change no score are left out.
+//!
+//! The text must be cut alike by `patches/segtok` and by the real segtok. `benches/peers/bare_yake` tests that.
 
 use std::collections::HashSet;
 
@@ -59,17 +60,8 @@ fn scores(uses: &[Use], roles: &[Role]) -> Vec<Option<f64>> {
     scores
 }
 
-/// yake-rust compiles its regular expressions at their first use, while all other threads wait.
-pub(crate) fn prepare_yake() {
-    let word = |word, gap| Use { word, case: Case::Capital, gap };
-    scores(
-        &[word(0, Gap::Space), word(1, Gap::Pause), word(1, Gap::SentenceEnd), word(0, Gap::Space)],
-        &[Role::Content; 2],
-    );
-}
-
 /// A score depends on a content word's neighbours, on its sentences, and on the count of the page's commonest word.
-fn text_of(uses: &[Use], roles: &[Role]) -> String {
+pub(super) fn text_of(uses: &[Use], roles: &[Role]) -> String {
     let mut counts = vec![0; roles.len()];
     uses.iter().for_each(|own| counts[own.word] += 1);
     let commonest = (0..roles.len()).max_by_key(|&word| counts[word]);

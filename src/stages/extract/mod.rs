@@ -69,10 +69,6 @@ async fn attempt(job: &Engine, settings: &ExtractSettings) -> Result<Extraction>
         report::say(format!("No new pages to extract: {}", describe(&last.sizes)));
         return Ok(last.clone());
     }
-    if !job.is_on_a_cluster() {
-        // The first steps leave a core idle.
-        rayon::spawn(crate::text::prepare_yake);
-    }
     let (id, settings) = (layout::new_id(), settings.clone());
     let (version, (candidates, languages, sizes)) = (page::VERSION, Default::default());
     let mut extraction = Extraction { id, version, settings, as_of: None, files, items, candidates, languages, sizes };

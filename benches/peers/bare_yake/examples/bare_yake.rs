@@ -1,6 +1,7 @@
 //! yake-rust by itself, on all cores: the best 100 single words of each text on standard input.
 //!
-//! Each line is JSON with `text` and `language`. It prints how many keywords it found.
+//! It is a crate of its own, so that it has the real segtok. Each line is JSON with `text` and `language`.
+//! It prints how many keywords it found.
 
 use std::io::{self, BufRead};
 
