@@ -1,5 +1,6 @@
 -- One row is a page with its own bag, and what the pages at the other ends of its links lend it.
 -- In `links`, a word has the number of the page's links, in either direction, whose other end has it as a keyword.
 -- In `link_evidence` it has those links' evidence. `sharding/bag_parts.sql` and `sharding/linked_bags.sql` say so in SQL.
+-- Only `bag_products` can read its `bag`, which is mostly never made. Other steps read `margins`, which is `bag_margins(bag)`.
 -- @reads own_bags link_evidence vocabulary
 -- @rust src/stages/graph/page_bags.rs

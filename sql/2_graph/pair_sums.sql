@@ -6,4 +6,4 @@
 -- This is the join of `sql/edges.sql`, done as one row of the sparse product Kᵀ(I + A + Aᵀ)K.
 -- K says which page has which keyword, and A which page links to which.
 -- @materialize view
-SELECT source, bag, bag_words(bag) AS pairs FROM bag_products('page_bags', 'vocabulary')
+SELECT source, bag, pairs FROM bag_products('page_bags', 'vocabulary')

@@ -1,8 +1,8 @@
 -- One row is a word with its total evidence of each kind, over the square root of all words' total.
 -- The product of two words' marginals is then the evidence that chance would give the pair.
 WITH items AS (
-    SELECT unnest(bag_items(sum_bags(bag_margins(bag)))) AS item
-    FROM (SELECT bag FROM passage_bags UNION ALL SELECT bag FROM page_bags)
+    SELECT unnest(bag_items(sum_bags(margins))) AS item
+    FROM (SELECT bag_margins(bag) AS margins FROM passage_bags UNION ALL SELECT margins FROM page_bags)
 ),
 
 own AS (

@@ -6,4 +6,4 @@
 --     link_evidence      over links, the one word's `page_evidence` at one end times the other's `link_evidence`
 --
 -- @materialize view
-SELECT source, bag, bag_words(bag) AS pairs FROM bag_products('passage_bags', 'page_bags', 'vocabulary')
+SELECT source, bag, pairs FROM bag_products('passage_bags', 'page_bags', 'vocabulary')

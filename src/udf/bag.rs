@@ -114,6 +114,14 @@ pub(super) fn factors(own: &Amounts) -> Amounts {
     factors
 }
 
+/// Appends a word's products with all other words of a bag that has these totals.
+pub(super) fn push_margins(bag: &mut Vec<u8>, word: i64, own: &Amounts, totals: &Amounts) -> Result<()> {
+    for (channel, factor) in factors(own).into_iter().enumerate() {
+        push(bag, Slot::new(word, channel)?, factor.saturating_mul(totals[channel] - own[channel]));
+    }
+    Ok(())
+}
+
 /// Adds bags in a dense array.
 #[derive(Debug, Default)]
 pub(super) struct Scratch {

@@ -180,12 +180,8 @@ fn bag_margins(arguments: &[ArrayRef]) -> Result<ArrayRef> {
             totals[slot.channel()] = totals[slot.channel()].saturating_add(amount);
         }
         // Most of a page's words are only lent, and those multiply nothing.
-        for (word, own) in bag::words(wholes[row]).filter(|(_, own)| bag::factors(own) != Amounts::default()) {
-            for (channel, factor) in bag::factors(&own).into_iter().enumerate() {
-                bag::push(margins, Slot::new(word, channel)?, factor.saturating_mul(totals[channel] - own[channel]));
-            }
-        }
-        Ok(())
+        let mut own = bag::words(wholes[row]).filter(|(_, own)| bag::factors(own) != Amounts::default());
+        own.try_for_each(|(word, own)| bag::push_margins(margins, word, &own, &totals))
     })
 }
 

@@ -16,7 +16,7 @@ use crate::base::error::contain_panic;
 use crate::text::{self, Lexicon, PassageReader, Rules, WordRules};
 
 pub(super) fn all() -> Vec<Function> {
-    let page = vec![blocks_type(), Utf8, Utf8, Utf8];
+    let page = vec![blocks_type(), Utf8, DataType::new_list(Utf8, true), Utf8];
     vec![
         Function::new(
             Doc::internal("phrase_parts(phrase)", "The shorter runs of words that a phrase contains."),
@@ -93,13 +93,20 @@ fn phrase_parts(arguments: &[ArrayRef]) -> Result<ArrayRef> {
 }
 
 /// Every batch of a query brings the same lexicon, and a large one is slow to index.
+/// It is a list of one text, since DataFusion copies a constant text for each batch, but shares a list.
 fn lexicon(argument: &ArrayRef) -> Arc<Lexicon> {
-    static LAST: Mutex<Option<(u128, Arc<Lexicon>)>> = Mutex::new(None);
-    let lines = text_at(argument, 0).unwrap_or("");
-    let digest = xxhash_rust::xxh3::xxh3_128(lines.as_bytes());
+    static LAST: Mutex<Option<(ArrayRef, Arc<Lexicon>)>> = Mutex::new(None);
+    fn lines(texts: &ArrayRef) -> &str {
+        texts.as_string::<i32>().iter().flatten().next().unwrap_or("")
+    }
+    let texts = argument.as_list::<i32>().value(0);
     let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
-    last.take_if(|(own, _)| *own != digest);
-    Arc::clone(&last.get_or_insert_with(|| (digest, Arc::new(Lexicon::parse(lines)))).1)
+    let is_same = |own: &ArrayRef| std::ptr::eq(lines(own), lines(&texts)) || lines(own) == lines(&texts);
+    let lexicon = match last.take().filter(|(own, _)| is_same(own)) {
+        Some((_, lexicon)) => lexicon,
+        None => Arc::new(Lexicon::parse(lines(&texts))),
+    };
+    Arc::clone(&last.insert((texts, lexicon)).1)
 }
 
 /// Reads each page with `read`, which gets the page's row.

@@ -1,7 +1,7 @@
 //! The table `page_bags`, held as the pages' own bags and their links.
 //!
-//! Written out, a page's bag repeats the words of all its neighbours, and is dozens of times as large. A scan makes
-//! those rows as it goes. A product needs none: it gathers the pages that a word's pages link to, and adds each once.
+//! Written out, a page's bag repeats the words of all its neighbours, and is dozens of times as large. Nothing needs
+//! it: a scan gives only its margins, and a product gathers the pages that a word's pages link to, and adds each once.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -22,7 +22,7 @@ use super::index::Index;
 use super::slots::{OF_LINKS, Words};
 use super::sums::Sums;
 use super::{Rows, lanes};
-use crate::udf::bag::FULL_EVIDENCE;
+use crate::udf::bag::{self, Amounts, FULL_EVIDENCE};
 use crate::udf::fields;
 
 /// With a page for this many words or fewer, most of a row is filled, and noting each word costs more than it saves.
@@ -176,28 +176,47 @@ impl Pages {
         }
     }
 
-    fn next_batch(&self, next_page: &AtomicUsize, sums: &mut Sums) -> Result<Option<RecordBatch>> {
+    fn next_margins(&self, next_page: &AtomicUsize, places: &mut [u32]) -> Result<Option<RecordBatch>> {
         let mut rows = Rows::default();
         while !rows.is_full() {
             let page = next_page.fetch_add(1, Ordering::Relaxed);
-            let Some(span) = self.spans.get(page) else { break };
-            for entry in &self.own.entries[span.start as usize..span.end as usize] {
-                sums.add(entry.slot as usize, entry.amounts.map(u64::from));
+            if page >= self.spans.len() {
+                break;
             }
-            let (lent, noted) = sums.of_pair(OF_LINKS);
-            for Link { other, evidence } in self.links_of(page) {
-                self.lend(*other as usize, 0, [1, (*evidence).into()], lent, |word| {
-                    noted[word / 64] |= 1 << (word % 64)
-                });
-            }
-            rows.add(page as i64, |bag| sums.take_into(&self.words, 0, bag))?;
+            self.add_margins(page, places, &mut rows.bags)?;
+            rows.end(page as i64)?;
         }
-        rows.finish(schema())
+        rows.finish(schema(), [])
+    }
+
+    /// `places` is all 0, before and after. Meanwhile it has the place of each of the page's own words, from 1.
+    fn add_margins(&self, page: usize, places: &mut [u32], margins: &mut Vec<u8>) -> Result<()> {
+        let entries = &self.own.entries[self.spans[page].start as usize..self.spans[page].end as usize];
+        (1..).zip(entries).for_each(|(place, entry)| places[entry.slot as usize] = place);
+        // Of the words that are only lent, the total is enough. It goes to place 0.
+        let mut lent = vec![[0_u64; 2]; entries.len() + 1];
+        for link in self.links_of(page) {
+            for item in self.lent_by(link.other as usize) {
+                let sum = &mut lent[places[*item as usize >> 1] as usize];
+                *sum = [sum[0] + 1, sum[1] + u64::from((item & 1) * link.evidence)];
+            }
+        }
+        entries.iter().for_each(|entry| places[entry.slot as usize] = 0);
+
+        let in_channels =
+            |own: [u16; 2], lent: [u64; 2]| -> Amounts { [own[0].into(), lent[0], 0, own[1].into(), lent[1], 0] };
+        let words = entries.iter().zip(&lent[1..]).map(|(own, lent)| (own.slot, in_channels(own.amounts, *lent)));
+        let add = |totals: Amounts, (_, own): (u32, Amounts)| std::array::from_fn(|at| totals[at] + own[at]);
+        let totals = words.clone().fold(in_channels([0; 2], lent[0]), add);
+        for (number, own) in words {
+            bag::push_margins(margins, self.words.ids[number as usize].into(), &own, &totals)?;
+        }
+        Ok(())
     }
 }
 
 fn schema() -> SchemaRef {
-    Arc::new(Schema::new(fields([("page", DataType::Int64), ("bag", DataType::BinaryView)])))
+    Arc::new(Schema::new(fields([("page", DataType::Int64), ("margins", DataType::BinaryView)])))
 }
 
 impl TableProvider for LinkedBags {
@@ -218,10 +237,11 @@ impl TableProvider for LinkedBags {
     ) -> BoxFuture<'f, Result<Arc<dyn ExecutionPlan>>> {
         let shared = (Arc::clone(&self.0), Arc::new(AtomicUsize::new(0)));
         lanes(session, projection, schema(), move || {
-            stream::try_unfold((shared.clone(), Sums::new(&shared.0.words)), async |((pages, next), mut sums)| {
-                let batch = pages.next_batch(&next, &mut sums)?;
+            let places = vec![0; shared.0.words.ids.len()];
+            stream::try_unfold((shared.clone(), places), async |((pages, next), mut places)| {
+                let batch = pages.next_margins(&next, &mut places)?;
                 tokio::task::yield_now().await;
-                Ok(batch.map(|batch| (batch, ((pages, next), sums))))
+                Ok(batch.map(|batch| (batch, ((pages, next), places))))
             })
         })
     }

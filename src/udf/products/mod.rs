@@ -11,7 +11,7 @@ mod sums;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use arrow::array::{BinaryViewBuilder, Int64Array, RecordBatch};
+use arrow::array::{ArrayRef, BinaryViewBuilder, Int64Array, RecordBatch};
 use arrow::datatypes::{DataType, Schema, SchemaRef};
 use datafusion::catalog::streaming::StreamingTable;
 use datafusion::catalog::{Session, TableFunctionArgs, TableFunctionImpl, TableProvider};
@@ -36,14 +36,19 @@ use sums::Sums;
 
 pub(super) const DOC: Doc = Doc::internal(
     "bag_products('bags', …, 'words')",
-    "A table with each `source` word and the `bag` of what it shares with each later word. Over all bags \
-             of the named tables, it adds up the one word's amount times the other's, channel by channel. For \
-             `links` the source's amount is its `pages`, and for `link_evidence` its `page_evidence`. Only the \
-             ids in the last table count.",
+    "A table with each `source` word, the `bag` of what it shares with each later word, and the number of those \
+     `pairs`. Over all bags of the named tables, it adds up the one word's amount times the other's, channel by \
+     channel. For `links` the source's amount is its `pages`, and for `link_evidence` its `page_evidence`. Only the \
+     ids in the last table count.",
 );
 
-static SCHEMA: LazyLock<SchemaRef> =
-    LazyLock::new(|| Arc::new(Schema::new(fields([("source", DataType::Int64), ("bag", DataType::BinaryView)]))));
+static SCHEMA: LazyLock<SchemaRef> = LazyLock::new(|| {
+    Arc::new(Schema::new(fields([
+        ("source", DataType::Int64),
+        ("bag", DataType::BinaryView),
+        ("pairs", DataType::Int64),
+    ])))
+});
 
 #[derive(Debug)]
 pub(super) struct BagProducts;
@@ -142,17 +147,20 @@ impl Product {
         stream::try_unfold((self, None), async |(product, mut lane)| {
             let (words, index) = product.loaded.get_or_try_init(|| product.load()).await?;
             let (sums, reach) = lane.get_or_insert_with(|| (Sums::new(words), Reach::default()));
-            let mut rows = Rows::default();
+            let (mut rows, mut pairs) = (Rows::default(), Vec::new());
             while !rows.is_full() {
                 let word = product.next_word.fetch_add(1, Ordering::Relaxed);
                 let Some(id) = words.ids.get(word) else { break };
                 index.iter().for_each(|index| index.add_products(word, sums, |_, _| {}));
                 product.pages.iter().for_each(|pages| pages.add_products(word, sums, reach));
-                rows.add((*id).into(), |bag| sums.take_into(words, word, bag))?;
+                let found = sums.take_into(words, word, &mut rows.bags);
+                pairs.extend((found > 0).then_some(found as i64));
+                rows.end((*id).into())?;
             }
             // Leases and signals share these threads.
             tokio::task::yield_now().await;
-            Ok(rows.finish(SCHEMA.clone())?.map(|batch| (batch, (product, lane))))
+            let pairs: ArrayRef = Arc::new(Int64Array::from(pairs));
+            Ok(rows.finish(SCHEMA.clone(), [pairs])?.map(|batch| (batch, (product, lane))))
         })
     }
 
@@ -187,9 +195,8 @@ impl Rows {
         self.bags.len() >= BATCH_BYTES
     }
 
-    /// An empty bag gets no row.
-    fn add(&mut self, id: i64, append: impl FnOnce(&mut Vec<u8>)) -> Result<()> {
-        append(&mut self.bags);
+    /// Makes a row of what was added to `bags` since the last one, unless that is nothing.
+    fn end(&mut self, id: i64) -> Result<()> {
         let end =
             u32::try_from(self.bags.len()).map_err(|_| exec_datafusion_err!("too many bag items in one batch"))?;
         if self.ends.last() != Some(&end) {
@@ -199,13 +206,14 @@ impl Rows {
         Ok(())
     }
 
-    fn finish(self, schema: SchemaRef) -> Result<Option<RecordBatch>> {
+    fn finish(self, schema: SchemaRef, more: impl IntoIterator<Item = ArrayRef>) -> Result<Option<RecordBatch>> {
         if self.ids.is_empty() {
             return Ok(None);
         }
         let mut column = BinaryViewBuilder::with_capacity(self.ids.len());
         let block = column.append_block(self.bags.into());
         self.ends.windows(2).try_for_each(|ends| column.try_append_view(block, ends[0], ends[1] - ends[0]))?;
-        Ok(Some(RecordBatch::try_new(schema, vec![Arc::new(Int64Array::from(self.ids)), Arc::new(column.finish())])?))
+        let columns: [ArrayRef; 2] = [Arc::new(Int64Array::from(self.ids)), Arc::new(column.finish())];
+        Ok(Some(RecordBatch::try_new(schema, columns.into_iter().chain(more).collect())?))
     }
 }

@@ -31,7 +31,9 @@ impl Sums {
     }
 
     /// Appends the row to a buffer as a bag, and is empty again. No word before the `first` is in use.
-    pub(super) fn take_into(&mut self, words: &Words, first: usize, bag: &mut Vec<u8>) {
+    /// Returns the number of its words.
+    pub(super) fn take_into(&mut self, words: &Words, first: usize, bag: &mut Vec<u8>) -> usize {
+        let mut found = 0;
         let (blocks, mut items) = ((1 << self.shift) / 64, [[0; ITEM_BYTES]; 64 * CHANNELS]);
         for (block, ids) in words.ids.chunks(64).enumerate().skip(first / 64) {
             let mut bits =
@@ -45,6 +47,7 @@ impl Sums {
                 let sums: [[u64; 2]; PAIRS] = std::array::from_fn(|pair| {
                     std::mem::take(&mut self.amounts[(pair << self.shift) + block * 64 + place])
                 });
+                found += usize::from(sums.as_flattened().iter().fold(0, |all, amount| all | amount) > 0);
                 for channel in 0..CHANNELS {
                     let amount = sums[channel % PAIRS][channel / PAIRS];
                     items[filled] = bag::encode(Slot::of(ids[place], channel), amount);
@@ -53,5 +56,6 @@ impl Sums {
             }
             bag.extend_from_slice(items[..filled].as_flattened());
         }
+        found
     }
 }
