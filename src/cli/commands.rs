@@ -9,6 +9,7 @@ use super::options::{JobFile, PASSAGES_FOR_A_DRAWN_EDGE};
 use super::setup::Setup;
 use super::{check, corpus, demo, print, scheduled_run, sql};
 use crate::base::error::wrong_call;
+use crate::base::report;
 use crate::crawler::settings::CrawlSettings;
 use crate::engine::Tuning;
 use crate::parse::{pair_file, user_file};
@@ -54,6 +55,9 @@ pub(super) async fn execute(command: Command, mut job: JobFile, setup: &Setup) -
         Command::Forget { hosts, no_rebuild, dry_run } => {
             let weights = job.news.weights()?;
             retention::forget::run(&setup.store().await?, &hosts, dry_run).await?;
+            if no_rebuild && !dry_run {
+                report::say("Snapshots and stories still count it, until the next `forget` or `check --repair`.");
+            }
             if dry_run || no_rebuild { Ok(()) } else { check::after_forget(setup, &weights).await }
         }
         Command::Check { repair, format } => {

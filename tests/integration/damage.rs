@@ -155,6 +155,23 @@ fn a_file_that_another_was_copied_over_and_folders_that_are_gone_are_noticed() {
 }
 
 #[test]
+fn a_lost_newest_snapshot_is_named_and_prune_keeps_the_one_that_stands_in() {
+    let workspace = small_store();
+    let earlier = workspace.sql(EDGES);
+    add(&workspace, "c", "The ferry leaves the harbour.");
+    workspace.ok(&["graph", "--counts-only"]);
+    let (later, manifest) = (workspace.sql(EDGES), files(&workspace, "store/graphs/").pop().unwrap());
+    let lost = manifest.ancestors().find(|own| own.parent().unwrap().ends_with("graphs")).unwrap();
+    std::fs::remove_dir_all(lost).unwrap();
+
+    workspace.ok(&["sql", EDGES]).says(&format!("{} is missing", lost.display()));
+    workspace.ok(&["prune", "--keep=0s"]);
+    assert_eq!(workspace.sql(EDGES), earlier);
+    workspace.ok(&["check", "--repair"]);
+    assert_eq!(workspace.sql(EDGES), later);
+}
+
+#[test]
 fn a_repair_finishes_a_forget_that_was_cut_short() {
     let workspace = Workspace::new();
     workspace.import(&["gone", "kept"].map(|host| json!({"url": format!("http://{host}.test/"), "text": "The tide."})));

@@ -89,7 +89,7 @@ fn forget_leaves_nothing_in_a_month_a_feed_or_an_older_news_build() {
     let holders = files_with(&workspace, "quagga").concat();
     assert!(["/feeds/", "/news/", "/graphs/", "/candidates/", "/extracts/"].iter().all(|own| holders.contains(own)));
 
-    workspace.ok(&["forget", "--host=gone.test", "--no-rebuild"]);
+    workspace.ok(&["forget", "--host=gone.test", "--no-rebuild"]).says("still count it");
     workspace.run(&["check"]).exits(1).says("still counts a site that was forgotten");
     workspace.ok(&["forget", "--host=gone.test"]).says("Deleted the snapshot 2026-01").says("snapshot 2026-02 again");
     for trace in ["quagga", "okapi", "gone.test"] {
@@ -117,4 +117,28 @@ fn prune_needs_no_room_to_free_some() {
     ]);
     Outcome::from(shell.env_clear().current_dir(workspace.path(".")).output().unwrap()).exits(0).says("removed 1: old");
     assert_eq!(workspace.list("store/graphs").len(), 1);
+}
+
+#[test]
+fn forget_cleans_a_copy_that_kept_files_from_before() {
+    let workspace = Workspace::new();
+    let page = |host: &str, text: &str| json!({"url": format!("http://{host}.test/"), "text": text, "language": "en"});
+    workspace.import(&[page("gone", "The quagga follows the moon."), page("kept", "The tide follows the moon.")]);
+    workspace.ok(&["graph", "--counts-only"]);
+    let copy = |from: &str, to: &str| {
+        assert!(
+            Command::new("cp").arg("-R").args([workspace.path(from), workspace.path(to)]).status().unwrap().success()
+        );
+    };
+    copy("store", "backup");
+    workspace.ok(&["forget", "--host=gone.test"]);
+    copy("store/.", "backup");
+    std::fs::remove_dir_all(workspace.path("store")).unwrap();
+    copy("backup", "store");
+    workspace.ok(&["check", "--repair"]).says("or `forget`");
+    assert_ne!(files_with(&workspace, "quagga"), [""; 0]);
+
+    workspace.ok(&["forget", "--host=gone.test"]);
+    assert_eq!(files_with(&workspace, "quagga"), [""; 0]);
+    workspace.ok(&["check"]);
 }

@@ -28,7 +28,7 @@ impl fmt::Display for Problem {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Flawed(flaw) => flaw.fmt(formatter),
-            Self::Surplus => formatter.write_str("repeats what other files hold, or held before a prune"),
+            Self::Surplus => formatter.write_str("repeats what other files hold, or held before a `prune` or `forget`"),
             Self::Unlisted => formatter.write_str("is not in its manifest"),
             Self::Unfinished => formatter.write_str("is of a `forget` that has not ended"),
             Self::Outdated => formatter.write_str("still counts a site that was forgotten"),

@@ -19,7 +19,7 @@ struct Site<'a> {
     fetches: HashSet<i64>,
 }
 
-/// Returns how many results had rows of it.
+/// Returns how many results and stray files had rows of it.
 pub(super) async fn remove(store: &Store, is_theirs: &dyn Fn(&str) -> bool) -> Result<u64> {
     let (mut site, mut parsed) = (Site { store, is_theirs, fetches: HashSet::new() }, Vec::new());
     for file in store.files(&layout::READINGS.into()).await? {
@@ -27,8 +27,13 @@ pub(super) async fn remove(store: &Store, is_theirs: &dyn Fn(&str) -> bool) -> R
         parsed.extend((!theirs.is_empty()).then_some(file));
         site.fetches.extend(theirs.into_iter().flatten());
     }
+    // A copy of the store may have these from before its fetches were forgotten. A damaged file tells nothing.
+    let mut strays = 0;
+    for file in [store.files(&layout::INDEX.into()).await?, store.files(&layout::QUARANTINE.into()).await?].concat() {
+        strays += u64::from(parsed.is_empty() && site.fetches_in(&file).await.is_ok_and(|own| !own.is_empty()));
+    }
     // Its segments mix many sites' texts.
-    if !parsed.is_empty() {
+    if !parsed.is_empty() || strays > 0 {
         store.drop_index().await?;
     }
     let mut outdated = BTreeSet::new();
@@ -72,7 +77,7 @@ pub(super) async fn remove(store: &Store, is_theirs: &dyn Fn(&str) -> bool) -> R
             site.copy_without(file, file.location.clone()).await?;
         }
     }
-    Ok(outdated.len() as u64)
+    Ok(outdated.len() as u64 + strays)
 }
 
 fn fetch_ids(batch: &RecordBatch) -> Vec<Option<i64>> {

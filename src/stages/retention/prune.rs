@@ -85,9 +85,12 @@ async fn prune_results(
     for snapshot in snapshots.extract_if(.., |snapshot| unwanted.contains(&snapshot.id)) {
         remover.remove_folder(&snapshot.folder(), "snapshots, as asked", snapshot.label()).await?;
     }
-    let newest = snapshots.iter().find(|snapshot| snapshot.name.is_none()).map(|snapshot| snapshot.id.clone());
+    // If a newer one has lost its folder, queries use the newest that has not.
+    let present = store.runs(layout::GRAPHS).await?;
+    let in_use =
+        snapshots.iter().find(|own| own.name.is_none() && present.contains(&own.folder())).map(|own| own.id.clone());
     let is_young = |time: DateTime<Utc>| cutoff.is_none_or(|cutoff| time >= cutoff);
-    snapshots.retain(|own| own.name.is_some() || is_young(own.created) || Some(&own.id) == newest.as_ref());
+    snapshots.retain(|own| own.name.is_some() || is_young(own.created) || Some(&own.id) >= in_use.as_ref());
     let mut extractions = Vec::from_iter(store.newest_extraction().await?);
     for snapshot in &snapshots {
         if extractions.iter().all(|kept| kept.id != snapshot.extraction) {

@@ -7,7 +7,8 @@ mod index;
 mod news_build;
 mod snapshot;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::sync::Once;
 
 use anyhow::{Context, Result};
 use object_store::path::Path;
@@ -19,7 +20,8 @@ pub(crate) use index::Index;
 pub(crate) use news_build::NewsBuild;
 pub(crate) use snapshot::{Dropped, Ingredient, Pruning, Snapshot, TopicFilter};
 
-use super::{Store, layout};
+use super::{Flaw, Store, layout};
+use crate::base::report;
 use crate::text::Keys;
 
 /// The last version of the code that read pages for format 1.
@@ -36,8 +38,19 @@ impl Store {
         kind: &str,
         accept: impl Fn(&M) -> bool,
     ) -> Result<Option<M>> {
-        for folder in self.runs(kind).await? {
-            if let Some(manifest) = self.manifest(&folder).await?.filter(&accept) {
+        for (folder, is_there) in self.runs_and_spares(kind).await?.into_iter().rev() {
+            if !is_there {
+                // It is no error, since people do delete results by hand.
+                if self
+                    .read_json(&layout::spare(&folder.clone().join(layout::MANIFEST)))
+                    .await?
+                    .is_some_and(|own| accept(&own))
+                {
+                    static ONCE: Once = Once::new();
+                    let damage = self.damage(&folder, Flaw::Missing);
+                    ONCE.call_once(|| report::warn(format!("{damage}. Until then, it is taken for deleted")));
+                }
+            } else if let Some(manifest) = self.manifest(&folder).await?.filter(&accept) {
                 return Ok(Some(manifest));
             }
         }
@@ -46,10 +59,16 @@ impl Store {
 
     /// As `runs`, with the results of which only the spare manifest is left. Queries take those for deleted.
     pub(crate) async fn recorded_runs(&self, kind: &str) -> Result<Vec<Path>> {
+        Ok(self.runs_and_spares(kind).await?.into_keys().rev().collect())
+    }
+
+    /// Each with whether its own folder is there. Spares are listed first, since they are written last.
+    async fn runs_and_spares(&self, kind: &str) -> Result<BTreeMap<Path, bool>> {
         let spares = self.runs(layout::spare(&kind.into()).as_ref()).await?;
-        let all: BTreeSet<Path> =
-            spares.iter().filter_map(layout::file_of_spare).chain(self.runs(kind).await?).collect();
-        Ok(all.into_iter().rev().collect())
+        let recorded = spares.iter().filter_map(layout::file_of_spare).map(|folder| (folder, false));
+        let mut all = BTreeMap::from_iter(recorded);
+        all.extend(self.runs(kind).await?.into_iter().map(|folder| (folder, true)));
+        Ok(all)
     }
 
     /// Newest first.
