@@ -27,11 +27,7 @@ pub(super) async fn remove(store: &Store, is_theirs: &dyn Fn(&str) -> bool) -> R
         parsed.extend((!theirs.is_empty()).then_some(file));
         site.fetches.extend(theirs.into_iter().flatten());
     }
-    // A copy of the store may have these from before its fetches were forgotten. A damaged file tells nothing.
-    let mut strays = 0;
-    for file in [store.files(&layout::INDEX.into()).await?, store.files(&layout::QUARANTINE.into()).await?].concat() {
-        strays += u64::from(parsed.is_empty() && site.fetches_in(&file).await.is_ok_and(|own| !own.is_empty()));
-    }
+    let strays = if parsed.is_empty() { site.stray_files().await? } else { 0 };
     // Its segments mix many sites' texts.
     if !parsed.is_empty() || strays > 0 {
         store.drop_index().await?;
@@ -106,6 +102,17 @@ impl Site<'_> {
             theirs.extend(fetch_ids(&filter_record_batch(&batch, &self.rows_in(&batch)?)?));
         }
         Ok(theirs)
+    }
+
+    /// A copy of the store may have these from before its fetches were forgotten. A damaged file tells nothing.
+    async fn stray_files(&self) -> Result<u64> {
+        let mut strays = 0;
+        for folder in [layout::INDEX, layout::QUARANTINE] {
+            for file in self.store.files(&folder.into()).await? {
+                strays += u64::from(self.fetches_in(&file).await.is_ok_and(|own| !own.is_empty()));
+            }
+        }
+        Ok(strays)
     }
 
     async fn copy_without(&self, file: &ObjectMeta, path: Path) -> Result<()> {

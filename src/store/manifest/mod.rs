@@ -40,21 +40,23 @@ impl Store {
     ) -> Result<Option<M>> {
         for (folder, is_there) in self.runs_and_spares(kind).await?.into_iter().rev() {
             if !is_there {
-                // It is no error, since people do delete results by hand.
-                if self
-                    .read_json(&layout::spare(&folder.clone().join(layout::MANIFEST)))
-                    .await?
-                    .is_some_and(|own| accept(&own))
-                {
-                    static ONCE: Once = Once::new();
-                    let damage = self.damage(&folder, Flaw::Missing);
-                    ONCE.call_once(|| report::warn(format!("{damage}. Until then, it is taken for deleted")));
-                }
+                self.warn_of_lost(&folder, &accept).await?;
             } else if let Some(manifest) = self.manifest(&folder).await?.filter(&accept) {
                 return Ok(Some(manifest));
             }
         }
         Ok(None)
+    }
+
+    /// It is no error, since people do delete results by hand.
+    async fn warn_of_lost<M: DeserializeOwned>(&self, folder: &Path, accept: impl Fn(&M) -> bool) -> Result<()> {
+        static ONCE: Once = Once::new();
+        let spare = layout::spare(&folder.clone().join(layout::MANIFEST));
+        if self.read_json(&spare).await?.is_some_and(|own| accept(&own)) {
+            let damage = self.damage(folder, Flaw::Missing);
+            ONCE.call_once(|| report::warn(format!("{damage}. Until then, it is taken for deleted")));
+        }
+        Ok(())
     }
 
     /// As `runs`, with the results of which only the spare manifest is left. Queries take those for deleted.
