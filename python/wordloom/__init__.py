@@ -52,7 +52,7 @@ class Store:
         ):
             raise ValueError("`output` can only be a picture here. To save rows, write the table, or call `run`")
         rows = self._call(command, arguments, {**options, "format": "parquet"})
-        return pyarrow.parquet.read_table(pyarrow.BufferReader(rows)) if rows else pyarrow.table({})
+        return _read_parquet(rows) if rows else pyarrow.table({})
 
     def sql(self, query: str, **options: Option) -> pyarrow.Table:
         """The rows of one query."""
@@ -103,6 +103,13 @@ class Store:
             messages.append(line.decode(errors="replace"))
             if not self._quiet:
                 sys.stderr.write(messages[-1])
+
+
+def _read_parquet(rows: bytes) -> pyarrow.Table:
+    # Arrow's threads may drop their input last. If Python owns it and is exiting by then, the process aborts.
+    copy = pyarrow.BufferOutputStream()
+    copy.write(rows)
+    return pyarrow.parquet.read_table(pyarrow.BufferReader(copy.getvalue()))
 
 
 def _program() -> str:

@@ -1,5 +1,7 @@
 """The installed wheel. `scripts/test-wheel.sh` runs this in an empty folder, after the example."""
 
+import subprocess
+import sys
 import unittest
 from pathlib import Path
 
@@ -26,6 +28,10 @@ class Module(unittest.TestCase):
         query = "-- A comment first\nSELECT uses FROM frequency('drought', where => 'country = ''Kenya''')"
         self.assertEqual(store.sql(query)["uses"], store.frequency("drought", where="country = 'Kenya'")["uses"])
         self.assertIn("documents", store.table("status")["table"].to_pylist())
+
+    def test_a_script_that_ends_right_after_a_table_exits_cleanly(self):
+        script = "import wordloom; wordloom.Store('store').sql('SELECT 1 AS a, 2 AS b, 3 AS c')"
+        self.assertEqual({subprocess.call([sys.executable, "-c", script]) for _ in range(20)}, {0})
 
     def test_a_wrong_call_raises_its_message(self):
         with self.assertRaisesRegex(wordloom.Error, "^no document has a field `contry`. Did you mean") as raised:
