@@ -1,3 +1,3 @@
--- One row is a language of the articles.
+-- One row is a language of the articles, with how many are in it.
 -- @materialize result
-SELECT DISTINCT language FROM article_texts WHERE language IS NOT NULL ORDER BY language
+SELECT language, count(*) AS articles FROM article_texts WHERE language IS NOT NULL GROUP BY language ORDER BY language

@@ -1,5 +1,6 @@
 //! Algorithms over numbers, which know no word and no page.
 
+pub(crate) mod dense;
 pub(crate) mod leiden;
 pub(crate) mod sparse;
 pub(crate) mod svm;

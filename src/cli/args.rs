@@ -8,8 +8,9 @@ use clap::{Args, Parser, Subcommand};
 use super::options::{
     ClassifyRunOptions, CollocateOptions, ConcordanceOptions, CrawlOptions, DiffOptions, DrawOptions, EXPLORER_PORT,
     ExecutorOptions, ExportOptions, ExtractOptions, FrequencyOptions, GraphOptions, ImportOptions, KeynessOptions,
-    Memory, PollOptions, PruneOptions, RunOptions, SchedulerOptions, SearchOptions, TrainOptions,
+    Memory, NewsSearchOptions, PollOptions, PruneOptions, RunOptions, SchedulerOptions, SearchOptions, TrainOptions,
 };
+use crate::base::model_name::ModelName;
 use crate::engine::Address;
 use crate::render::output::{Format, Output};
 use crate::web::HostPattern;
@@ -108,6 +109,8 @@ pub(super) enum Command {
         #[arg(long)]
         format: Option<Format>,
     },
+    /// Find documents by their words, the best first, with the graph's help
+    Search(Box<SearchOptions>),
     /// Count the uses of words or phrases, in all or by month, host or any field
     Frequency(Box<FrequencyOptions>),
     /// List each use of a word or phrase, in its context
@@ -163,6 +166,9 @@ pub(super) enum Command {
         /// 0 takes any that is free
         #[arg(long, value_name = "N", default_value_t = EXPLORER_PORT)]
         port: u16,
+        /// Let this model help each search, as in `search`; it embeds the documents first
+        #[arg(long, value_name = "MODEL")]
+        sentence_model: Option<ModelName>,
         #[command(flatten)]
         graph: Which,
     },
@@ -306,7 +312,7 @@ pub(super) enum News {
     /// Find articles by their words, the best first
     Search {
         #[command(flatten)]
-        options: SearchOptions,
+        options: NewsSearchOptions,
         /// How to print the result [default: table]
         #[arg(long)]
         format: Option<Format>,

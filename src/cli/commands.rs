@@ -7,11 +7,10 @@ use anyhow::Result;
 use super::args::{Classify, Command, JobName, News, Place};
 use super::options::{JobFile, PASSAGES_FOR_A_DRAWN_EDGE};
 use super::setup::Setup;
-use super::{check, corpus, demo, print, scheduled_run, sql};
+use super::{check, corpus, demo, print, scheduled_run, search, sql};
 use crate::base::error::wrong_call;
 use crate::base::report;
 use crate::crawler::settings::CrawlSettings;
-use crate::engine::Tuning;
 use crate::parse::{pair_file, user_file};
 use crate::query;
 use crate::query::change::{diff, timeline};
@@ -82,6 +81,7 @@ pub(super) async fn execute(command: Command, mut job: JobFile, setup: &Setup) -
             };
             Output::standard(format).print(&query::explain::steps(job)?)
         }
+        Command::Search(options) => search::run(setup, *options).await,
         Command::Frequency(options) => corpus::run(setup, options.question()).await,
         Command::Concordance(options) => corpus::run(setup, options.question()).await,
         Command::Collocates(options) => corpus::run(setup, options.question()).await,
@@ -162,8 +162,12 @@ pub(super) async fn execute(command: Command, mut job: JobFile, setup: &Setup) -
         Command::Draw { options, graph } => {
             setup.work(async |engine| draw::run(engine, graph.snapshot.as_deref(), &options.settings()).await).await
         }
-        Command::Serve { port, graph } => {
-            setup.work(async |engine| serve::run(engine, graph.snapshot, port).await).await
+        Command::Serve { port, sentence_model, graph } => {
+            let explore = async |engine: &_| {
+                let model = search::sentence_model(engine, sentence_model.as_ref()).await?;
+                serve::run(engine, graph.snapshot, model, port).await
+            };
+            setup.work(explore).await
         }
         Command::Export { options, graph } => {
             let settings = options.settings()?;
@@ -190,12 +194,7 @@ async fn news(command: News, job: JobFile, setup: &Setup) -> Result<()> {
             setup.work(async |engine| print::top_stories(engine, limit.get(), &Output::standard(format)).await).await
         }
         News::Search { options, format } => {
-            let search = async |engine: &crate::engine::Engine| {
-                let advice = "No article matches. Try fewer filters, words without quotes, or --expand.";
-                let hits = query::search::query(&engine.fresh(Tuning::Pages), &options.settings()).await?;
-                print::rows_or(hits, advice, &Output::standard(format)).await
-            };
-            setup.work(search).await
+            setup.work(async |engine| search::news(engine, &options.query(), &Output::standard(format)).await).await
         }
         News::Sources { format } => {
             setup.work(async |engine| print::sources(engine, &Output::standard(format)).await).await

@@ -11,6 +11,7 @@ mod options;
 mod print;
 mod rebuild;
 mod scheduled_run;
+mod search;
 mod setup;
 mod sql;
 

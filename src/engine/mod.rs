@@ -45,7 +45,9 @@ pub(crate) use dataflow::{Job, Run, Step};
 pub(crate) use hints::explain;
 pub(crate) use remote::{Executors, JobPaths};
 pub(crate) use resources::{Budget, LEAST_PER_CORE, Resources};
-pub(crate) use rows::{fields, for_each_row, from_rows, no_rows, null_as_default, only_row, rows, rows_of, strings};
+pub(crate) use rows::{
+    fields, for_each_row, from_rows, no_rows, null_as_default, one_batch, only_row, rows, rows_of, strings,
+};
 pub(crate) use shortage::OutOfMemory;
 pub(crate) use sink::Target;
 pub(crate) use small_batches::{BATCH_BYTES, Lazy};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use arrow::array::{ArrayRef, RecordBatch, StringArray};
-use arrow::compute::cast;
+use arrow::compute::{cast, concat_batches};
 use arrow::datatypes::{DataType, Field, FieldRef, Schema};
 use arrow::error::ArrowError;
 use arrow::json::ReaderBuilder;
@@ -46,6 +46,11 @@ pub(crate) async fn rows<T: DeserializeOwned>(query: DataFrame) -> Result<Vec<T>
     let mut all = Vec::new();
     for_each_row(query, |row| all.push(row)).await?;
     Ok(all)
+}
+
+pub(crate) async fn one_batch(query: DataFrame) -> Result<RecordBatch> {
+    let (schema, batches) = (query.schema().inner().clone(), query.collect().await?);
+    Ok(concat_batches(&batches.first().map_or(schema, RecordBatch::schema), &batches)?)
 }
 
 pub(crate) async fn only_row<T: DeserializeOwned>(query: DataFrame) -> Result<T> {

@@ -11,6 +11,7 @@ use crate::base::model_name::ModelName;
 
 pub(crate) struct SentenceModel {
     pub(crate) name: ModelName,
+    pub(crate) digest: u64,
     never: Infallible,
 }
 
@@ -20,6 +21,14 @@ impl SentenceModel {
     }
 
     pub(crate) fn embed(&self, _: &str) -> Result<Arc<[f32]>> {
+        match self.never {}
+    }
+
+    pub(crate) fn embed_query(&self, _: &str) -> Result<Vec<f32>> {
+        match self.never {}
+    }
+
+    pub(crate) fn embed_document(&self, _: &str) -> Result<Vec<f32>> {
         match self.never {}
     }
 }

@@ -3,8 +3,12 @@
 #[cfg(not(feature = "models"))]
 mod absent;
 #[cfg(feature = "models")]
+mod download;
+#[cfg(feature = "models")]
 mod hub;
 mod label;
+#[cfg(feature = "models")]
+mod pooling;
 #[cfg(feature = "models")]
 mod sentences;
 #[cfg(feature = "models")]

@@ -39,7 +39,7 @@ pub(crate) struct VisionModel {
 impl VisionModel {
     pub(crate) async fn load(name: &ModelName) -> Result<Self> {
         let otherwise = "pass --vision-model FOLDER, or --picture-weight 0 to leave pictures out";
-        let folder = name.fetch(&[CONFIG, PREPROCESSOR, WEIGHTS], otherwise).await?;
+        let folder = name.fetch(&[CONFIG, PREPROCESSOR, WEIGHTS], &[], otherwise).await?;
         Self::read(&folder).map_err(|cause| hub::unusable(&folder, "a ViT image classifier", cause))
     }
 

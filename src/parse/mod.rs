@@ -10,5 +10,6 @@ pub(crate) mod page;
 pub(crate) mod pair_file;
 pub(crate) mod table;
 pub(crate) mod template;
+pub(crate) mod test_collection;
 pub(crate) mod user_file;
 pub(crate) mod warc;

@@ -3,6 +3,7 @@
 pub(crate) mod check;
 pub(crate) mod classify;
 pub(crate) mod crawl;
+pub(crate) mod embed;
 pub(crate) mod extract;
 pub(crate) mod graph;
 pub(crate) mod import;

@@ -15,6 +15,7 @@ pub(crate) const NEWS: &str = "news";
 pub(crate) const MODELS: &str = "models";
 pub(crate) const TOPICS: &str = "topics";
 pub(crate) const PENDING: &str = "pending";
+pub(crate) const EMBEDDINGS: &str = "embeddings";
 pub(crate) const SCRATCH: &str = "scratch";
 pub(crate) const QUARANTINE: &str = "quarantine";
 pub(crate) const RECEIPTS: &str = "receipts";
@@ -160,6 +161,11 @@ pub(crate) fn classification(id: &str) -> Path {
 /// What an unfinished `classify run` has worked out.
 pub(crate) fn pending(table: &str, basis: u64) -> Path {
     Path::from(format!("{PENDING}/{table}-{basis:016x}"))
+}
+
+/// The documents, as this version of the code reads them, by the sentence model with this digest.
+pub(crate) fn embeddings(version: u32, model: u64) -> Path {
+    Path::from(format!("{EMBEDDINGS}/v{version}-{model:016x}"))
 }
 
 /// What the executors of one job hand each other.

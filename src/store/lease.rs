@@ -39,6 +39,8 @@ pub(crate) enum Role {
     News,
     /// Two at once would give one version to two models, or remove each other's work.
     Classify,
+    /// Two at once would remove each other's files.
+    Embed,
     Compact,
     Prune,
     Forget,
@@ -53,7 +55,7 @@ impl Role {
             (Crawl(a), Crawl(b)) => a.overlaps(b),
             (Prune | Compact, Prune | Compact | Export) | (Export, Prune | Compact) => true,
             (Prune, Build | News) | (Build | News, Prune) | (News, News) | (Merge, Export) | (Export, Merge) => true,
-            (Prune | Classify, Classify) | (Classify, Prune) => true,
+            (Prune | Classify, Classify) | (Classify, Prune) | (Embed, Embed) => true,
             (Import(a), Import(b)) => a == b,
             _ => false,
         }
@@ -76,6 +78,7 @@ impl fmt::Display for Role {
             Self::Build => formatter.write_str("extract or graph"),
             Self::News => formatter.write_str("news build"),
             Self::Classify => formatter.write_str("classify"),
+            Self::Embed => formatter.write_str("search that embeds documents"),
             Self::Prune => formatter.write_str("prune"),
             Self::Forget => formatter.write_str("forget"),
             Self::Repair => formatter.write_str("repair"),

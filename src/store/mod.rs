@@ -22,6 +22,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, bail};
+use arrow::array::RecordBatch;
 use bytes::Bytes;
 use futures::TryStreamExt;
 use object_store::buffered::BufWriter;
@@ -58,6 +59,8 @@ pub(crate) struct Store {
     location: Arc<Location>,
     is_for_spills: bool,
     memory: Arc<Mutex<Memory>>,
+    /// Whole files, from which `read_rows` takes its rows.
+    held: Arc<HashMap<Path, RecordBatch>>,
 }
 
 /// What a process need not read twice.
@@ -125,7 +128,15 @@ impl Store {
     pub(crate) fn in_volume(volume: Arc<dyn ObjectStore>, location: Location) -> Self {
         let objects: Arc<dyn ObjectStore> = Arc::new(PrefixStore::new(Arc::clone(&volume), location.prefix()));
         let (unchecked, location) = (Arc::clone(&objects), Arc::new(location));
-        Self { objects, volume, unchecked, location, is_for_spills: false, memory: Arc::default() }
+        Self {
+            objects,
+            volume,
+            unchecked,
+            location,
+            is_for_spills: false,
+            memory: Arc::default(),
+            held: Arc::default(),
+        }
     }
 
     fn memory(&self) -> MutexGuard<'_, Memory> {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Access, Store, TableWriter, layout};
 use crate::algo::varint;
-use crate::text::{Code, TokenStream, Type};
+use crate::text::{Code, TokenStream, Type, TypeCounts};
 
 const TOKENS_PER_ROW: usize = 256;
 /// How many tokens a reader of whole documents holds at a time.
@@ -23,6 +23,9 @@ pub(crate) struct Segment {
     /// Later indexes know it by the same.
     pub(crate) number: i64,
     pub(crate) name: String,
+    /// The folder of the result that has it to itself, if one does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) owner: Option<String>,
     /// With those that have since been replaced or removed.
     pub(crate) documents: u64,
     pub(crate) tokens: u32,
@@ -55,9 +58,27 @@ impl<T> Excerpts<T> {
     }
 }
 
+/// Those of some types.
+pub(crate) struct Places(BinaryArray);
+
+impl Places {
+    /// By a type's place among those that were asked for. They are as `Segment::places` gives them.
+    pub(crate) fn of(&self, own: usize) -> impl Iterator<Item = u32> {
+        varint::read(self.0.value(own)).scan(0, |place, step| {
+            *place += step as u32;
+            Some(*place)
+        })
+    }
+}
+
 impl Segment {
+    /// One that has no documents yet.
+    pub(crate) fn blank(number: i64, name: String, owner: Option<&Path>) -> Self {
+        Self { number, name, owner: owner.map(Path::to_string), documents: 0, tokens: 0, text_bytes: 0 }
+    }
+
     pub(crate) fn folder(&self) -> Path {
-        Path::from_iter([layout::SEGMENTS, &self.name])
+        Path::from(self.owner.as_deref().unwrap_or_default()).join(layout::SEGMENTS).join(self.name.as_str())
     }
 
     pub(crate) fn files(&self) -> [Path; 2] {
@@ -80,18 +101,17 @@ impl Segment {
         store.read_rows(&self.files()[0], columns, numbers).await
     }
 
-    /// Where these types are used, in order. Each is twice a place, plus 1 if the token follows a pause.
+    /// Where these sorted types are used, in order. Each is twice a place, plus 1 if the token follows a pause.
     pub(crate) async fn places(&self, store: &Store, types: &[u32]) -> Result<Vec<u32>> {
-        let mut places = Vec::new();
-        for packed in self.types(store, &["places"], Some(types)).await?["places"].as_binary::<i32>().iter().flatten() {
-            places.extend(varint::read(packed).scan(0, |place, step| {
-                *place += step as u32;
-                Some(*place)
-            }));
-        }
+        let each = self.places_of_each(store, types).await?;
+        let mut places = Vec::from_iter((0..types.len()).flat_map(|own| each.of(own)));
         // This sort finds the runs that are in order.
         places.sort();
         Ok(places)
+    }
+
+    pub(crate) async fn places_of_each(&self, store: &Store, types: &[u32]) -> Result<Places> {
+        Ok(Places(self.types(store, &["places"], Some(types)).await?["places"].as_binary().clone()))
     }
 
     pub(crate) async fn codes(&self, store: &Store, wanted: &[Range<u32>]) -> Result<Excerpts<Code>> {
@@ -139,13 +159,22 @@ impl Segment {
     }
 }
 
+impl Store {
+    /// The same store, with the places and the tokens of these segments in memory.
+    pub(crate) async fn holding_segments(&self, segments: &[Segment]) -> Result<Self> {
+        let columns: [&[&str]; 2] = [&["places"], &["types", "gaps"]];
+        self.holding(segments.iter().flat_map(|own| own.files().into_iter().zip(columns)).collect()).await
+    }
+}
+
 fn type_rows(stream: &TokenStream) -> Result<RecordBatch> {
-    let mut places = vec![(0, 0, Vec::new()); stream.types.len()];
+    let mut places = vec![(0, Vec::new()); stream.types.len()];
     for (code, place) in stream.codes.iter().zip(0_u32..).filter(|(code, _)| **code != Code::BREAK) {
-        let (own, (uses, last, packed)) = (place << 1 | u32::from(code.follows_pause()), &mut places[code.of_type()]);
-        *uses += 1;
+        let (own, (last, packed)) = (place << 1 | u32::from(code.follows_pause()), &mut places[code.of_type()]);
         varint::push(packed, (own - std::mem::replace(last, own)).into());
     }
+    let mut counts = TypeCounts::new(stream.types.iter().map(|own| own.terms.as_str()));
+    stream.texts().for_each(|text| counts.add(text));
     let types = || stream.types.iter();
     let texts = |text: fn(&Type) -> &str| Arc::new(StringArray::from_iter_values(types().map(text))) as ArrayRef;
     let flags = |flag: fn(&Type) -> bool| Arc::new(BooleanArray::from(Vec::from_iter(types().map(flag)))) as ArrayRef;
@@ -153,9 +182,11 @@ fn type_rows(stream: &TokenStream) -> Result<RecordBatch> {
         ("form", texts(|own| &own.form)),
         ("written", texts(|own| &own.written)),
         ("key", texts(|own| &own.key)),
+        ("terms", texts(|own| &own.terms)),
         ("is_content", flags(|own| own.is_content)),
         ("is_participle", flags(|own| own.is_participle)),
-        ("uses", Arc::new(Int64Array::from_iter_values(places.iter().map(|own| own.0))) as ArrayRef),
+        ("uses", Arc::new(Int64Array::from(counts.uses)) as ArrayRef),
+        ("firsts", Arc::new(Int64Array::from(counts.firsts)) as ArrayRef),
         ("places", Arc::new(BinaryArray::from_iter_values(places.iter().map(|(.., packed)| packed))) as ArrayRef),
     ])?)
 }

@@ -1,5 +1,6 @@
 //! Streams one Parquet file of the store, for the jobs that go through rows and need no query.
 
+use std::collections::HashMap;
 use std::future::poll_fn;
 use std::ops::Range;
 use std::pin::pin;
@@ -7,8 +8,8 @@ use std::sync::Arc;
 use std::task::Poll;
 
 use anyhow::{Context, Result};
-use arrow::array::RecordBatch;
-use arrow::compute::concat_batches;
+use arrow::array::{RecordBatch, UInt32Array};
+use arrow::compute::{concat_batches, take_record_batch};
 use bytes::Bytes;
 use futures::TryStreamExt;
 use futures::future::BoxFuture;
@@ -56,8 +57,25 @@ impl Store {
         Ok(builder.with_projection(mask).with_batch_size(ROWS_PER_BATCH).build()?)
     }
 
+    /// The same store, with these columns of these files in memory.
+    pub(super) async fn holding(&self, files: Vec<(Path, &[&str])>) -> Result<Self> {
+        let mut held = HashMap::new();
+        for (path, columns) in files {
+            held.insert(path.clone(), self.read_rows(&path, columns, None).await?);
+        }
+        Ok(Self { held: Arc::new(held), ..self.clone() })
+    }
+
     /// These columns, in the file's order, of the rows with these sorted numbers or else of all.
     pub(super) async fn read_rows(&self, path: &Path, columns: &[&str], rows: Option<&[u32]>) -> Result<RecordBatch> {
+        if let Some(held) = self.held.get(path)
+            && let Ok(places) =
+                columns.iter().map(|name| held.schema_ref().index_of(name)).collect::<Result<Vec<_>, _>>()
+        {
+            let all = held.project(&places)?;
+            let some = rows.map(|rows| take_record_batch(&all, &UInt32Array::from(rows.to_vec())));
+            return Ok(some.transpose()?.unwrap_or(all));
+        }
         let read = async {
             let meta = ObjectMeta { location: path.clone(), ..self.objects.head(path).await? };
             let options = ArrowReaderOptions::new().with_offset_index_policy(rows.is_some().into());

@@ -1,7 +1,9 @@
 //! The tables that users and stages read, as they are put together from a store's files.
 
 mod catalog;
+pub(crate) mod checkpoint;
 pub(crate) mod document;
+pub(crate) mod embeddings;
 pub(crate) mod fields;
 mod grouping;
 pub(crate) mod jobs;

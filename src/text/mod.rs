@@ -4,6 +4,7 @@ mod calendar;
 mod escapes;
 mod features;
 mod format1;
+mod index_terms;
 mod inflection;
 mod keyphrases;
 mod keywords;
@@ -24,12 +25,14 @@ mod story_terms;
 mod term;
 mod token_stream;
 mod tokens;
+mod type_counts;
 mod word_language;
 mod word_rules;
 mod yake;
 
 pub(crate) use calendar::is_of_the_calendar;
 pub(crate) use features::for_each_feature;
+pub(crate) use index_terms::parts_and_whole;
 pub(crate) use keywords::{Candidate, candidates, given_candidates};
 pub(crate) use language::{detect_language, language_code, language_name};
 pub(crate) use passages::{Lexicon, PassageReader, Sentence};
@@ -40,6 +43,7 @@ pub(crate) use spelling::{clean, fold, western_digit};
 pub(crate) use story_terms::story_terms;
 pub(crate) use token_stream::{Code, Text, TextSize, TokenStream, Type, typed_words};
 pub(crate) use tokens::prepare_segmenter;
+pub(crate) use type_counts::TypeCounts;
 pub(crate) use word_rules::WordRules;
 
 /// The words of one of our lists in `data/`.

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
+use super::index_terms::index_terms;
 use super::rules::{Keys, Rules};
 use super::running_words::{Word, words_of};
 use super::scan::Scanner;
@@ -19,6 +20,7 @@ const CHUNK_BYTES: usize = 12 << 20;
 pub(crate) struct Text {
     pub(crate) url: String,
     pub(crate) language: Option<String>,
+    pub(crate) title: String,
     pub(crate) text: String,
 }
 
@@ -29,6 +31,8 @@ pub(crate) struct Type {
     /// Empty for marks and spaces.
     pub(crate) form: String,
     pub(crate) key: String,
+    /// Those by which a search finds it.
+    pub(crate) terms: String,
     /// It is no function word and no number.
     pub(crate) is_content: bool,
     /// In a phrase it stands only for itself: `query planning` is no `query plan`.
@@ -39,11 +43,13 @@ impl Type {
     fn of_word(written: &str, term: Option<&Term>) -> Self {
         let Some(term) = term else {
             let form = written.to_lowercase();
-            return Self { written: written.to_owned(), key: form.clone(), form, ..Self::default() };
+            let terms = form.trim_start_matches('-').to_owned();
+            return Self { written: written.to_owned(), key: form.clone(), terms, form, ..Self::default() };
         };
         let is_content = term.role == Role::Content;
         let is_participle = is_content && term.in_phrase() != term.stem();
-        Self { written: written.to_owned(), form: term.form.clone(), key: term.key.clone(), is_content, is_participle }
+        let (form, key, terms) = (term.form.clone(), term.key.clone(), index_terms(&term.form, term.language));
+        Self { written: written.to_owned(), form, key, terms, is_content, is_participle }
     }
 }
 
@@ -66,6 +72,8 @@ impl Code {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct TextSize {
+    /// The title's come first, behind a break of their own. Only a search reads them.
+    pub(crate) title_tokens: u32,
     /// With the breaks.
     pub(crate) tokens: u32,
     pub(crate) words: u32,
@@ -102,12 +110,12 @@ impl TokenStream {
         let mut gaps = FxHashMap::from_iter([(String::new(), stream.add(Type::default()))]);
         let mut without_terms = FxHashMap::<String, Vec<u32>>::default();
         let space = stream.add(Type { written: " ".to_owned(), ..Type::default() });
-        for Text { language, text, .. } in texts {
+        for Text { language, title, text, .. } in texts {
             let language = language.as_deref();
             let (scanner, spellings) =
                 readers.entry(language).or_insert_with(|| (Scanner::new(&rules[&language]), Vec::<Vec<u32>>::new()));
-            let (first, mut words) = (stream.codes.len(), 0);
-            for block in text.split("\n\n") {
+            let mut size = TextSize::default();
+            for block in [title.as_str()].into_iter().chain(text.split("\n\n")) {
                 let (block, tokens) = scanner.scan(block);
                 let tokens = words_of(&block, &tokens);
                 spellings.resize_with(scanner.terms.len(), Vec::new);
@@ -135,11 +143,23 @@ impl TokenStream {
                     });
                     stream.gaps.push(number);
                 }
-                words += tokens.len() as u32;
+                match (size.title_tokens, tokens.len() as u32) {
+                    (0, words) => size.title_tokens = words + 1,
+                    (_, words) => (size.tokens, size.words) = (size.tokens + words + 1, size.words + words),
+                }
             }
-            stream.sizes.push(TextSize { tokens: (stream.codes.len() - first) as u32, words });
+            stream.sizes.push(size);
         }
         stream
+    }
+
+    /// Each text's tokens, without those of its title.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &[Code]> {
+        let mut end = 0;
+        self.sizes.iter().map(move |size| {
+            end += (size.title_tokens + size.tokens) as usize;
+            &self.codes[end - size.tokens as usize..end]
+        })
     }
 
     fn add(&mut self, new: Type) -> u32 {
@@ -192,7 +212,11 @@ mod tests {
     use super::*;
 
     fn texts(texts: &[&str]) -> Vec<Text> {
-        texts.iter().map(|text| Text { url: String::new(), language: None, text: (*text).to_owned() }).collect()
+        let text = |own: &&str| {
+            let (title, text) = own.split_once('|').unwrap_or(("", own));
+            Text { url: String::new(), language: None, title: title.to_owned(), text: text.to_owned() }
+        };
+        texts.iter().map(text).collect()
     }
 
     fn written(stream: &TokenStream) -> String {
@@ -205,20 +229,24 @@ mod tests {
 
     #[test]
     fn the_texts_can_be_written_again() {
-        let stream =
-            TokenStream::of(&texts(&["\"Iran's oil,\" see https://a.example/b.\n\n***\n\n東京の天気", "", "Oil"]));
-        assert_eq!(written(&stream), "¶\"Iran's oil,\" see https://a.example/b.¶***¶東京の天気¶¶Oil");
-        assert_eq!(stream.sizes[1..], [TextSize { tokens: 1, words: 0 }, TextSize { tokens: 2, words: 1 }]);
+        let stream = TokenStream::of(&texts(&[
+            "\"Iran's oil,\" see https://a.example/b.\n\n***\n\n東京の天気",
+            "",
+            "Up now|Oil",
+        ]));
+        assert_eq!(written(&stream), "¶¶\"Iran's oil,\" see https://a.example/b.¶***¶東京の天気¶¶¶Up now¶Oil");
+        let sizes = Vec::from_iter(stream.sizes[1..].iter().map(|own| (own.title_tokens, own.tokens, own.words)));
+        assert_eq!(sizes, [(1, 1, 0), (3, 2, 1)]);
     }
 
     #[test]
     fn chunks_share_their_types_and_the_commonest_come_first() {
         let chunks = [texts(&["tides rise, tides"]), texts(&["Tides tides tides"])];
         let stream = TokenStream::join(chunks.iter().map(|own| TokenStream::of_chunk(own)).collect());
-        assert_eq!(written(&stream), "¶tides rise, tides¶Tides tides tides");
+        assert_eq!(written(&stream), "¶¶tides rise, tides¶¶Tides tides tides");
         let types: Vec<&str> = stream.types.iter().map(|own| own.written.as_str()).collect();
         assert_eq!(types, ["", "tides", " ", "rise", ", ", "Tides"]);
-        let pauses: Vec<bool> = stream.codes[1..4].iter().map(|code| code.follows_pause()).collect();
+        let pauses: Vec<bool> = stream.codes[2..5].iter().map(|code| code.follows_pause()).collect();
         assert_eq!(pauses, [true, false, true]);
     }
 

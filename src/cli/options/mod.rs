@@ -11,6 +11,7 @@ mod network;
 mod news;
 mod queries;
 mod run;
+mod search;
 mod stages;
 mod values;
 mod word_lists;
@@ -23,9 +24,10 @@ pub(crate) use corpus::{CollocateOptions, ConcordanceOptions, FrequencyOptions, 
 pub(crate) use crawl::CrawlOptions;
 pub(crate) use extract::ExtractOptions;
 pub(crate) use job_file::JobFile;
-pub(crate) use news::{PollOptions, SearchOptions};
+pub(crate) use news::{NewsSearchOptions, PollOptions};
 pub(crate) use queries::{DiffOptions, DrawOptions, EXPLORER_PORT, ExportOptions, PASSAGES_FOR_A_DRAWN_EDGE};
 pub(crate) use run::{RunOptions, RunSettings};
+pub(crate) use search::{SearchCommand, SearchOptions, SharedSearchOptions};
 pub(crate) use stages::{GraphOptions, ImportOptions, PruneOptions};
 pub(crate) use values::Memory;
 

@@ -16,7 +16,8 @@ use crate::base::shard::Shard;
 use crate::base::time::Moment;
 use crate::cli::demo;
 use crate::crawler::settings::{CrawlSettings, ScopeKind};
-use crate::query::search::SearchSettings;
+use crate::query::search::Filter;
+use crate::query::search::news::NewsQuery;
 use crate::stages::news::settings::PollSettings;
 use crate::web::{HostPattern, typed_host};
 
@@ -66,7 +67,7 @@ pub(crate) struct PollOptions {
 }
 
 #[derive(Debug, clap::Args)]
-pub(crate) struct SearchOptions {
+pub(crate) struct NewsSearchOptions {
     /// Words, of which any may match, and phrases in double quotes, which must: 'ferry "thick fog"'
     #[arg(required = true)]
     pub(crate) query: Vec<String>,
@@ -79,7 +80,7 @@ pub(crate) struct SearchOptions {
     /// Only articles from these hosts
     #[arg(long = "source", value_name = "HOST,…", value_delimiter = ',')]
     pub(crate) sources: Vec<String>,
-    /// Also search for each word's three nearest neighbours in the graph
+    /// Let the graph and the first results add words, as `search` does
     #[arg(long)]
     pub(crate) expand: bool,
     /// Articles to list
@@ -87,10 +88,11 @@ pub(crate) struct SearchOptions {
     pub(crate) limit: NonZeroU32,
 }
 
-impl SearchOptions {
-    pub(crate) fn settings(self) -> SearchSettings {
+impl NewsSearchOptions {
+    pub(crate) fn query(self) -> NewsQuery {
         let Self { query, since, until, sources, expand, limit } = self;
-        SearchSettings { query, since, until, sources, expand, limit }
+        let filter = Filter { hosts: sources, since, until, ..Filter::default() };
+        NewsQuery { text: query.join(" "), filter, expand, limit: limit.get() as usize }
     }
 }
 

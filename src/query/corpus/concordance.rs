@@ -9,7 +9,7 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::contexts;
-use super::listing::{self, Listing};
+use super::listing::Listing;
 use super::part::Corpus;
 use super::pattern::Pattern;
 use super::places::{self, HITS_AT_ONCE, Hit, Searcher};
@@ -73,7 +73,7 @@ pub(super) async fn list(corpus: &mut Corpus, settings: &ConcordanceSettings) ->
     let _memory = engine.reserve("the lines", bytes)?;
     let first = first_in_order(engine, &part.readers, uses, length, settings.sort, page.end).await?;
     engine.add_batch("lines", lines(engine, &part.readers, &first[page], length, settings.width).await?)?;
-    let rows = listing::collect(engine.query(sql_file!("queries/corpus/concordance"), &[]).await?).await?;
+    let rows = engine::one_batch(engine.query(sql_file!("queries/corpus/concordance"), &[]).await?).await?;
     Ok(Listing::new(rows, total, summary))
 }
 

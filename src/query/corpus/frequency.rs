@@ -35,7 +35,7 @@ pub(super) async fn list(corpus: &mut Corpus, settings: &FrequencySettings) -> R
     } else {
         let patterns = corpus.patterns(&settings.words, settings.matching).await?;
         add_counts(corpus, &part, patterns.into()).await?;
-        let rows = listing::collect(corpus.engine.query(sql_file!("queries/corpus/frequency"), &[]).await?).await?;
+        let rows = engine::one_batch(corpus.engine.query(sql_file!("queries/corpus/frequency"), &[]).await?).await?;
         let total = rows.num_rows();
         (rows, total)
     };

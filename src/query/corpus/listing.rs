@@ -2,9 +2,8 @@
 
 use anyhow::Result;
 use arrow::array::RecordBatch;
-use arrow::compute::concat_batches;
 use datafusion::functions_aggregate::min_max::max;
-use datafusion::prelude::{DataFrame, col, lit};
+use datafusion::prelude::{col, lit};
 use serde::Deserialize;
 
 use crate::base::paging::Paging;
@@ -30,11 +29,6 @@ impl Listing {
     }
 }
 
-pub(super) async fn collect(rows: DataFrame) -> Result<RecordBatch> {
-    let (schema, batches) = (rows.schema().inner().clone(), rows.collect().await?);
-    Ok(concat_batches(&batches.first().map_or(schema, RecordBatch::schema), &batches)?)
-}
-
 /// A page of a step's rows, and their total. Their `place` counts from 1, and they are sorted by `section` first.
 pub(super) async fn page_of(engine: &Engine, step: &str, paging: Paging) -> Result<(RecordBatch, usize)> {
     #[derive(Deserialize)]
@@ -45,5 +39,9 @@ pub(super) async fn page_of(engine: &Engine, step: &str, paging: Paging) -> Resu
     let last: Last = engine::only_row(all.clone().aggregate(vec![], vec![max(col("place")).alias("place")])?).await?;
     let (total, places) = (last.place.unwrap_or(0), paging.of(last.place.unwrap_or(0)));
     let page = all.filter(col("place").between(lit(places.start as u64 + 1), lit(places.end as u64)))?;
-    Ok((collect(page.sort_by(vec![col("section"), col("place")])?.drop_columns(&["section", "place"])?).await?, total))
+    Ok((
+        engine::one_batch(page.sort_by(vec![col("section"), col("place")])?.drop_columns(&["section", "place"])?)
+            .await?,
+        total,
+    ))
 }

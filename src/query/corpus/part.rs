@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use arrow::array::AsArray;
 use arrow::compute::cast;
 use arrow::datatypes::DataType;
 use futures::TryStreamExt;
 use rustc_hash::FxHashMap;
 
-use crate::base::error::{NotFound, wrong_call};
+use crate::base::error::wrong_call;
 use crate::base::report::count;
 use crate::engine::{Engine, SqlFile, Tuning, sql_file};
 use crate::store::manifest::{Extraction, Index};
@@ -65,15 +65,8 @@ impl Part {
 
 impl Corpus {
     pub(super) async fn open(job: &Engine) -> Result<Self> {
-        let store = job.store();
-        let Some(index) = store.newest_index().await?.filter(|own| own.versions[1] == Index::VERSION) else {
-            let location = store.location();
-            bail!(NotFound(format!("the store at {location} has no index of its words yet. Run `wordloom extract`.")))
-        };
-        let mut notes = Vec::new();
-        if let Some(newest) = store.newest_extraction().await?
-            && (newest.id != index.extraction || store.has_pages_beyond(&newest).await?)
-        {
+        let (index, mut notes) = (job.store().index().await?, Vec::new());
+        if job.store().is_ahead_of(&index).await? {
             notes.push("Some pages are not counted yet. Run `wordloom extract` or `wordloom graph`.".to_owned());
         }
         let engine = job.fresh(Tuning::AsWritten);

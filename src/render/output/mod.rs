@@ -4,6 +4,7 @@ mod cells;
 mod concordance;
 mod csv;
 mod draft;
+mod hits;
 mod table;
 
 use std::collections::HashSet;
@@ -23,6 +24,7 @@ use parquet::arrow::arrow_writer::ArrowWriterOptions;
 pub(crate) use cells::for_each_row as for_each_row_of_cells;
 pub(crate) use concordance::print as print_concordance;
 pub(crate) use draft::Draft;
+pub(crate) use hits::print as print_hits;
 
 use crate::base::error::wrong_call;
 use crate::base::report;

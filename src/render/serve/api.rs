@@ -15,7 +15,6 @@ use super::{corpus, expand};
 use crate::query::change::settings::CHANGES_LISTED;
 use crate::query::corpus::Kind;
 use crate::query::selection::Word;
-use crate::render::export::settings::{EXPANSION_CUT_OFF, EXPANSIONS_PER_WORD};
 use crate::store::manifest::Snapshot;
 use crate::tables::RELATED_PER_WORD;
 
@@ -30,7 +29,8 @@ pub(super) fn routes() -> Router<Arc<ServerState>> {
         ("/evidence", get(evidence)),
         ("/communities", get(communities)),
         ("/community", get(community)),
-        ("/expand", get(expand)),
+        ("/search", get(super::search::as_json)),
+        ("/expand", get(expand::as_json)),
         ("/timeline", get(timeline)),
         ("/diff", get(diff)),
         ("/frequency", get(async |asked: Asked| corpus::as_json(asked, Kind::Frequency).await)),
@@ -115,14 +115,6 @@ async fn community(asked: Asked) -> Answer<Json<Value>> {
     let words: Vec<&Word> = index.members(community.community).collect();
     let words = &words[asked.paging(100, 1_000_000)?.of(words.len())];
     Ok(Json(json!({ "snapshot": index.snapshot.id, "community": community, "words": words })))
-}
-
-async fn expand(asked: Asked) -> Answer<Json<Value>> {
-    let (index, limit) = (asked.index().await?, asked.limit(EXPANSIONS_PER_WORD as usize, MOST_NEIGHBOURS)?);
-    let mut answer =
-        json!(expand::expand(&index, asked.text("q")?, limit, asked.number("min_score", EXPANSION_CUT_OFF)?));
-    answer["snapshot"] = json!(index.snapshot.id);
-    Ok(Json(answer))
 }
 
 async fn timeline(asked: Asked) -> Answer<Json<Value>> {

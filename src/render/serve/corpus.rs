@@ -9,9 +9,8 @@ use serde_json::{Value, json};
 use super::corpus_table::{self, Cell};
 use super::frame::Content;
 use super::paging::Pager;
-use super::request::{Answer, Asked, Problem};
+use super::request::{Answer, Asked};
 use crate::base::display::capitalised;
-use crate::base::error::wrong_call;
 use crate::query::corpus::settings::{Association, Choice, KeyOrder, LineOrder, Question, ROWS_LISTED, Side};
 use crate::query::corpus::{self, Kind, Listing};
 use crate::render::draw::Chart;
@@ -19,7 +18,6 @@ use crate::tables::By;
 
 const COUNTS_LISTED: usize = 1_000;
 const MOST_ROWS: usize = 10_000;
-const CONDITIONS: [&str; 2] = ["where", "against"];
 
 #[derive(Template)]
 #[template(path = "explorer/corpus_form.html")]
@@ -50,10 +48,6 @@ impl Form<'_> {
 
     fn groupings(&self) -> Vec<String> {
         By::BUILT_IN.iter().map(|own| own.name().to_owned()).collect()
-    }
-
-    fn is_on(&self, parameter: &str) -> bool {
-        matches!(self.asked.value(parameter).to_lowercase().as_str(), "true" | "1")
     }
 
     /// Each question, for the same word and the same documents.
@@ -93,10 +87,7 @@ async fn answer(asked: &Asked, kind: Kind) -> Answer<(Question, Listing)> {
     for name in asked.parameters.keys() {
         asked.text(name)?;
     }
-    // By the time that a condition takes, another site's page could learn what the store holds.
-    if asked.is_from_another_site && CONDITIONS.iter().any(|name| asked.given(name).is_some()) {
-        return Err(Problem::forbidden("a link from another site may not run a condition. Send the form to run it."));
-    }
+    asked.refuse_foreign_conditions()?;
     let words = words(asked, kind);
     let usual_rows = if kind == Kind::Frequency && !words.is_empty() { COUNTS_LISTED } else { ROWS_LISTED };
     let question = kind.question(words, &asked.parameters, Some(usual_rows))?;
@@ -134,12 +125,7 @@ pub(super) async fn page(asked: &Asked, kind: Kind) -> Answer<Content> {
 }
 
 pub(super) async fn as_json(asked: Asked, kind: Kind) -> Answer<Json<Value>> {
-    let known = [kind.parameters(), &["word", "n", "page", "snapshot"]].concat();
-    if let Some(name) = asked.parameters.keys().find(|name| !known.contains(&name.as_str())) {
-        return Err(
-            wrong_call(format!("there is no parameter `{name}`. This route takes: {}", known.join(", "))).into()
-        );
-    }
+    asked.refuse_others_than(&[kind.parameters(), &["word", "n", "page", "snapshot"]].concat())?;
     let (_, Listing { rows, total, summary, notes, .. }) = answer(&asked, kind).await?;
     let as_values = || {
         let mut writer = WriterBuilder::new().with_explicit_nulls(true).build::<_, JsonArray>(Vec::new());

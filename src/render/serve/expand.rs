@@ -1,60 +1,109 @@
-//! Adds related words to a search query.
+//! The words that a search would add to a query, for another engine to use.
 
+use std::collections::BTreeMap;
+
+use axum::Json;
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::neighbour_index::NeighbourIndex;
-use crate::text::PassageReader;
+use super::request::{Answer, Asked};
+use crate::base::error::NotFound;
+use crate::query::search::{Added, Searcher, Source};
+use crate::text::{PassageReader, fold};
 
-/// An added word counts this much of the user's own, at most.
-const FULL_BOOST: f64 = 0.5;
-
-#[derive(Serialize)]
-pub(super) struct Expansion<'a> {
-    query: &'a str,
-    terms: Vec<Term<'a>>,
-    /// In Lucene's query syntax.
-    expanded: String,
-}
+/// More than a search adds.
+const MOST_PER_WORD: usize = 50;
+/// Without an index, only these come from the graph, and together they count this much of the query's own words.
+const NEIGHBOURS_ADDED: usize = 10;
+const NEIGHBOURS_WEIGHT: f64 = 0.12;
 
 #[derive(Serialize)]
 struct Term<'a> {
-    text: String,
+    text: &'a str,
     word: &'a str,
-    related: Vec<Added<'a>>,
+    related: Vec<Related<'a>>,
 }
 
-#[derive(Serialize)]
-struct Added<'a> {
+#[derive(Clone, Copy, Serialize)]
+struct Related<'a> {
     word: &'a str,
+    /// The strongest has 1.
     score: f64,
     boost: f64,
 }
 
 /// The query is plain text. Its own operators and quotes mean nothing here, and mean nothing in the result.
-pub(super) fn expand<'a>(index: &'a NeighbourIndex, query: &'a str, limit: usize, min_score: f64) -> Expansion<'a> {
-    let mut reader = PassageReader::new(&index.speller.rules, &index.lexicon);
-    let pieces = reader.cut(query, |_| true);
-    let asked: Vec<&str> =
-        pieces.iter().filter_map(|(_, id)| Some(index.words[(*id)? as usize].word.as_str())).collect();
-    let (mut terms, mut clauses) = (Vec::new(), Vec::new());
-    for (text, id) in pieces {
-        let Some(id) = id.map(|id| id as usize) else {
-            // A possessive's ending went with its word.
-            let words = text.strip_prefix("'s").unwrap_or(&text).split_whitespace();
-            clauses.extend(words.filter(|word| word.contains(char::is_alphanumeric)).map(literal));
-            continue;
+pub(super) async fn as_json(asked: Asked) -> Answer<Json<Value>> {
+    let (index, query) = (asked.index().await?, asked.query_text()?);
+    let (limit, min_score) = (asked.limit(MOST_PER_WORD, MOST_PER_WORD)?, asked.number("min_score", 0.0)?);
+    let pieces = PassageReader::new(&index.speller.rules, &index.lexicon).cut(query, |_| true);
+    let added = match asked.state.searcher(Some(&index.snapshot), false).await {
+        Err(error) if error.is::<NotFound>() => shared_neighbours(&index, &pieces),
+        searcher => {
+            let (searcher, text) = (Searcher { sentences: None, ..searcher? }, query.to_owned());
+            asked.state.query(async move |_| searcher.additions(&text).await).await?
+        }
+    };
+    let known = pieces.iter().filter_map(|(text, id)| Some((text, &index.words[(*id)? as usize].word)));
+    let mut terms = Vec::from_iter(known.map(|(text, word)| Term { text, word, related: Vec::new() }));
+    let mut loose = Vec::new();
+    for own in &added {
+        let related =
+            Related { word: &own.word, score: (100.0 * own.boost / added[0].boost).round() / 100.0, boost: own.boost };
+        let is_nearest = |term: &Term| {
+            own.nearest.as_ref().is_some_and(|word| fold(term.text, index.snapshot.language.as_deref()).contains(word))
         };
-        let near =
-            index.neighbours(id).filter(|(own, score)| *score >= min_score && !asked.contains(&own.word.as_str()));
-        let near: Vec<_> = near.take(limit).collect();
-        let boost = |score: f64| (100.0 * FULL_BOOST * score / near[0].1.max(f64::MIN_POSITIVE)).round() / 100.0;
-        let related: Vec<Added> =
-            near.iter().map(|&(own, score)| Added { word: &own.word, score, boost: boost(score) }).collect();
-        let others: String = related.iter().map(|own| format!(" OR {}^{}", literal(own.word), own.boost)).collect();
-        clauses.push(if related.is_empty() { literal(&text) } else { format!("({}{others})", literal(&text)) });
-        terms.push(Term { text, word: &index.words[id].word, related });
+        let place =
+            terms.iter().position(is_nearest).or((0..terms.len()).min_by_key(|place| terms[*place].related.len()));
+        let list = place.map_or(&mut loose, |place| &mut terms[place].related);
+        list.extend((list.len() < limit && related.score >= min_score).then_some(related));
     }
-    Expansion { query, terms, expanded: clauses.join(" ") }
+    let expanded = in_lucenes_syntax(&pieces, &terms, &loose);
+    let is_used =
+        |own: &&Added| terms.iter().flat_map(|term| &term.related).chain(&loose).any(|one| one.word == own.word);
+    let added = Vec::from_iter(added.iter().filter(is_used));
+    Ok(Json(
+        json!({ "query": query, "terms": terms, "expanded": expanded, "added": added, "snapshot": index.snapshot.id }),
+    ))
+}
+
+/// For a store of an earlier release, which has no index to take first results from.
+fn shared_neighbours(index: &NeighbourIndex, pieces: &[(String, Option<i64>)]) -> Vec<Added> {
+    let (ids, mut sums) = (Vec::from_iter(pieces.iter().filter_map(|(_, id)| Some((*id)? as usize))), BTreeMap::new());
+    for (word, score) in ids.iter().flat_map(|id| index.neighbours(*id)) {
+        *sums.entry(&word.word).or_insert(0.0) += score;
+    }
+    let mut sums =
+        Vec::from_iter(sums.into_iter().filter(|(word, _)| ids.iter().all(|id| index.words[*id].word != **word)));
+    sums.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let added = |(word, sum): (&String, f64)| {
+        let boost = (1e3 * NEIGHBOURS_WEIGHT * sum / NEIGHBOURS_ADDED as f64).ceil().max(1.0) / 1e3;
+        Added { word: word.clone(), boost, source: Source::Graph, nearest: None }
+    };
+    sums.into_iter().take(NEIGHBOURS_ADDED).map(added).collect()
+}
+
+/// `loose` has the added words if none of the query's is in the graph.
+fn in_lucenes_syntax(pieces: &[(String, Option<i64>)], terms: &[Term], loose: &[Related]) -> String {
+    let with = |own: Vec<String>, related: &[Related]| {
+        let others: String = related.iter().map(|one| format!(" OR {}^{}", literal(one.word), one.boost)).collect();
+        match &own[..] {
+            _ if related.is_empty() => own.join(" "),
+            [word] => format!("({word}{others})"),
+            // In quotes, a document with only one of the words would lose it.
+            _ => format!("(({}){others})", own.join(" ")),
+        }
+    };
+    let (mut terms, mut clauses) = (terms.iter(), Vec::new());
+    for (text, id) in pieces {
+        // A possessive's ending went with its word.
+        let words = text.strip_prefix("'s").unwrap_or(text).split_whitespace();
+        let words = words.filter(|word| word.contains(char::is_alphanumeric)).map(literal).collect();
+        clauses.push(with(words, id.and_then(|_| terms.next()).map_or(&[], |term| &term.related)));
+    }
+    clauses.retain(|clause| !clause.is_empty());
+    with(clauses, loose)
 }
 
 fn literal(text: &str) -> String {
@@ -71,5 +120,14 @@ mod tests {
     #[test]
     fn no_word_becomes_an_operator() {
         assert_eq!(["moon", "OR", "a:b*", r#"x" OR \"#].map(literal), ["moon", "\"OR\"", "\"a:b*\"", r#""x\" OR \\""#]);
+    }
+
+    #[test]
+    fn a_phrase_stays_its_words() {
+        let pieces = [("the ".to_owned(), None), ("full moon".to_owned(), Some(3))];
+        let related = vec![Related { word: "tide", score: 1.0, boost: 0.25 }];
+        assert_eq!(in_lucenes_syntax(&pieces[..1], &[], &related), "(the OR tide^0.25)");
+        let terms = [Term { text: "full moon", word: "full moon", related }];
+        assert_eq!(in_lucenes_syntax(&pieces, &terms, &[]), "the ((full moon) OR tide^0.25)");
     }
 }

@@ -43,6 +43,10 @@ impl Asked {
         self.link(path, &[("word", word)])
     }
 
+    pub(super) fn documents_link(&self, query: &str) -> String {
+        self.link("/documents", &[("q", query)])
+    }
+
     pub(super) fn topic_link(&self, topic: &str) -> String {
         self.link("/topic", &[("name", topic)])
     }

@@ -9,7 +9,9 @@ use super::request::Asked;
 use crate::base::display::{capitalised, printable};
 
 /// The flags that the explorer's forms have a box for, with its label.
-const BOXES: [(&str, &str); 6] = [
+const BOXES: [(&str, &str); 8] = [
+    ("since", "Since"),
+    ("until", "Until"),
     ("where", "Where"),
     ("against", "Against"),
     ("near", "Near"),

@@ -13,7 +13,10 @@ mod news;
 mod pages;
 mod paging;
 mod queries;
+mod recent;
 mod request;
+mod search;
+mod searchers;
 mod state;
 mod topics;
 
@@ -29,6 +32,7 @@ use axum::serve::ListenerExt;
 
 use crate::base::{interrupt, report};
 use crate::engine::Engine;
+use crate::models::SentenceModel;
 use crate::render::draw;
 use state::ServerState;
 
@@ -41,16 +45,22 @@ const ASSETS: [(&str, &str, &str); 4] = [
     ("/assets/search.js", SCRIPT, include_str!("../../../assets/search.js")),
 ];
 
-pub(crate) async fn run(job: &Engine, snapshot: Option<String>, port: u16) -> Result<()> {
+pub(crate) async fn run(
+    job: &Engine,
+    snapshot: Option<String>,
+    model: Option<Arc<SentenceModel>>,
+    port: u16,
+) -> Result<()> {
     rayon::spawn(crate::text::prepare_segmenter);
-    let state = Arc::new(ServerState::open(job, snapshot).await?);
+    let state = Arc::new(ServerState::open(job, snapshot, model).await?);
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
         .with_context(|| format!("cannot listen on port {port} (choose another with --port, or any with --port 0)"))?;
     listener.set_nonblocking(true)?;
     let (address, interrupted) = (listener.local_addr()?, interrupt::on_signal_saying("Stopping.")?);
     state.preload().await?;
 
-    let mut routes = Router::new().merge(pages::routes()).nest("/api", api::routes());
+    let mut routes =
+        Router::new().merge(pages::routes()).route("/documents", get(search::as_html)).nest("/api", api::routes());
     for (path, kind, text) in ASSETS {
         routes = routes.route(path, get(async move || ([(CONTENT_TYPE, kind)], text)));
     }

@@ -1,7 +1,6 @@
 //! The front page, a page for each story, and the same as Atom and JSON.
 
 use std::collections::HashSet;
-use std::num::NonZeroU32;
 
 use askama::Template;
 use axum::Json;
@@ -16,11 +15,10 @@ use super::frame::Content;
 use super::paging::Pager;
 use super::request::{Answer, Asked, Problem};
 use crate::base::display::{printable, shorten};
-use crate::base::error::wrong_call;
 use crate::base::paging::Paging;
 use crate::base::report::count;
-use crate::engine::{self, Engine, Tuning};
-use crate::query::search::{self, SearchSettings};
+use crate::engine;
+use crate::query::search::news::{self, NewsQuery};
 use crate::query::top_stories::{self, Article, Story, Which};
 use crate::web;
 
@@ -113,17 +111,10 @@ pub(super) async fn front_page(asked: &Asked) -> Answer<Content> {
 /// Up to the end of the page, and one more.
 async fn hits(asked: &Asked, paging: Paging) -> Answer<Vec<Hit>> {
     require_news(asked)?;
-    let moment = |name| asked.given(name).map(str::parse).transpose().map_err(wrong_call);
-    let settings = SearchSettings {
-        query: vec![asked.text("q")?.to_owned()],
-        since: moment("since")?,
-        until: moment("until")?,
-        sources: asked.given("source").into_iter().flat_map(|own| own.split(',')).map(str::to_owned).collect(),
-        expand: false,
-        limit: NonZeroU32::MIN.saturating_add(paging.of(u32::MAX as usize).end as u32),
-    };
-    let find = async move |job: &Engine| engine::rows(search::query(&job.fresh(Tuning::Pages), &settings).await?).await;
-    Ok(asked.state.query(find).await?)
+    let (text, filter) = (asked.query_text()?.to_owned(), asked.filter("source")?);
+    let query = NewsQuery { text, filter, expand: false, limit: 1 + paging.of(u32::MAX as usize).end };
+    let articles = asked.state.articles().await?;
+    Ok(asked.state.query(async move |job| engine::rows_of(&news::hits(job, articles, &query).await?.0)).await?)
 }
 
 pub(super) async fn hits_as_json(asked: Asked) -> Answer<Json<Value>> {

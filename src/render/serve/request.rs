@@ -16,9 +16,11 @@ use crate::base::error::{NotFound, WrongCall, describe};
 use crate::base::report;
 use crate::query::absence::complaint;
 use crate::query::communities::Community;
+use crate::query::search::LONGEST_QUERY;
 use crate::store::manifest::Snapshot;
 
 const LONGEST_TEXT: usize = 1_000;
+const CONDITIONS: [&str; 2] = ["where", "against"];
 
 pub(super) struct Problem {
     pub(super) status: StatusCode,
@@ -91,11 +93,43 @@ impl Asked {
         self.given(name).unwrap_or("")
     }
 
+    /// For a switch.
+    pub(super) fn is_on(&self, name: &str) -> bool {
+        matches!(self.value(name).to_lowercase().as_str(), "true" | "1")
+    }
+
+    pub(super) fn refuse_others_than(&self, known: &[&str]) -> Answer<()> {
+        let problem = |name| format!("there is no parameter `{name}`. This route takes: {}", known.join(", "));
+        self.parameters
+            .keys()
+            .find(|name| !known.contains(&name.as_str()))
+            .map_or(Ok(()), |name| Err(Problem::wrong(problem(name))))
+    }
+
+    /// By the time that a condition takes, another site's page could learn what the store holds.
+    pub(super) fn refuse_foreign_conditions(&self) -> Answer<()> {
+        match self.is_from_another_site && CONDITIONS.iter().any(|name| self.given(name).is_some()) {
+            true => {
+                Err(Problem::forbidden("a link from another site may not run a condition. Send the form to run it."))
+            }
+            false => Ok(()),
+        }
+    }
+
     pub(super) fn text(&self, name: &str) -> Answer<&str> {
+        self.text_within(name, LONGEST_TEXT)
+    }
+
+    /// `q`, which for a search may be some paragraphs.
+    pub(super) fn query_text(&self) -> Answer<&str> {
+        self.text_within("q", LONGEST_QUERY)
+    }
+
+    fn text_within(&self, name: &str, longest: usize) -> Answer<&str> {
         match self.given(name) {
             None => Err(Problem::wrong(format!("the parameter `{name}` is missing; add ?{name}=…"))),
-            Some(text) if text.len() > LONGEST_TEXT => {
-                Err(Problem::wrong(format!("`{name}` is longer than {LONGEST_TEXT} bytes; shorten it")))
+            Some(text) if text.len() > longest => {
+                Err(Problem::wrong(format!("`{name}` is longer than {longest} bytes; shorten it")))
             }
             Some(text) => Ok(text),
         }

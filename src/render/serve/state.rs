@@ -1,24 +1,26 @@
 //! What the server keeps between requests, and the way to the queries that it must run.
 
-use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use tokio::runtime::Handle;
-use tokio::sync::{OnceCell, Semaphore};
+use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
 use super::neighbour_index::NeighbourIndex;
+use super::recent::{Recent, lock};
+use super::searchers::Searchers;
 use crate::engine::{Engine, OutOfMemory, Tuning};
+use crate::models::SentenceModel;
 use crate::query::change::settings::DiffSettings;
 use crate::query::change::{self, Comparison};
 use crate::store::Store;
 use crate::store::manifest::Snapshot;
 
 /// A new snapshot shows within this time.
-const LISTING_LASTS: Duration = Duration::from_secs(2);
+pub(super) const LISTING_LASTS: Duration = Duration::from_secs(2);
 const SNAPSHOTS_IN_MEMORY: usize = 4;
 const COMPARISONS_IN_MEMORY: usize = 16;
 pub(super) const MOST_CHANGES: usize = 2_000;
@@ -36,10 +38,15 @@ pub(super) struct ServerState {
     listing: Mutex<(Instant, Arc<[Snapshot]>)>,
     indexes: Recent<String, NeighbourIndex>,
     comparisons: Recent<([String; 2], Option<String>), Comparison>,
+    pub(super) searchers: Searchers,
 }
 
 impl ServerState {
-    pub(super) async fn open(job: &Engine, usual_snapshot: Option<String>) -> Result<Self> {
+    pub(super) async fn open(
+        job: &Engine,
+        usual_snapshot: Option<String>,
+        model: Option<Arc<SentenceModel>>,
+    ) -> Result<Self> {
         Ok(Self {
             job: Arc::new(job.fresh(Tuning::Usual)),
             queries: Handle::current(),
@@ -51,6 +58,7 @@ impl ServerState {
             listing: Mutex::new((Instant::now(), job.store().snapshots().await?.into())),
             indexes: Recent::new(SNAPSHOTS_IN_MEMORY),
             comparisons: Recent::new(COMPARISONS_IN_MEMORY),
+            searchers: Searchers::new(model),
         })
     }
 
@@ -59,6 +67,10 @@ impl ServerState {
             [] if self.has_news() || self.has_topics() || self.job.store().newest_index().await?.is_some() => Ok(()),
             snapshots => self.index(self.choose(snapshots, None)?).await.map(drop),
         }
+    }
+
+    pub(super) fn store(&self) -> &Store {
+        self.job.store()
     }
 
     pub(super) fn has_news(&self) -> bool {
@@ -104,7 +116,7 @@ impl ServerState {
         };
         match self.indexes.get(snapshot.id.clone(), load).await {
             Err(error) if error.is::<OutOfMemory>() => {
-                lock(&self.indexes.slots).clear();
+                self.indexes.clear();
                 self.indexes.get(snapshot.id.clone(), load).await
             }
             done => done,
@@ -151,55 +163,5 @@ impl ServerState {
             })
         };
         self.queries.spawn_blocking(run).await?
-    }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-type Slot<V> = Arc<OnceCell<Arc<V>>>;
-
-/// The values that were last asked for. Each is made once, however many ask for it meanwhile.
-struct Recent<K, V> {
-    capacity: usize,
-    slots: Mutex<VecDeque<(K, Slot<V>)>>,
-}
-
-impl<K: PartialEq, V: Send + Sync + 'static> Recent<K, V> {
-    fn new(capacity: usize) -> Self {
-        Self { capacity, slots: Mutex::default() }
-    }
-
-    async fn get<F: Future<Output = Result<V>> + Send + 'static>(
-        &self,
-        key: K,
-        make: impl FnOnce() -> F,
-    ) -> Result<Arc<V>> {
-        let slot = {
-            let mut slots = lock(&self.slots);
-            let known = slots.iter().position(|(own, _)| *own == key).and_then(|place| slots.remove(place));
-            let slot = known.map(|(_, slot)| slot).unwrap_or_default();
-            slots.push_front((key, Arc::clone(&slot)));
-            slots.truncate(self.capacity);
-            slot
-        };
-        // If the client who began it leaves, the next one who waits begins again.
-        slot.get_or_try_init(|| async { make().await.map(Arc::new) }).await.cloned()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[tokio::test]
-    async fn the_least_recent_value_goes_and_a_failure_is_not_kept() {
-        let recent = Recent::new(2);
-        let get = async |key: char, value: u8| *recent.get(key, || async move { Ok(value) }).await.unwrap();
-        assert_eq!([get('a', 1).await, get('b', 2).await, get('a', 3).await, get('c', 4).await], [1, 2, 1, 4]);
-        assert!(recent.get('a', || async { anyhow::bail!("unused") }).await.is_ok());
-        assert!(recent.get('b', || async { anyhow::bail!("gone") }).await.is_err());
-        assert_eq!(get('b', 5).await, 5);
     }
 }

@@ -51,7 +51,7 @@ pub(crate) async fn audit(store: &Store, reads_all: bool) -> Result<Audit> {
 /// Not what running jobs keep for themselves, nor what a user has put beside the store's own.
 fn is_checked(path: &Path) -> bool {
     let top = path.parts().next().map(|part| part.as_ref().to_owned()).unwrap_or_default();
-    let others = [layout::READINGS, layout::CANDIDATES, layout::SEGMENTS, layout::PENDING];
+    let others = [layout::READINGS, layout::CANDIDATES, layout::SEGMENTS, layout::PENDING, layout::EMBEDDINGS];
     match path.extension() {
         Some("parquet") => {
             layout::RESULTS.iter().chain(&others).any(|own| *own == top)

@@ -27,6 +27,9 @@ pub(crate) async fn mend(store: &Store, findings: &mut [Finding]) -> Result<()> 
         } else if is_in(layout::PENDING) {
             store.delete(&[path]).await?;
             finding.repaired("removed; the next `classify run` does that work again");
+        } else if is_in(layout::EMBEDDINGS) {
+            store.delete(&[path]).await?;
+            finding.repaired("removed; the next `search --sentence-model` does that work again");
         } else if [layout::corrections(), layout::sources(), layout::pruned()].contains(&path) {
             let advice = match &path {
                 own if *own == layout::corrections() => "Pass your lists with --remember again",

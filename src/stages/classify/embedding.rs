@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::page::Part;
+use crate::algo::dense::{add_scaled, unit};
 use crate::models::SentenceModel;
 use crate::store::manifest::{PartKind, Scheme, Weighting};
 
@@ -14,13 +15,7 @@ const DECAY: f32 = 0.85;
 
 pub(super) fn add(sum: &mut Vec<f32>, vector: &[f32], weight: f32) {
     sum.resize(vector.len().max(sum.len()), 0.0);
-    sum.iter_mut().zip(vector).for_each(|(sum, own)| *sum += weight * own);
-}
-
-pub(super) fn unit(mut vector: Vec<f32>) -> Vec<f32> {
-    let length = vector.iter().map(|own| own * own).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
-    vector.iter_mut().for_each(|own| *own /= length);
-    vector
+    add_scaled(sum, weight, vector);
 }
 
 /// Cut at spaces where there are any.

@@ -1,6 +1,5 @@
 //! Page topics from text, pictures and metadata. `docs/topics.md` explains the method.
 
-mod checkpoint;
 mod combiner;
 mod embedding;
 pub(crate) mod evaluate;

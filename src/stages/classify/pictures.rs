@@ -10,12 +10,12 @@ use rayon::prelude::*;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::checkpoint::Checkpoint;
 use crate::base::report::{Progress, Tally};
 use crate::engine::{Engine, Run, Step, Timer, fields, sql_file};
 use crate::models::{Label, VisionModel};
 use crate::store::layout;
 use crate::store::manifest::{Balance, Classification};
+use crate::tables::checkpoint::Checkpoint;
 
 /// Each may take a few hundred megabytes while it is decoded.
 const AT_ONCE: usize = 4;

@@ -6,7 +6,6 @@ use rayon::prelude::*;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::checkpoint::Checkpoint;
 use super::combiner;
 use super::model::Model;
 use super::page::Page;
@@ -15,6 +14,7 @@ use crate::base::report::{self, Progress};
 use crate::engine::{self, Engine, Run, Step, Timer, sql_file};
 use crate::store::layout;
 use crate::store::manifest::{Classification, StoredModel};
+use crate::tables::checkpoint::Checkpoint;
 use crate::tables::topics::prediction_columns;
 use crate::text;
 

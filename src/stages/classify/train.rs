@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::examples::Examples;
 use super::model::Head;
 use super::{embedding, words};
+use crate::algo::dense::unit;
 use crate::algo::svm;
 use crate::base::error::wrong_call;
 use crate::base::report::{self, count};
@@ -172,7 +173,7 @@ fn fit_embeddings(examples: &Examples, model: &StoredModel, sentences: &Sentence
         let own =
             own.map(|(_, page)| embedding::of_parts(sentences, &page.text_parts(&model.weighting), &model.weighting));
         own.collect::<Result<Vec<_>>>()?.iter().for_each(|vector| embedding::add(&mut sum, vector, 1.0));
-        Ok(embedding::unit(sum))
+        Ok(unit(sum))
     };
     let middles = examples.topics.par_iter().map(middle).collect::<Result<Vec<Vec<f32>>>>()?;
     let (dimensions, weights) = (middles[0].len(), transposed(&middles.iter().map(Vec::as_slice).collect::<Vec<_>>()));

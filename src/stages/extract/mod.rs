@@ -5,7 +5,7 @@
 
 mod candidate_files;
 mod candidates;
-mod index;
+pub(crate) mod index;
 mod keywords;
 mod lemmas;
 mod parsed_pages;

@@ -10,7 +10,7 @@ use arrow::datatypes::DataType::{self, Binary, Int64, Utf8};
 use object_store::path::Path;
 use serde::Deserialize;
 
-use super::{clusters, story_ids};
+use super::{clusters, index, story_ids};
 use crate::base::report::{self, count};
 use crate::engine::{self, Engine, Run, Tuning, fields, no_rows, sql_file, strings};
 use crate::parse::page;
@@ -133,6 +133,7 @@ async fn write(
     #[derive(Deserialize)]
     struct Used {
         language: String,
+        articles: u64,
     }
     add_last_build(engine, build, last).await?;
     let given: ArrayRef = Arc::new(Float64Array::from_iter_values(weights.values().copied()));
@@ -150,8 +151,9 @@ async fn write(
     }
     (build.articles, build.stories) = (run.rows(Table::Articles.name())?, run.rows(Table::Stories.name())?);
     let used: Vec<Used> = engine::rows(engine.context().table("languages").await?).await?;
+    build.language = used.iter().rev().max_by_key(|own| own.articles).map(|own| own.language.clone());
     build.languages = used.into_iter().map(|own| own.language).collect();
-    Ok(())
+    index::write(engine, build).await
 }
 
 /// Its stories keep their ids, and its articles' texts need not be scanned again, which is most of the work.
@@ -164,8 +166,6 @@ async fn add_last_build(engine: &Engine, build: &NewsBuild, last: Option<&NewsBu
         let features = last.table(sql_file!("news/article_features").stored_name());
         return engine.add_files("last_features", &[features]).await;
     }
-    let terms = || DataType::new_list(Int64, true);
-    let columns =
-        [("url", Utf8), ("digest", Int64), ("signature", Binary), ("terms", terms()), ("index_terms", terms())];
+    let columns = [("url", Utf8), ("digest", Int64), ("signature", Binary), ("terms", DataType::new_list(Int64, true))];
     engine.add_batch("last_features", no_rows(fields(columns)))
 }

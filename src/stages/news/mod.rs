@@ -3,6 +3,7 @@
 pub(crate) mod build;
 mod clusters;
 mod history;
+mod index;
 mod items;
 mod list;
 pub(crate) mod poll;

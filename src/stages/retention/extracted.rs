@@ -66,6 +66,7 @@ pub(super) async fn remove(store: &Store, is_theirs: &dyn Fn(&str) -> bool) -> R
         }
     }
     let mut caches = store.files(&layout::PENDING.into()).await?;
+    caches.extend(store.files(&layout::EMBEDDINGS.into()).await?);
     caches.extend(if parsed.is_empty() { Vec::new() } else { store.files(&layout::CANDIDATES.into()).await? });
     // Parsed pages go last, since they tell which fetches are the site's. Manifests name these files, so they keep their names.
     for file in caches.iter().chain(&parsed) {

@@ -1,9 +1,10 @@
 //! The manifest of the index of words' places. Only the newest is read.
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use object_store::path::Path;
 use serde::{Deserialize, Serialize};
 
+use crate::base::error::NotFound;
 use crate::store::{Segment, Store, layout};
 
 /// The documents of one extraction that are no duplicates.
@@ -21,7 +22,7 @@ pub(crate) struct Index {
 
 impl Index {
     /// Raise it if a text would give other tokens, or a segment other bytes. The next `extract` then starts anew.
-    pub(crate) const VERSION: u32 = 1;
+    pub(crate) const VERSION: u32 = 2;
 
     pub(crate) fn folder(&self) -> Path {
         Path::from_iter([layout::INDEX, &self.id])
@@ -31,6 +32,20 @@ impl Index {
 impl Store {
     pub(crate) async fn newest_index(&self) -> Result<Option<Index>> {
         self.newest(layout::INDEX, |_| true).await
+    }
+
+    /// The same if this code can read it, or else an error that says how to get one.
+    pub(crate) async fn index(&self) -> Result<Index> {
+        let problem =
+            || format!("the store at {} has no index of its words yet. Run `wordloom extract`.", self.location());
+        let readable = self.newest_index().await?.filter(|own| own.versions[1] == Index::VERSION);
+        readable.ok_or_else(|| anyhow!(NotFound(problem())))
+    }
+
+    /// Whether the store has pages that it does not reflect.
+    pub(crate) async fn is_ahead_of(&self, index: &Index) -> Result<bool> {
+        let Some(newest) = self.newest_extraction().await? else { return Ok(false) };
+        Ok(newest.id != index.extraction || self.has_pages_beyond(&newest).await?)
     }
 
     /// The folders of those that none of these has.

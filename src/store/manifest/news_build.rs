@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use object_store::path::Path;
 use serde::{Deserialize, Serialize};
 
-use crate::store::{Store, layout};
+use crate::store::{Segment, Store, layout};
 use crate::text::Keys;
 
 /// One state of `articles` and `stories`.
@@ -19,6 +19,12 @@ pub(crate) struct NewsBuild {
     /// Of the code that worked out its `wordings`.
     pub(crate) version: u32,
     pub(crate) languages: Vec<String>,
+    /// The commonest of them.
+    #[serde(default)]
+    pub(crate) language: Option<String>,
+    /// Of its articles' index. An earlier release wrote `postings` instead.
+    #[serde(default)]
+    pub(crate) segments: Option<Vec<Segment>>,
 }
 
 impl NewsBuild {
@@ -27,10 +33,11 @@ impl NewsBuild {
         let next_story_id = last.map_or(1, |last| last.next_story_id);
         let id = layout::new_id();
         let first_id = last.map_or(&id, |last| &last.first_id).clone();
-        Self { id, first_id, articles: 0, stories: 0, next_story_id, version, languages: Vec::new() }
+        let (languages, language, segments) = Default::default();
+        Self { id, first_id, articles: 0, stories: 0, next_story_id, version, languages, language, segments }
     }
 
-    /// Those that its search index has.
+    /// Those that its `postings` have.
     pub(crate) fn keys(&self) -> Keys {
         super::keys_of_version(self.version, Keys::Folded)
     }

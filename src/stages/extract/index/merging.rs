@@ -35,11 +35,9 @@ mod tests {
     /// Each segment is given as its documents at first and now. Those of 100 are full.
     fn staying(segments: &[(u64, u64)], new: u64) -> Vec<i64> {
         let segment = |(number, &(documents, _)): (i64, &(u64, u64))| Segment {
-            number,
-            name: String::new(),
             documents,
-            tokens: 0,
             text_bytes: documents as usize,
+            ..Segment::blank(number, String::new(), None)
         };
         let sizes = (0..).zip(segments).map(|(number, own)| Size { segment: Some(number), documents: own.1 });
         let sizes = Vec::from_iter(sizes.chain([Size { segment: None, documents: new }]));

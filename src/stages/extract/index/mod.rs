@@ -8,12 +8,14 @@ mod new_segments;
 
 use anyhow::Result;
 use arrow::datatypes::DataType::Int64;
+use object_store::path::Path;
 use serde::Serialize;
 
 use crate::engine::{self, Engine, SqlFile, Tuning, sql_file};
 use crate::store::manifest::{Extraction, Index};
 use crate::store::{Damage, Segment, Store, is_gone, layout};
 use crate::tables::Catalog;
+use crate::text::Keys;
 
 const DOCUMENTS: SqlFile = sql_file!("index/indexed_documents");
 
@@ -82,7 +84,8 @@ async fn build(job: &Engine, extraction: &Extraction, index: &mut Index, last: O
     match last {
         Some(last) => engine.add_files("last_documents", &[last.folder().join(DOCUMENTS.name())]).await?,
         None => {
-            let columns = ["fetch_id", "variant", "segment", "start", "tokens", "words"].map(|name| (name, Int64));
+            let columns = ["fetch_id", "variant", "segment", "start", "title_tokens", "tokens", "words"]
+                .map(|name| (name, Int64));
             engine.add_rows("last_documents", engine::no_rows(engine::fields(columns))).await?;
         }
     }
@@ -93,13 +96,41 @@ async fn build(job: &Engine, extraction: &Extraction, index: &mut Index, last: O
     index.segments = merging::kept(earlier, &sizes, new_segments::room(&engine));
     add_kept(&engine, &index.segments).await?;
     let first_number = earlier.last().map_or(0, |own| own.number + 1);
-    index.segments.extend(new_segments::write(&engine, &index.id, first_number).await?);
+    let total = engine.add_step(sql_file!("index/unindexed_documents"), &[]).await?;
+    let blank = |number| Segment::blank(number, format!("{}-{number:04}", index.id), None);
+    let texts = sql_file!("index/unindexed_texts");
+    let new = new_segments::write(&engine, texts, total, (first_number..).map(blank)).await?;
+    index.segments.extend(new);
 
-    store_step(&engine, DOCUMENTS, index).await?;
+    let folder = index.folder();
+    store_documents(&engine, DOCUMENTS, &index.segments, &folder).await?;
+    engine.add_stored_step(sql_file!("1_extract/word_forms"), &extraction.folder()).await?;
+    let with_folding = extraction.settings.words.keys == Keys::Folded;
+    engine.add_step(sql_file!("index/form_families"), &[("with_folding", with_folding.into())]).await?;
+    engine.forget(&["segment_forms"])?;
+    store_step(&engine, sql_file!("index/index_forms"), &folder).await?;
+    store_step(&engine, sql_file!("index/index_spellings"), &folder).await
+}
+
+/// Indexes so many other `texts` for a search, in the folder of another job's result. `documents` reads `new_documents`.
+pub(crate) async fn write_into(
+    engine: &Engine,
+    folder: &Path,
+    texts: SqlFile,
+    total: u64,
+    documents: SqlFile,
+) -> Result<Vec<Segment>> {
+    let blank = |number| Segment::blank(number, format!("{number:04}"), Some(folder));
+    let segments = new_segments::write(engine, texts, total, (0..).map(blank)).await?;
+    store_documents(engine, documents, &segments, folder).await.map(|()| segments)
+}
+
+/// Stores them and their terms, and adds `segment_forms`.
+async fn store_documents(engine: &Engine, documents: SqlFile, segments: &[Segment], folder: &Path) -> Result<()> {
+    store_step(engine, documents, folder).await?;
     engine.forget(&["current_documents", "new_documents"])?;
-    forms::add(&engine, extraction, index).await?;
-    store_step(&engine, sql_file!("index/index_forms"), index).await?;
-    store_step(&engine, sql_file!("index/index_spellings"), index).await
+    forms::add(engine, documents.name(), segments).await?;
+    store_step(engine, sql_file!("index/index_terms"), folder).await
 }
 
 async fn add_kept(engine: &Engine, segments: &[Segment]) -> Result<()> {
@@ -111,7 +142,7 @@ async fn add_kept(engine: &Engine, segments: &[Segment]) -> Result<()> {
     engine.add_rows("kept_segments", engine::from_rows(engine::fields([("number", Int64)]), &rows)?).await
 }
 
-async fn store_step(engine: &Engine, file: SqlFile, index: &Index) -> Result<()> {
-    let (query, folder) = (engine.query(file, &[]).await?, index.folder().join(file.name()));
+async fn store_step(engine: &Engine, file: SqlFile, result: &Path) -> Result<()> {
+    let (query, folder) = (engine.query(file, &[]).await?, result.clone().join(file.name()));
     engine.add_stored(file.name(), query, folder, file.header()?.access).await.map(drop)
 }

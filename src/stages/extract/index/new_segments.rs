@@ -7,7 +7,7 @@ use futures::TryStreamExt;
 use serde::Serialize;
 
 use crate::base::report::Progress;
-use crate::engine::{self, Engine, Timer, Tuning, sql_file};
+use crate::engine::{self, Engine, SqlFile, Timer, Tuning};
 use crate::store::Segment;
 use crate::text::{Text, TextSize, TokenStream};
 
@@ -19,11 +19,15 @@ pub(super) fn room(engine: &Engine) -> usize {
     (engine.budget().part() / 2).saturating_mul(engine.budget().cores).min(MOST_TEXT_BYTES)
 }
 
-/// Adds `new_documents`, with where each one's tokens are.
-pub(super) async fn write(engine: &Engine, id: &str, first_number: i64) -> Result<Vec<Segment>> {
-    let total = engine.add_step(sql_file!("index/unindexed_documents"), &[]).await?;
+/// Writes the `total` rows of `texts` into as many of the blank segments as they need, and adds `new_documents` with their places.
+pub(super) async fn write(
+    engine: &Engine,
+    texts: SqlFile,
+    total: u64,
+    mut blanks: impl Iterator<Item = Segment>,
+) -> Result<Vec<Segment>> {
     let (timer, mut progress) = (Timer::start("segments"), Progress::start("index", "documents", Some(total)));
-    let query = engine.tuned(Tuning::Pages).query(sql_file!("index/unindexed_texts"), &[]).await?;
+    let query = engine.tuned(Tuning::Pages).query(texts, &[]).await?;
     let (mut batches, room) = (query.execute_stream().await?, room(engine));
     let (mut segments, mut pieces) = (Vec::new(), engine.pieces_of(placed(0, &[], &[])?).await?);
     let (mut texts, mut bytes, mut has_ended) = (Vec::<Text>::new(), 0, false);
@@ -31,16 +35,17 @@ pub(super) async fn write(engine: &Engine, id: &str, first_number: i64) -> Resul
         match batches.try_next().await? {
             Some(batch) => {
                 let more: Vec<Text> = engine::rows_of(&batch)?;
-                bytes += more.iter().map(|own| own.text.len()).sum::<usize>();
+                bytes += more.iter().map(|own| own.title.len() + own.text.len()).sum::<usize>();
                 texts.extend(more);
             }
             None => has_ended = true,
         }
-        if bytes >= room || (has_ended && !texts.is_empty()) {
-            let (stream, number) = (TokenStream::of(&texts), first_number + segments.len() as i64);
-            let (documents, tokens) = (texts.len() as u64, stream.codes.len() as u32);
-            let segment = Segment { number, name: format!("{id}-{number:04}"), documents, tokens, text_bytes: bytes };
-            pieces.extend(engine.pieces_of(placed(number, &texts, &stream.sizes)?).await?);
+        if (bytes >= room || (has_ended && !texts.is_empty()))
+            && let Some(blank) = blanks.next()
+        {
+            let (stream, documents) = (TokenStream::of(&texts), texts.len() as u64);
+            let segment = Segment { documents, tokens: stream.codes.len() as u32, text_bytes: bytes, ..blank };
+            pieces.extend(engine.pieces_of(placed(segment.number, &texts, &stream.sizes)?).await?);
             (texts, bytes) = (Vec::new(), 0);
             segment.write(engine.store(), stream).await?;
             segments.push(segment);
@@ -57,14 +62,17 @@ fn placed(segment: i64, texts: &[Text], sizes: &[TextSize]) -> Result<RecordBatc
         url: &'a str,
         segment: i64,
         start: u32,
+        title_tokens: u32,
         tokens: u32,
         words: u32,
     }
     let (mut rows, mut start) = (Vec::new(), 0);
-    for (text, &TextSize { tokens, words }) in texts.iter().zip(sizes) {
-        rows.push(Row { url: &text.url, segment, start, tokens, words });
+    for (text, &TextSize { title_tokens, tokens, words }) in texts.iter().zip(sizes) {
+        start += title_tokens;
+        rows.push(Row { url: &text.url, segment, start, title_tokens, tokens, words });
         start += tokens;
     }
-    let columns = [("url", Utf8), ("segment", Int64), ("start", Int64), ("tokens", Int64), ("words", Int64)];
-    Ok(engine::from_rows(engine::fields(columns), &rows)?)
+    let numbers = ["segment", "start", "title_tokens", "tokens", "words"].map(|name| (name, Int64));
+    let columns = [engine::fields([("url", Utf8)]), engine::fields(numbers)].concat();
+    Ok(engine::from_rows(columns, &rows)?)
 }

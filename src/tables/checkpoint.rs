@@ -13,7 +13,7 @@ use crate::store::{Access, TableWriter, layout};
 const SAVE_EVERY: Duration = Duration::from_secs(60);
 const MOST_UNSAVED: usize = 20_000;
 
-pub(super) struct Checkpoint<'a, T> {
+pub(crate) struct Checkpoint<'a, T> {
     engine: &'a Engine,
     columns: Vec<Field>,
     /// Where this run's rows go, and killed runs' are.
@@ -26,7 +26,7 @@ pub(super) struct Checkpoint<'a, T> {
 
 impl<'a, T: Serialize> Checkpoint<'a, T> {
     /// Makes the rows that are known the table `saved`.
-    pub(super) async fn open(
+    pub(crate) async fn open(
         engine: &'a Engine,
         saved: &str,
         columns: Vec<Field>,
@@ -47,7 +47,7 @@ impl<'a, T: Serialize> Checkpoint<'a, T> {
         }
     }
 
-    pub(super) async fn add(&mut self, rows: Vec<T>) -> Result<()> {
+    pub(crate) async fn add(&mut self, rows: Vec<T>) -> Result<()> {
         self.unsaved.extend(rows);
         if self.unsaved.len() >= MOST_UNSAVED || self.saved.elapsed() >= SAVE_EVERY {
             self.save().await
@@ -69,7 +69,7 @@ impl<'a, T: Serialize> Checkpoint<'a, T> {
     }
 
     /// Makes the saved rows and the new ones the table `all`.
-    pub(super) async fn close(&mut self, all: &str) -> Result<()> {
+    pub(crate) async fn close(&mut self, all: &str) -> Result<()> {
         self.save().await?;
         self.add_table(all).await
     }

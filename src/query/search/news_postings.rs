@@ -1,19 +1,19 @@
-//! `news search`: BM25 over the articles, by the index that `news build` writes.
+//! `news search` over the `postings` of an earlier release's build. It is frozen, and the next `news build` ends the need for it.
 
 use std::collections::BTreeSet;
-use std::num::NonZeroU32;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use arrow::datatypes::DataType::{Boolean, Float64, Int64};
 use datafusion::prelude::{DataFrame, col, lit};
 use serde::{Deserialize, Serialize};
 
-use super::lookup::Lookup;
+use super::news::NewsQuery;
 use crate::base::error::wrong_call;
 use crate::base::report;
 use crate::base::suggest::did_you_mean;
 use crate::base::time::Moment;
 use crate::engine::{self, Engine, Tuning, fields, sql_file};
+use crate::query::lookup::Lookup;
 use crate::store::manifest::NewsBuild;
 use crate::tables::Table;
 use crate::text::search_terms::terms_of;
@@ -22,16 +22,6 @@ use crate::web::typed_host;
 const ADDED_PER_WORD: u32 = 3;
 /// Of the user's own words.
 const ADDED_WEIGHT: f64 = 0.3;
-
-#[derive(Debug)]
-pub(crate) struct SearchSettings {
-    pub(crate) query: Vec<String>,
-    pub(crate) since: Option<Moment>,
-    pub(crate) until: Option<Moment>,
-    pub(crate) sources: Vec<String>,
-    pub(crate) expand: bool,
-    pub(crate) limit: NonZeroU32,
-}
 
 /// One way in which a word of the query may be indexed. Each language has its own.
 #[derive(Serialize)]
@@ -43,8 +33,8 @@ struct Asked {
 }
 
 /// The engine is tuned for pages.
-pub(crate) async fn query(engine: &Engine, settings: &SearchSettings) -> Result<DataFrame> {
-    let (build, text) = (engine.store().news_build().await?, settings.query.join(" ").replace('\n', " "));
+pub(super) async fn query(engine: &Engine, settings: &NewsQuery) -> Result<DataFrame> {
+    let (build, text) = (engine.store().news_build().await?, settings.text.replace('\n', " "));
     // Every other piece is in quotes.
     let pieces: Vec<&str> = text.split(['"', '„', '“', '”', '«', '»']).collect();
     let mut parts: Vec<(String, f64, bool)> =
@@ -58,24 +48,21 @@ pub(crate) async fn query(engine: &Engine, settings: &SearchSettings) -> Result<
             "`{word}` is searched for as a word. There are no operators; to require a word, quote it"
         ));
     }
-    if settings.since.zip(settings.until).is_some_and(|(since, until)| since.at_its_start().0 > until.0) {
-        return Err(wrong_call("--since is later than --until, so nothing could match; swap them"));
-    }
     if settings.expand {
         parts.extend(related(engine, &text).await?.into_iter().map(|word| (word, ADDED_WEIGHT, false)));
     }
     let finder = engine.fresh(Tuning::AsWritten);
     add_asked(&finder, &build, &parts).await?;
     let micros = |moment: Option<Moment>| moment.map(|own| own.0.timestamp_micros());
-    let sources = known_sources(&finder, &settings.sources).await?;
+    let sources = known_sources(&finder, &settings.filter.hosts).await?;
     let phrases: Vec<&str> = pieces.iter().copied().skip(1).step_by(2).collect();
     let parameters = [
-        ("since", micros(settings.since.map(Moment::at_its_start)).into()),
-        ("until", micros(settings.until).into()),
+        ("since", micros(settings.filter.since.map(Moment::at_its_start)).into()),
+        ("until", micros(settings.filter.until).into()),
         ("sources", sources.join(" ").into()),
         ("phrases", phrases.join("\n").into()),
         ("words", parts.iter().map(|part| part.0.as_str()).collect::<Vec<_>>().join(" ").into()),
-        ("limit", i64::from(settings.limit.get()).into()),
+        ("limit", (settings.limit as i64).into()),
     ];
     finder.add_step(sql_file!("queries/matches"), &parameters).await?;
     engine.share(&finder, &["matches"]).await?;
@@ -123,8 +110,8 @@ async fn add_asked(engine: &Engine, build: &NewsBuild, parts: &[(String, f64, bo
     }
     let columns = fields([("word", Int64), ("term", Int64), ("boost", Float64), ("is_required", Boolean)]);
     engine.add_batch("asked", engine::from_rows(columns, &asked)?)?;
-    for step in [sql_file!("news/postings"), sql_file!("news/search_documents")] {
-        engine.add_stored_step(step, &build.folder()).await?;
+    for (name, folder) in [("postings", "postings"), ("search_documents", "indexed")] {
+        engine.add_files(name, &[build.table(folder)]).await?;
     }
     // As literals, they let row groups be skipped.
     let is_asked = col("term").in_list(asked.iter().map(|own| lit(own.term)).collect(), false);
@@ -140,9 +127,6 @@ async fn related(job: &Engine, text: &str) -> Result<Vec<String>> {
         related: String,
     }
     let engine = job.fresh(Tuning::Usual);
-    if engine.store().snapshots().await?.iter().all(|snapshot| snapshot.name.is_some()) {
-        bail!("--expand takes its words from the main graph, and the store has none. Run `wordloom graph`.");
-    }
     let mut lookup = Lookup::open(&engine, None).await?;
     let typed: Vec<&str> = text.split(|c: char| c.is_whitespace() || "\",;".contains(c)).collect();
     let words: Vec<String> = lookup.words(&typed).await?.into_iter().flatten().collect();

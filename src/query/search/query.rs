@@ -1,0 +1,120 @@
+//! What somebody typed, as the terms to rank by and the phrases that must match.
+
+use anyhow::Result;
+
+use super::collection::Collection;
+use super::segment::{Key, key_of};
+use crate::base::error::wrong_call;
+use crate::base::report::number;
+use crate::text::{Type, parts_and_whole, typed_words};
+
+/// In bytes.
+pub(crate) const LONGEST_QUERY: usize = 20_000;
+/// A text with more words outside its quotes is a pasted passage, and the quotes are its own.
+const MOST_TYPED_WORDS: usize = 20;
+const QUOTES: [char; 6] = ['"', '„', '“', '”', '«', '»'];
+
+/// The terms of each of its parts, and those of the whole if it has several. Each language may have its own.
+pub(super) type Word = (Vec<Vec<Key>>, Vec<Key>);
+
+/// A word to rank by.
+pub(super) struct Clause {
+    /// As the user or the corpus spells it.
+    pub(super) word: String,
+    /// They count as one. The first is the likeliest.
+    pub(super) keys: Vec<Key>,
+    pub(super) weight: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Query {
+    pub(super) clauses: Vec<Clause>,
+    pub(super) phrases: Vec<Vec<Word>>,
+    /// Function words that do not count.
+    pub(super) ignored: Vec<String>,
+    pub(super) notes: Vec<String>,
+}
+
+impl Query {
+    /// It has no clause if the text has no word.
+    pub(super) fn parse(text: &str, collection: &Collection, has_phrases: bool) -> Result<Self> {
+        if text.len() > LONGEST_QUERY {
+            let limit = number(LONGEST_QUERY as u64);
+            return Err(wrong_call(format!("a query may have {limit} bytes at most. Shorten it")));
+        }
+        // Every other piece is in quotes.
+        let pieces = Vec::from_iter(text.split(QUOTES).map(|piece| typed_words(piece, &collection.rules)));
+        let is_typed = has_phrases && pieces.iter().step_by(2).map(Vec::len).sum::<usize>() <= MOST_TYPED_WORDS;
+        let has_subject = pieces.iter().flatten().any(|(word, _)| counts(word));
+        let mut query = Self::default();
+        for (place, words) in pieces.iter().enumerate() {
+            let is_phrase = is_typed && place % 2 == 1 && place + 1 < pieces.len() && !words.is_empty();
+            let read = Vec::from_iter(words.iter().map(|(word, _)| collection.word(word)));
+            for ((typed, _), word) in words.iter().zip(&read) {
+                match counts(typed) || !has_subject {
+                    true => query.add(typed, word),
+                    false if is_phrase || query.ignored.contains(&typed.form) => {}
+                    false => query.ignored.push(typed.form.clone()),
+                }
+            }
+            query.phrases.extend(is_phrase.then_some(read));
+        }
+        let is_operator = |word: &&str| {
+            ["AND", "OR", "NOT"].contains(word)
+                || word.strip_prefix(['-', '+']).is_some_and(|own| own.starts_with(char::is_alphabetic))
+        };
+        let operator = text.split(QUOTES).step_by(2).flat_map(str::split_whitespace).find(is_operator);
+        query.notes.extend(
+            operator.filter(|_| is_typed).map(|word| {
+                format!("`{word}` is taken as a word. There are no operators; to require a word, quote it.")
+            }),
+        );
+        Ok(query)
+    }
+
+    fn add(&mut self, typed: &Type, (parts, whole): &Word) {
+        let spellings = Vec::from_iter(typed.form.split(['-', '.', ' ']).filter(|part| !part.is_empty()));
+        for (place, part) in parts.iter().enumerate() {
+            let keys = [&part[..], whole].concat();
+            let word = spellings.get(place).copied().filter(|_| !whole.is_empty()).unwrap_or(&typed.form).to_owned();
+            match self.clauses.iter_mut().find(|own| own.keys == keys) {
+                Some(earlier) => earlier.weight += 1.0,
+                None => self.clauses.push(Clause { word, keys, weight: 1.0 }),
+            }
+        }
+    }
+}
+
+/// Numbers and single letters are no words of the graph, but `vitamin D` and `Apollo 11` need them.
+fn counts(word: &Type) -> bool {
+    word.is_content || word.form.chars().nth(1).is_none() || word.form.contains(|own: char| own.is_ascii_digit())
+}
+
+impl Collection {
+    /// With the terms that the documents give this form, whatever their languages.
+    fn word(&self, typed: &Type) -> Word {
+        let (mut parts, mut whole) = Word::default();
+        let add = |keys: &mut Vec<Key>, key| keys.extend((!keys.contains(&key)).then_some(key));
+        for terms in self.terms_of_form(&typed.form).into_iter().chain([typed.terms.as_str()]) {
+            let (own_parts, own_whole) = parts_and_whole(terms);
+            for (place, term) in own_parts.enumerate() {
+                parts.resize(parts.len().max(place + 1), Vec::new());
+                add(&mut parts[place], key_of(term));
+            }
+            own_whole.into_iter().for_each(|term| add(&mut whole, key_of(term)));
+        }
+        (parts, whole)
+    }
+
+    /// Sorted, so that they do not depend on the segments.
+    pub(super) fn terms_of_form(&self, form: &str) -> Vec<&str> {
+        let mut all = Vec::from_iter(self.segments.iter().flat_map(|own| own.terms_of_form(form)));
+        all.sort_unstable();
+        all
+    }
+
+    /// The number of a clause's term, if that may be added to queries.
+    pub(super) fn term_of(&self, clause: &Clause) -> Option<u32> {
+        clause.keys.iter().find_map(|key| self.terms.numbers.get(key)).copied()
+    }
+}
