@@ -21,6 +21,7 @@ WORDLOOM = scripts/minio.sh with '$(STORE)$(JOB)' cargo run $(BUILD) -- \
 QUIET_WORDLOOM = $(subst cargo run,cargo run --quiet,$(WORDLOOM))
 TARGET = $(or $(CARGO_TARGET_DIR),target)
 BINARY = $(TARGET)/$(subst dev,debug,$(PROFILE))/wordloom
+SOLR = scripts/conda-program.sh solr apache-solr=9 "$$PWD/target/solr"
 FROM_SEEDS = $(foreach seed,$(SEEDS),$(if $(wildcard $(seed)),--seeds) '$(seed)')
 
 .PHONY: crawl graph news classify serve test test-slow test-services test-browser test-wheel dist minio minio-stop cluster cluster-stop \
@@ -64,7 +65,7 @@ test-slow:
 	cargo test $(BUILD) --test integration -- --ignored
 
 test-services: target/python
-	minio=$$(scripts/minio.sh install) && solr=$$(scripts/conda-program.sh solr apache-solr=9 "$$PWD/target/solr") && \
+	minio=$$(scripts/minio.sh install) && solr=$$($(SOLR)) && \
 		PATH="$$PWD/target/python/bin:$$minio:$$solr:$$PATH" cargo test --locked --test integration services::
 
 test-browser: node_modules
@@ -84,10 +85,11 @@ target/maturin:
 node_modules: package-lock.json
 	npm ci --no-audit --no-fund && touch $@
 
+WITH_SOLR = PATH="$$PATH:$$($(SOLR))"
 eval cluster: IS_DEMO =
 eval: target/python
 	cargo build --locked --profile $(PROFILE)
-	target/python/bin/python -m eval $(or $(DATA),$(error say where the data sets are: make eval DATA=FOLDER)) \
+	$(if $(findstring --only,$(ARGS)),$(if $(findstring expansion,$(ARGS)),$(WITH_SOLR)),$(WITH_SOLR)) target/python/bin/python -m eval $(or $(DATA),$(error say where the data sets are: make eval DATA=FOLDER)) \
 		--bin $(BINARY) $(ARGS)
 
 bench: target/python

@@ -7,7 +7,20 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benches import crawl, damage, dataflow, explorer, growth, namespaces, news, servers, static_site, topics, word_use
+from benches import (
+    crawl,
+    damage,
+    dataflow,
+    explorer,
+    growth,
+    namespaces,
+    news,
+    search,
+    servers,
+    static_site,
+    topics,
+    word_use,
+)
 from benches.corpus import Corpus
 from benches.process import measure
 from eval import bbc, wikispeedia
@@ -23,6 +36,7 @@ BENCHMARKS = [
     "frontier",
     "explorer",
     "word_use",
+    "search",
     "news",
     "topics",
     "release",
@@ -91,6 +105,7 @@ def main() -> None:
                 "frontier": lambda: crawl.large_frontier(arguments.bin, own_folder()),
                 "explorer": lambda: explorer.report(corpus, own_folder()),
                 "word_use": lambda: word_use.report(arguments.bin, arguments.data, own_folder()),
+                "search": lambda: search.report(arguments.bin, arguments.data, own_folder()),
                 "topics": lambda: topics.report(arguments.bin, arguments.data, own_folder()),
                 "news": lambda: news.report(arguments.bin, own_folder()),
                 "release": lambda: growth.beside_release(binaries, site, own_folder()),
@@ -105,8 +120,8 @@ def main() -> None:
             for benchmark in arguments.only:
                 if benchmark == "topics" and not bbc.is_in(arguments.data):
                     print(f"\nThere is no {arguments.data / bbc.ARCHIVE}, so `topics` is left out.")
-                elif benchmark == "word_use" and is_site:
-                    print("\nOnly Wikispeedia can be written in ten copies, so `word_use` is left out.")
+                elif benchmark in ("word_use", "search") and is_site:
+                    print(f"\n`{benchmark}` takes Wikispeedia's articles, so it is left out.")
                 else:
                     benchmarks[benchmark]()
 

@@ -25,6 +25,7 @@ QUESTIONS = [
     ("why", "water", "salt"),
     ("diff", "early", "main", "--min-significance", "0.1"),
     ("concordance", "water"),
+    ("search", "water"),
     ("keyness", "--where", "host LIKE 'ocean%'"),
     ("news", "search", "fog"),
     ("classify", "eval", "../examples.csv"),

@@ -2,14 +2,10 @@
 
 import json
 import random
-import re
 import shutil
-import subprocess
 import sys
 import time
 import urllib.request
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -18,6 +14,7 @@ import duckdb
 from benches import servers
 from benches.corpus import Corpus, Store, require
 from benches.process import measure
+from eval.wordloom import serving
 
 CLIENTS, SECONDS, WORDS, PAIRS, SCANNED_PAIRS = 32, 10, 2_000, 100, 10
 
@@ -35,17 +32,6 @@ end
 SCAN = """SELECT url, paragraph FROM (SELECT url, unnest(string_split(text, chr(10) || chr(10))) AS paragraph
 FROM read_parquet($file) WHERE contains(lower(text), $a) AND contains(lower(text), $b))
 WHERE contains(lower(paragraph), $a) AND contains(lower(paragraph), $b) ORDER BY url LIMIT 5"""
-
-
-@contextmanager
-def serve(store: Store) -> Iterator[str]:
-    command: list[str | Path] = [store.binary, "--store", store.folder, "serve", "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            said = server.stderr.readline() if server.stderr else ""
-            yield (re.search(r"http://[\d.:]+", said) or sys.exit(said)).group()
-        finally:
-            server.terminate()
 
 
 def get(url: str) -> bytes:
@@ -115,6 +101,6 @@ def evidence(store: Store, url: str, scratch: Path) -> None:
 def report(corpus: Corpus, scratch: Path) -> None:
     store = corpus.extracted[0]
     store.run("graph")
-    with serve(store) as url:
+    with serving(store.binary, store.folder) as url:
         neighbours(store, url, scratch)
         evidence(store, url, scratch)

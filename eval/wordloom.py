@@ -1,10 +1,13 @@
 """Runs the wordloom binary on a store in a scratch folder."""
 
 import json
+import re
 import resource
+import socket
 import subprocess
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -41,3 +44,20 @@ class Wordloom:
         self.run(*arguments)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+@contextmanager
+def serving(binary: Path, store: Path) -> Iterator[str]:
+    """Gives the explorer's URL."""
+    command: list[str | Path] = [binary, "--store", store, "serve", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            said = server.stderr.readline() if server.stderr else ""
+            yield (re.search(r"http://[\d.:]+", said) or sys.exit(said)).group()
+        finally:
+            server.terminate()
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])

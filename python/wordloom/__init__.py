@@ -58,6 +58,10 @@ class Store:
         """The rows of one query."""
         return self.table("sql", query, **options)
 
+    def search(self, query: str, **options: Option) -> pyarrow.Table:
+        """The documents that best match a query."""
+        return self.table("search", query, **options)
+
     def frequency(self, *words: str, **options: Option) -> pyarrow.Table:
         """How often these words are used, or else every word. `output="chart.svg"` draws them too."""
         return self._listing("frequency", words, options)

@@ -14,8 +14,7 @@ use crate::base::report::{self, Progress, count, number};
 use crate::engine::Engine;
 use crate::models::SentenceModel;
 use crate::parse::test_collection;
-use crate::query::search::news::{self, NewsQuery};
-use crate::query::search::{self, Method, Passing, Results, Searcher, Source, Use, evaluate};
+use crate::query::search::{self, Method, NewsQuery, Passing, Results, Searcher, Source, Use, evaluate, news};
 use crate::render::output::{Output, print_hits};
 use crate::stages::embed;
 

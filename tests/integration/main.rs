@@ -11,6 +11,8 @@ mod crawl;
 mod damage;
 mod dataflow;
 mod determinism;
+#[cfg(feature = "models")]
+mod downloads;
 mod draw;
 mod export;
 mod extract;
@@ -22,6 +24,7 @@ mod layers;
 mod logging;
 mod manual;
 mod memory;
+mod news_search;
 #[cfg(feature = "office")]
 mod office;
 mod politeness;

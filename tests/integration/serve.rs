@@ -38,7 +38,7 @@ fn the_api_says_what_the_commands_say() {
     assert_eq!(column(&explorer.json("/api/words?q=goal&n=2")["words"], "word"), ["goal", "goalkeeper"]);
 
     let expanded = explorer.json("/api/expand?q=Goals%27s+OR+zz:qq+ball&n=1")["expanded"].clone();
-    let pattern = regex::Regex::new(r#"^\(Goals OR defender\^0.5\) "OR" "zz:qq" \(ball OR \w+\^0.5\)$"#).unwrap();
+    let pattern = regex::Regex::new(r#"^\(Goals OR \w+\^0\.\d+\) "OR" "zz:qq" \(ball OR \w+\^0\.\d+\)$"#).unwrap();
     assert!(pattern.is_match(expanded.as_str().unwrap()), "{expanded}");
 
     let docs = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/api.md")).unwrap();

@@ -29,6 +29,10 @@ class Module(unittest.TestCase):
         self.assertEqual(store.sql(query)["uses"], store.frequency("drought", where="country = 'Kenya'")["uses"])
         self.assertIn("documents", store.table("status")["table"].to_pylist())
 
+    def test_a_search_may_be_for_the_name_of_its_subcommand(self):
+        self.assertEqual(store.search("drought", n=3, plain=True)["rank"].to_pylist(), [1, 2, 3])
+        self.assertEqual(store.search("eval").num_rows, 0)
+
     def test_a_script_that_ends_right_after_a_table_exits_cleanly(self):
         script = "import wordloom; wordloom.Store('store').sql('SELECT 1 AS a, 2 AS b, 3 AS c')"
         self.assertEqual({subprocess.call([sys.executable, "-c", script]) for _ in range(20)}, {0})

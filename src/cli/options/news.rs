@@ -16,8 +16,7 @@ use crate::base::shard::Shard;
 use crate::base::time::Moment;
 use crate::cli::demo;
 use crate::crawler::settings::{CrawlSettings, ScopeKind};
-use crate::query::search::Filter;
-use crate::query::search::news::NewsQuery;
+use crate::query::search::{Filter, NewsQuery};
 use crate::stages::news::settings::PollSettings;
 use crate::web::{HostPattern, typed_host};
 

@@ -8,8 +8,8 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::filter::Passing;
-use super::ranking::best;
 use super::{Collection, Searcher};
+use crate::algo::dense::best;
 use crate::base::error::wrong_call;
 use crate::base::report::{Progress, count, number};
 use crate::engine::{self, fields};

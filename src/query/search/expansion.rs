@@ -6,10 +6,9 @@ use serde::Serialize;
 
 use super::collection::{Bag, Collection};
 use super::query::Clause;
-use super::ranking::best;
 use super::segment::key_of;
 use super::word_vectors::WordVectors;
-use crate::algo::dense::{add_scaled, dot, unit};
+use crate::algo::dense::{add_scaled, best, dot, unit};
 
 pub(super) const FEEDBACK_DOCUMENTS: usize = 10;
 /// A result counts 1/e as much as one whose score is this much higher. So a clear winner speaks alone, and is not displaced.

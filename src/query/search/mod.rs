@@ -47,6 +47,16 @@ pub(crate) struct Method<'a> {
     pub(crate) model: Option<Arc<SentenceModel>>,
 }
 
+/// What `news search` is asked.
+#[derive(Debug)]
+pub(crate) struct NewsQuery {
+    pub(crate) text: String,
+    /// Only by host and time.
+    pub(crate) filter: Filter,
+    pub(crate) expand: bool,
+    pub(crate) limit: usize,
+}
+
 impl Searcher {
     /// Of the store's documents.
     pub(crate) async fn open(job: &Engine, method: &Method<'_>, usage: Use) -> Result<Self> {

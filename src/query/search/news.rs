@@ -6,20 +6,11 @@ use anyhow::{Result, bail};
 use arrow::array::{ArrayRef, Float64Array, Int64Array, RecordBatch, UInt32Array};
 use arrow::compute::take;
 
-use super::{Collection, Filter, Searcher, Use, WordVectors, news_postings};
+use super::{Collection, NewsQuery, Searcher, Use, WordVectors, news_postings};
 use crate::base::paging::Paging;
 use crate::base::report;
 use crate::engine::{self, Engine, Tuning, sql_file};
 use crate::store::manifest::NewsBuild;
-
-#[derive(Debug)]
-pub(crate) struct NewsQuery {
-    pub(crate) text: String,
-    /// Only by host and time.
-    pub(crate) filter: Filter,
-    pub(crate) expand: bool,
-    pub(crate) limit: usize,
-}
 
 /// None for a build of an earlier release, which has no segments.
 pub(crate) async fn articles(job: &Engine, build: &NewsBuild, usage: Use) -> Result<Option<Collection>> {

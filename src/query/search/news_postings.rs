@@ -7,7 +7,7 @@ use arrow::datatypes::DataType::{Boolean, Float64, Int64};
 use datafusion::prelude::{DataFrame, col, lit};
 use serde::{Deserialize, Serialize};
 
-use super::news::NewsQuery;
+use super::NewsQuery;
 use crate::base::error::wrong_call;
 use crate::base::report;
 use crate::base::suggest::did_you_mean;

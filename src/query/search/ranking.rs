@@ -11,7 +11,7 @@ use super::expansion::{self, Added, FEEDBACK_DOCUMENTS, Feedback};
 use super::filter::Passing;
 use super::query::{Clause, Query};
 use super::word_vectors::WordVectors;
-use crate::algo::dense::dot;
+use crate::algo::dense::{best, dot};
 
 /// Word vectors reorder so many of the best. Their sums take a reading of each text.
 const RERANKED: usize = 50;
@@ -34,19 +34,6 @@ pub(super) struct Ranking {
     pub(super) by_sentence: Vec<f32>,
     /// For each document. One that does not match has 0.
     pub(super) scores: Vec<f32>,
-}
-
-/// The places of the highest values above 0. Of equals the later comes first, which among documents is the newer.
-pub(super) fn best(values: &[f32], most: usize) -> Vec<u32> {
-    let mut found =
-        Vec::from_iter((0..).zip(values).filter(|(_, value)| **value > 0.0).map(|(place, own)| (*own, place)));
-    let order = |a: &(f32, u32), b: &(f32, u32)| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1));
-    if most < found.len() {
-        found.select_nth_unstable_by(most, order);
-        found.truncate(most);
-    }
-    found.sort_unstable_by(order);
-    found.into_iter().map(|(_, place)| place).collect()
 }
 
 impl Searcher {

@@ -38,7 +38,7 @@ pub(super) async fn as_json(asked: Asked) -> Answer<Json<Value>> {
     let (index, query) = (asked.index().await?, asked.query_text()?);
     let (limit, min_score) = (asked.limit(MOST_PER_WORD, MOST_PER_WORD)?, asked.number("min_score", 0.0)?);
     let pieces = PassageReader::new(&index.speller.rules, &index.lexicon).cut(query, |_| true);
-    let added = match asked.state.searcher(Some(&index.snapshot), false).await {
+    let added = match asked.state.searchers.of_documents(Some(&index.snapshot), false).await {
         Err(error) if error.is::<NotFound>() => shared_neighbours(&index, &pieces),
         searcher => {
             let (searcher, text) = (Searcher { sentences: None, ..searcher? }, query.to_owned());

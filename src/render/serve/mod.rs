@@ -15,6 +15,7 @@ mod paging;
 mod queries;
 mod recent;
 mod request;
+mod runner;
 mod search;
 mod searchers;
 mod state;

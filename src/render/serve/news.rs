@@ -18,7 +18,7 @@ use crate::base::display::{printable, shorten};
 use crate::base::paging::Paging;
 use crate::base::report::count;
 use crate::engine;
-use crate::query::search::news::{self, NewsQuery};
+use crate::query::search::{NewsQuery, news};
 use crate::query::top_stories::{self, Article, Story, Which};
 use crate::web;
 
@@ -113,7 +113,7 @@ async fn hits(asked: &Asked, paging: Paging) -> Answer<Vec<Hit>> {
     require_news(asked)?;
     let (text, filter) = (asked.query_text()?.to_owned(), asked.filter("source")?);
     let query = NewsQuery { text, filter, expand: false, limit: 1 + paging.of(u32::MAX as usize).end };
-    let articles = asked.state.articles().await?;
+    let articles = asked.state.searchers.articles().await?;
     Ok(asked.state.query(async move |job| engine::rows_of(&news::hits(job, articles, &query).await?.0)).await?)
 }
 

@@ -51,7 +51,7 @@ async fn answer(asked: &Asked) -> Answer<(Results, Paging)> {
         None if asked.snapshots.is_empty() => None,
         wanted => Some(asked.snapshot(wanted)?),
     };
-    let searcher = asked.state.searcher(snapshot, asked.is_on("plain")).await?;
+    let searcher = asked.state.searchers.of_documents(snapshot, asked.is_on("plain")).await?;
     let search = async move |job: &_| {
         let passing = filter.apply(job, &searcher.collection).await?;
         let mut results = searcher.search(&text, &passing, paging).await?.require_words()?;

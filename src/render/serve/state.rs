@@ -1,35 +1,28 @@
-//! What the server keeps between requests, and the way to the queries that it must run.
+//! What the server keeps between requests.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use anyhow::{Result, anyhow};
-use tokio::runtime::Handle;
+use anyhow::Result;
 use tokio::sync::Semaphore;
-use tokio_util::sync::CancellationToken;
 
 use super::neighbour_index::NeighbourIndex;
-use super::recent::{Recent, lock};
+use super::recent::{LISTING_LASTS, Recent, lock};
+use super::runner::Runner;
 use super::searchers::Searchers;
-use crate::engine::{Engine, OutOfMemory, Tuning};
+use crate::engine::{Engine, OutOfMemory};
 use crate::models::SentenceModel;
 use crate::query::change::settings::DiffSettings;
 use crate::query::change::{self, Comparison};
-use crate::store::Store;
 use crate::store::manifest::Snapshot;
 
-/// A new snapshot shows within this time.
-pub(super) const LISTING_LASTS: Duration = Duration::from_secs(2);
 const SNAPSHOTS_IN_MEMORY: usize = 4;
 const COMPARISONS_IN_MEMORY: usize = 16;
 pub(super) const MOST_CHANGES: usize = 2_000;
-const QUERIES_AT_ONCE: usize = 4;
 
 pub(super) struct ServerState {
-    job: Arc<Engine>,
-    queries: Handle,
-    turns: Arc<Semaphore>,
+    runner: Runner,
     /// A comparison reads whole corpora, so one at a time leaves room for the other queries.
     comparing: Semaphore,
     usual_snapshot: Option<String>,
@@ -47,10 +40,8 @@ impl ServerState {
         usual_snapshot: Option<String>,
         model: Option<Arc<SentenceModel>>,
     ) -> Result<Self> {
+        let runner = Runner::new(job);
         Ok(Self {
-            job: Arc::new(job.fresh(Tuning::Usual)),
-            queries: Handle::current(),
-            turns: Arc::new(Semaphore::new(QUERIES_AT_ONCE)),
             comparing: Semaphore::new(1),
             usual_snapshot,
             has_news: job.store().newest_news_build().await?.is_some().into(),
@@ -58,19 +49,16 @@ impl ServerState {
             listing: Mutex::new((Instant::now(), job.store().snapshots().await?.into())),
             indexes: Recent::new(SNAPSHOTS_IN_MEMORY),
             comparisons: Recent::new(COMPARISONS_IN_MEMORY),
-            searchers: Searchers::new(model),
+            searchers: Searchers::new(runner.clone(), model),
+            runner,
         })
     }
 
     pub(super) async fn preload(self: &Arc<Self>) -> Result<()> {
         match &*self.snapshots().await {
-            [] if self.has_news() || self.has_topics() || self.job.store().newest_index().await?.is_some() => Ok(()),
+            [] if self.has_news() || self.has_topics() || self.runner.store().newest_index().await?.is_some() => Ok(()),
             snapshots => self.index(self.choose(snapshots, None)?).await.map(drop),
         }
-    }
-
-    pub(super) fn store(&self) -> &Store {
-        self.job.store()
     }
 
     pub(super) fn has_news(&self) -> bool {
@@ -91,13 +79,13 @@ impl ServerState {
             })
         };
         if let Some(known) = stale
-            && let Ok(snapshots) = self.job.store().relist_snapshots(&known).await
+            && let Ok(snapshots) = self.runner.store().relist_snapshots(&known).await
         {
             *lock(&self.listing) = (Instant::now(), snapshots.into());
-            if !self.has_news() && matches!(self.job.store().newest_news_build().await, Ok(Some(_))) {
+            if !self.has_news() && matches!(self.runner.store().newest_news_build().await, Ok(Some(_))) {
                 self.has_news.store(true, Ordering::Relaxed);
             }
-            if !self.has_topics() && matches!(self.job.store().newest_classification().await, Ok(Some(_))) {
+            if !self.has_topics() && matches!(self.runner.store().newest_classification().await, Ok(Some(_))) {
                 self.has_topics.store(true, Ordering::Relaxed);
             }
         }
@@ -138,30 +126,10 @@ impl ServerState {
         self.comparisons.get(key, compare).await
     }
 
-    /// A query whose client has gone is dropped, whether it waits for its turn or runs.
     pub(super) async fn query<T: Send + 'static>(
         &self,
         work: impl AsyncFnOnce(&Engine) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (turn, job) = (Arc::clone(&self.turns).acquire_owned().await?, Arc::clone(&self.job));
-        let abandoned = CancellationToken::new();
-        let _client = abandoned.clone().drop_guard();
-        let run = move || {
-            Handle::current().block_on(async {
-                let result = match abandoned.run_until_cancelled(work(&job)).await {
-                    Some(Ok(answer)) => Ok(answer),
-                    Some(Err(error)) => Err(Store::explain(job.store().location(), job.explain(error)).await),
-                    None => Err(anyhow!("the client has gone")),
-                };
-                let turns = Arc::clone(turn.semaphore());
-                drop(turn);
-                // With every turn in hand, no query needs the steps that went to disk.
-                if let Ok(_all) = turns.try_acquire_many(QUERIES_AT_ONCE as u32) {
-                    let _ = job.delete_all_steps().await;
-                }
-                result
-            })
-        };
-        self.queries.spawn_blocking(run).await?
+        self.runner.run(work).await
     }
 }

@@ -89,3 +89,29 @@ fn the_built_in_topics_need_no_training_and_an_example_teaches_a_name() {
     workspace.ok(&["classify", "run"]).says("reads only English").says("`de`");
     assert_eq!(workspace.sql("SELECT topic FROM topics ORDER BY url LIMIT 2"), ["food", "space"]);
 }
+
+#[test]
+fn a_search_finds_by_meaning_and_embeds_each_document_once() {
+    let workspace = online();
+    let record = |url: &str, text: &str| json!({"url": format!("http://{url}"), "text": text});
+    workspace.import(&[
+        record("a.test/bread", "Knead the dough, let it rise overnight, and bake the loaf in a hot oven."),
+        record("b.test/probe", "The probe entered orbit around Jupiter and photographed two of its moons."),
+    ]);
+    workspace.ok(&["extract"]);
+    let search = |query| ["search", query, "--sentence-model", "english", "-n", "1"];
+    assert_eq!(workspace.rows(&["search", "spacecraft"]), [""; 0]);
+    workspace.ok(&search("spacecraft")).says("Embedding 2 documents");
+    assert!(workspace.rows(&search("spacecraft"))[0].contains("b.test/probe"));
+
+    workspace.import(&[record("b.test/match", "The striker scored twice in the second half.")]);
+    workspace.ok(&["extract"]);
+    workspace.ok(&search("football")).says("Embedding 1 document ");
+    let again = workspace.ok(&search("football"));
+    assert!(again.stdout.contains("b.test/match") && !again.stderr.contains("Embedding"), "{}", again.stderr);
+
+    workspace.ok(&["forget", "--host", "b.test"]);
+    workspace.ok(&["check"]);
+    let kept = workspace.sql("SELECT url FROM 'store/embeddings/*/*.parquet'");
+    assert_eq!(kept, ["http://a.test/bread"]);
+}
