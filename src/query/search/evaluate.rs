@@ -5,7 +5,7 @@ use arrow::array::RecordBatch;
 use arrow::datatypes::DataType::{Float64, Int64, Utf8};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::filter::Passing;
 use super::{Collection, Searcher};
@@ -174,7 +174,7 @@ impl Judged<'_> {
 fn paired_test(gains: &[f64]) -> f64 {
     let observed = gains.iter().sum::<f64>().abs();
     let is_as_far = |shuffle: &u64| {
-        let is_flipped = |place: u64| xxh3_64_with_seed(&place.to_le_bytes(), *shuffle) & 1 == 1;
+        let is_flipped = |place: u64| xxh3_64(&(shuffle << 32 | place).to_le_bytes()) & 1 == 1;
         let sum: f64 = gains.iter().zip(0..).map(|(gain, place)| if is_flipped(place) { -gain } else { *gain }).sum();
         sum.abs() >= observed - 1e-12
     };

@@ -18,8 +18,8 @@ const RERANKED: usize = 50;
 /// What each cosine counts, where the best BM25 has 1.
 const WORD_VECTOR_WEIGHT: f32 = 0.4;
 const SENTENCE_WEIGHT: f32 = 2.0;
-/// Every document is somewhat close to a query. Only so many are found by that alone.
-const FOUND_BY_SENTENCE: usize = 100;
+/// Most documents have some added word, and all are somewhat close to a query. That finds only those that are among so many of the best.
+const FOUND_WITHOUT_OWN_WORDS: usize = 100;
 
 pub(super) struct Ranking {
     pub(super) query: Query,
@@ -50,6 +50,7 @@ impl Searcher {
             ranking.by_word_vectors = reranked.into_iter().map(|(document, part, _)| (document, part)).collect();
             ranking.by_word_vectors.iter().for_each(|(document, part)| ranking.scores[*document as usize] += part);
         }
+        ranking.drop_faint_matches();
         Ok(ranking)
     }
 
@@ -87,14 +88,7 @@ impl Searcher {
             ranking.scale = 1.0 / scores.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
             scores.iter_mut().for_each(|score| *score *= ranking.scale);
         }
-        let closest = Vec::from_iter(best(&ranking.by_sentence, FOUND_BY_SENTENCE).into_iter().map(|own| own as usize));
-        let only_close = Vec::from_iter(closest.into_iter().filter(|own| scores[*own] == 0.0));
-        scores
-            .iter_mut()
-            .zip(&ranking.by_sentence)
-            .filter(|(score, _)| **score > 0.0)
-            .for_each(|(own, part)| *own += part);
-        only_close.into_iter().for_each(|own| scores[own] = ranking.by_sentence[own]);
+        scores.iter_mut().zip(&ranking.by_sentence).for_each(|(score, part)| *score += part);
         ranking.scores = scores;
     }
 
@@ -130,6 +124,13 @@ impl Searcher {
 }
 
 impl Ranking {
+    fn drop_faint_matches(&mut self) {
+        let mut is_found = vec![false; self.scores.len()];
+        let with_own_words = self.postings[..self.query.clauses.len()].iter().flatten().map(|(document, _)| *document);
+        with_own_words.chain(best(&self.scores, FOUND_WITHOUT_OWN_WORDS)).for_each(|own| is_found[own as usize] = true);
+        self.scores.iter_mut().zip(is_found).filter(|(_, is_found)| !is_found).for_each(|(score, _)| *score = 0.0);
+    }
+
     /// The query's, and then the added ones.
     pub(super) fn clauses(&self) -> impl Iterator<Item = &Clause> {
         self.query.clauses.iter().chain(self.added.iter().map(|(_, clause)| clause))

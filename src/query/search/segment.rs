@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use arrow::array::{Array, AsArray, StringArray};
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::store::{Segment, Store};
 use crate::text::parts_and_whole;
@@ -23,8 +23,9 @@ pub(super) fn key_of(term: &str) -> Key {
     xxh3_64(term.as_bytes())
 }
 
+/// Not by another seed: for a word of three letters, that gives the hash of another such word.
 fn key_of_form(form: &str) -> Key {
-    xxh3_64_with_seed(form.as_bytes(), 1)
+    !key_of(form)
 }
 
 /// Where a document's tokens are. Those of its title begin at `title`, and end where the text begins.
@@ -144,5 +145,20 @@ impl OpenSegment {
         // This sort finds the runs that are in order.
         next.sort();
         Ok(next)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rustc_hash::FxHashSet;
+
+    use super::*;
+
+    #[test]
+    fn no_short_form_has_the_key_of_a_term() {
+        let longer = |word: String| ('a'..='z').map(move |letter| format!("{word}{letter}"));
+        let words = Vec::from_iter(longer(String::new()).flat_map(longer).flat_map(longer));
+        let keys = FxHashSet::from_iter(words.iter().flat_map(|word| [key_of(word), key_of_form(word)]));
+        assert_eq!(keys.len(), 2 * words.len());
     }
 }
