@@ -21,6 +21,7 @@ mod speller;
 mod spelling;
 mod stop_words;
 mod story_terms;
+pub(crate) mod synonyms;
 mod term;
 mod token_stream;
 mod tokens;

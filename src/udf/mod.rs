@@ -10,10 +10,12 @@ mod keyword_functions;
 mod news_functions;
 mod packed_bags;
 mod page_functions;
+mod parsed_lines;
 mod passage_bags;
 mod places;
 mod products;
 mod scoring;
+mod synonym_functions;
 mod template_functions;
 mod web_functions;
 mod word_functions;
@@ -48,6 +50,7 @@ pub(crate) fn register(context: &SessionContext) {
         news_functions::all,
         places::all,
         scoring::all,
+        synonym_functions::all,
         template_functions::all,
     ];
     families.iter().flat_map(|all| all()).for_each(|function| context.register_udf(ScalarUDF::from(function)));

@@ -1,7 +1,7 @@
 //! Functions that find the graph's words in a page's sentences.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use arrow::array::{Array, ArrayRef, AsArray, ListBuilder, StringBuilder};
 use arrow::datatypes::DataType::{self, Float64, Int64, Utf8};
@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use super::blocks::{blocks_at, blocks_type};
 use super::doc::Doc;
+use super::parsed_lines::ParsedLines;
 use super::{Function, each_row, fields, list_of, lists_from_rows, text_at};
 use crate::base::error::contain_panic;
 use crate::text::{self, Lexicon, PassageReader, Rules, WordRules};
@@ -92,22 +93,7 @@ fn phrase_parts(arguments: &[ArrayRef]) -> Result<ArrayRef> {
     Ok(Arc::new(lists.finish()))
 }
 
-/// Every batch of a query brings the same lexicon, and a large one is slow to index.
-/// It is a list of one text, since DataFusion copies a constant text for each batch, but shares a list.
-fn lexicon(argument: &ArrayRef) -> Arc<Lexicon> {
-    static LAST: Mutex<Option<(ArrayRef, Arc<Lexicon>)>> = Mutex::new(None);
-    fn lines(texts: &ArrayRef) -> &str {
-        texts.as_string::<i32>().iter().flatten().next().unwrap_or("")
-    }
-    let texts = argument.as_list::<i32>().value(0);
-    let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
-    let is_same = |own: &ArrayRef| std::ptr::eq(lines(own), lines(&texts)) || lines(own) == lines(&texts);
-    let lexicon = match last.take().filter(|(own, _)| is_same(own)) {
-        Some((_, lexicon)) => lexicon,
-        None => Arc::new(Lexicon::parse(lines(&texts))),
-    };
-    Arc::clone(&last.insert((texts, lexicon)).1)
-}
+static LEXICON: ParsedLines<Lexicon> = ParsedLines::new(Lexicon::parse);
 
 /// Reads each page with `read`, which gets the page's row.
 fn each_page<T: Serialize + Send>(
@@ -115,7 +101,7 @@ fn each_page<T: Serialize + Send>(
     item: Vec<Field>,
     read: impl Fn(PassageReader, usize) -> Vec<T> + Sync,
 ) -> Result<ArrayRef> {
-    let (lexicon, rules) = (lexicon(&arguments[2]), rules_by_language(&arguments[1], &arguments[3])?);
+    let (lexicon, rules) = (LEXICON.of(&arguments[2]), rules_by_language(&arguments[1], &arguments[3])?);
     let pages = each_row(&arguments[0], |row| {
         let language = text_at(&arguments[1], row);
         let read = || read(PassageReader::new(&rules[&language], &lexicon), row);

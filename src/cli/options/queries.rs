@@ -71,6 +71,9 @@ pub(crate) struct ExportOptions {
     /// What to write, if the name does not say
     #[arg(long)]
     pub(crate) format: Option<ExportFormat>,
+    /// Write rules for abbreviations, spellings and aliases, and not for related words
+    #[arg(long)]
+    synonyms: bool,
     #[command(flatten)]
     pub(crate) focus: FocusOptions,
     /// Leave out the edges with a lower score [default for rules: 0.5]
@@ -120,6 +123,7 @@ impl ExportOptions {
             blocked: self.block.clone().map(Words::load).transpose()?.into_iter().flatten().collect(),
             score_as_weight: self.score_as_weight,
             inflections: self.inflections,
+            synonyms: self.synonyms,
         })
     }
 
@@ -134,7 +138,7 @@ impl ExportOptions {
             Some("json") => Some(Json),
             Some("txt") => Some(Rules),
             Some("warc") => Some(Warc),
-            _ => None,
+            _ => self.synonyms.then_some(Rules),
         });
         let is_cut = self.focus.settings().is_given()
             || self.min_score.is_some()
@@ -145,6 +149,9 @@ impl ExportOptions {
                 "cannot tell what to export from that name. End it in .graphml, .gexf, .csv, .json, .txt or .warc.gz, \
                  or pass --format. For a table, use `wordloom sql -o FILE`",
             )),
+            Some(format) if self.synonyms && format != Rules => {
+                Err(wrong_call("--synonyms writes rules; write a .txt file. For the table, use `wordloom sql -o FILE`"))
+            }
             Some(Warc) if is_cut => {
                 Err(wrong_call("WARC holds all of `pages`; leave out the options that cut a graph"))
             }

@@ -2,8 +2,10 @@
 
 mod archive;
 mod destination;
+mod rule_file;
 mod rules;
 pub(crate) mod settings;
+mod synonyms;
 mod xml;
 
 use std::io::Write;
@@ -17,7 +19,7 @@ use crate::base::error::wrong_call;
 use crate::base::report::{self, count};
 use crate::engine::{Engine, Tuning, sql_file};
 use crate::query::lookup::Lookup;
-use crate::query::selection::{self, Measure};
+use crate::query::selection::{self, Focus, Measure};
 use crate::render::export::settings::{EXPANSION_CUT_OFF, EXPANSIONS_PER_WORD, ExportFormat, ExportSettings};
 use crate::render::output::{Format, Output};
 use crate::tables::Table;
@@ -62,7 +64,11 @@ async fn write_graph(
 ) -> Result<Written> {
     let engine = job.fresh(Tuning::AsWritten);
     let mut lookup = Lookup::open(&engine, snapshot).await?;
-    let nodes = add_nodes(&mut lookup, settings, &settings.blocked).await?;
+    let chosen = chosen_words(&mut lookup, &settings.focus).await?;
+    if settings.synonyms {
+        return synonyms::write(&mut lookup, settings, chosen, stream).await;
+    }
+    let nodes = add_nodes(&mut lookup, chosen, &settings.blocked).await?;
     let is_rules = format == ExportFormat::Rules;
     let least = settings.min_score.unwrap_or(if is_rules { EXPANSION_CUT_OFF } else { f64::MIN });
     lookup.catalog.add(Table::Edges).await?;
@@ -106,15 +112,22 @@ async fn write_graph(
     Ok(Written { what: format!("{} and {}", count(nodes, "word"), count(edges, "edge")), notes })
 }
 
+/// None stands for all.
+async fn chosen_words(lookup: &mut Lookup<'_>, focus: &Focus) -> Result<Option<Vec<String>>> {
+    if !focus.is_given() {
+        return Ok(None);
+    }
+    let size = if focus.top.is_none() && focus.community.is_some() { u32::MAX as usize } else { focus.size() };
+    Ok(Some(selection::select(lookup, focus, size).await?.words.into_iter().map(|own| own.word).collect()))
+}
+
 /// Adds `nodes`: the chosen rows of `words`, less the blocked ones in any spelling. Returns how many there are.
-async fn add_nodes(lookup: &mut Lookup<'_>, settings: &ExportSettings, blocked: &[String]) -> Result<u64> {
+async fn add_nodes(lookup: &mut Lookup<'_>, chosen: Option<Vec<String>>, blocked: &[String]) -> Result<u64> {
     lookup.catalog.add(Table::Words).await?;
-    let (engine, focus) = (lookup.engine, &settings.focus);
+    let engine = lookup.engine;
     let mut nodes = engine.context().table(Table::Words.name()).await?;
-    if focus.is_given() {
-        let size = if focus.top.is_none() && focus.community.is_some() { u32::MAX as usize } else { focus.size() };
-        let words = selection::select(lookup, focus, size).await?.words;
-        nodes = nodes.filter(col("word").in_list(words.iter().map(|own| lit(&own.word)).collect(), false))?;
+    if let Some(words) = chosen {
+        nodes = nodes.filter(col("word").in_list(words.iter().map(lit).collect(), false))?;
     }
     if !blocked.is_empty() {
         let found = lookup.words(&blocked.iter().map(String::as_str).collect::<Vec<_>>()).await?;

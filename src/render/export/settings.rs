@@ -27,4 +27,6 @@ pub(crate) struct ExportSettings {
     pub(crate) blocked: Vec<String>,
     pub(crate) score_as_weight: bool,
     pub(crate) inflections: bool,
+    /// Rules come from `synonyms`, and not from related words.
+    pub(crate) synonyms: bool,
 }

@@ -1,0 +1,75 @@
+//! Finds a list of names in a text, as they are spelt. It knows no language, and so costs far less than a `Scanner`.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use crate::text::script::is_unspaced;
+
+/// Names in lower case, by the hash of their first piece.
+pub(crate) struct Names(FxHashMap<u64, Vec<String>>);
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Use<'a> {
+    pub(super) name: &'a str,
+    /// Whether it is anywhere written as an ordinary word is, with no capital after its first letter.
+    pub(super) is_plain: bool,
+    /// Whether it is always written as `TimeZone` is, which is rather a name in code than a spelling.
+    pub(super) is_camel_case: bool,
+}
+
+impl Names {
+    pub(crate) fn parse(lines: &str) -> Self {
+        let mut names = FxHashMap::<u64, Vec<String>>::default();
+        for name in lines.lines() {
+            if let Some((0, hash)) = pieces(name).next() {
+                names.entry(hash).or_default().push(name.to_owned());
+            }
+        }
+        Self(names)
+    }
+
+    /// Once for each name.
+    pub(crate) fn uses<'t>(&self, texts: impl Iterator<Item = &'t str>) -> Vec<Use<'_>> {
+        let mut found = BTreeMap::<&str, Use>::new();
+        for text in texts {
+            for (at, hash) in pieces(text) {
+                for name in self.0.get(&hash).into_iter().flatten() {
+                    let Some(written) = opening(&text[at..], name) else { continue };
+                    let own = found.entry(name).or_insert(Use { name, is_plain: false, is_camel_case: true });
+                    let pairs = || written.chars().zip(written.chars().skip(1));
+                    own.is_plain |= !pairs().any(|(_, next)| next.is_uppercase());
+                    own.is_camel_case &= pairs().any(|(own, next)| own.is_lowercase() && next.is_uppercase());
+                }
+            }
+        }
+        found.into_values().collect()
+    }
+}
+
+fn is_in_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_' || (!c.is_ascii() && c.is_alphanumeric() && !is_unspaced(c))
+}
+
+/// Where each run of letters and digits starts, and its hash in lower case. Without spaces, each character is a run.
+fn pieces(text: &str) -> impl Iterator<Item = (usize, u64)> {
+    let lower = |c: char| if c.is_ascii() { c.to_ascii_lowercase() } else { c.to_lowercase().next().unwrap_or(c) };
+    let mut rest = text.chars();
+    std::iter::from_fn(move || {
+        let first = rest.find(|c| is_in_word(*c) || is_unspaced(*c))?;
+        let (start, mut hash) = (text.len() - rest.as_str().len() - first.len_utf8(), u64::from(lower(first)));
+        let mut ahead = rest.clone();
+        while let Some(c) = ahead.next().filter(|c| is_in_word(*c) && !is_unspaced(first)) {
+            (hash, rest) = (hash.wrapping_mul(131).wrapping_add(u64::from(lower(c))), ahead.clone());
+        }
+        Some((start, hash))
+    })
+}
+
+/// The name as the text writes it, if the text opens with it.
+fn opening<'t>(text: &'t str, name: &str) -> Option<&'t str> {
+    let (written, rest) = text.split_at_checked(name.len())?;
+    let is_same = written.eq_ignore_ascii_case(name) || (!name.is_ascii() && written.to_lowercase() == name);
+    (is_same && (written.ends_with(is_unspaced) || !rest.starts_with(is_in_word))).then_some(written)
+}
