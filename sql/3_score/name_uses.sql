@@ -7,12 +7,21 @@ WITH found AS (
 
 uses AS (
     SELECT language, unnest(items) AS item FROM found
+),
+
+counted AS (
+    SELECT
+        item['name'] AS name, count(*) AS pages,
+        count(*) FILTER (WHERE item['is_plain']) AS plain_pages,
+        count(*) FILTER (WHERE NOT item['has_capitals']) AS only_plain_pages,
+        count(*) FILTER (WHERE item['is_spelling']) AS spelling_pages,
+        count(*) FILTER (WHERE item['is_spelling'] AND language = 'en') AS english_pages
+    FROM uses
+    GROUP BY item['name']
 )
 
 SELECT
-    item['name'] AS name, count(*) AS pages,
-    count(*) FILTER (WHERE NOT item['is_camel_case']) AS spelling_pages,
-    count(*) FILTER (WHERE NOT item['is_camel_case'] AND language = 'en') AS english_pages,
-    4 * count(*) FILTER (WHERE item['is_plain']) >= count(*) AS is_ordinary
-FROM uses
-GROUP BY item['name']
+    name, pages, plain_pages, spelling_pages, english_pages,
+    -- What has no vowel is hardly a word: on a page that has `CSV`, `csv` is the same thing.
+    4 * CASE WHEN name ~ '^[b-df-hj-np-tv-xz0-9]{3,}$' THEN only_plain_pages ELSE plain_pages END >= pages AS is_ordinary
+FROM counted

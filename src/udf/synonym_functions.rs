@@ -59,8 +59,8 @@ pub(super) fn all() -> Vec<Function> {
         Function::new(
             Doc::internal(
                 "used_names(blocks, names)",
-                "A list of each `name` that a page's prose uses, with whether it ever `is_plain`, with no capital but \
-                 its first, and whether it always `is_camel_case`.",
+                "A list of each `name` that a page's prose uses, with whether it somewhere `is_plain`, `has_capitals` \
+                 after its first letter, and `is_spelling` rather than a name in code.",
             ),
             vec![blocks_type(), DataType::new_list(Utf8, true)],
             list_of(use_fields()),
@@ -90,7 +90,7 @@ fn alias_fields() -> Vec<Field> {
 }
 
 fn use_fields() -> Vec<Field> {
-    fields([("name", Utf8), ("is_plain", Boolean), ("is_camel_case", Boolean)])
+    fields([("name", Utf8), ("is_plain", Boolean), ("has_capitals", Boolean), ("is_spelling", Boolean)])
 }
 
 fn prose_at(column: &ArrayRef, row: usize) -> impl Iterator<Item = &str> {

@@ -74,13 +74,18 @@ fn text_from_pages_is_no_formula_in_csv_and_no_rule_in_rules() {
         assert!(!cells.iter().any(|cell| cell.starts_with(['=', '+', '-', '@'])));
     }
 
-    workspace.ok(&["export", "-o", "rules.txt", "--min-score", "0", "--per-word", "20"]);
+    let export = workspace.ok(&["export", "-o", "rules.txt", "--min-score", "0", "--per-word", "20"]);
+    HOSTILE_WORDS
+        .iter()
+        .fold(export.says("whose marks the standard tokeniser drops"), |export, word| export.says(word));
     let rules = workspace.read("rules.txt");
-    let words: usize = workspace.sql("SELECT count(*) FROM words")[0].parse().unwrap();
-    assert_eq!(rules.lines().filter(|line| !line.starts_with('#')).count(), words);
-    let escape = regex::Regex::new(r"\\.").unwrap();
-    for rule in rules.lines().skip(1) {
-        let bare = escape.replace_all(rule, "x");
-        assert_eq!((bare.matches("=>").count(), bare.matches(',').count()), (1, words - 1), "{rule}");
-    }
+    assert_eq!(
+        Vec::from_iter(rules.lines().skip(1)),
+        [
+            "moon => moon, tide, ماه, 潮汐",
+            "tide => tide, moon, ماه, 潮汐",
+            "ماه => ماه, moon, tide, 潮汐",
+            "潮汐 => 潮汐, moon, tide, ماه"
+        ]
+    );
 }

@@ -40,6 +40,7 @@ mod stores;
 mod stories;
 mod support;
 mod survival;
+mod synonyms;
 mod tables;
 mod templates;
 mod terms;

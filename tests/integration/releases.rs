@@ -100,3 +100,11 @@ fn files_of_format_1_are_unverified_but_counted_and_not_read_twice() {
     workspace.ok(&["prune", "--snapshot", &snapshot]);
     workspace.ok(&["check"]);
 }
+
+#[test]
+fn a_graph_from_before_synonyms_exports_its_rules_and_says_how_to_get_those() {
+    let workspace = kept_stores().into_iter().find(|own| own.read("store/wordloom.json").contains('1')).unwrap();
+    workspace.ok(&["export", "-o", "rules.txt"]);
+    assert!(workspace.read("rules.txt").contains(" => "));
+    workspace.run(&["export", "--synonyms", "-o", "x.txt"]).exits(1).says("`synonyms`. Run `wordloom graph`");
+}

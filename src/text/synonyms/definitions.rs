@@ -13,7 +13,8 @@ use crate::text::spelling::fold;
 const MOST_CHARS: usize = 100;
 const BYTES_BEFORE: usize = 400;
 const MOST_WORDS: usize = 12;
-const STEM_CHARS: usize = 5;
+const LEAST_STEM: usize = 4;
+const LONGEST_ENDING: usize = 3;
 const QUOTES: [char; 11] = ['"', '“', '”', '„', '«', '»', '‘', '’', '\'', '「', '」'];
 /// Chinese and Japanese have no capitals, and say "for short".
 const FOR_SHORT: [&str; 3] = ["简称", "簡稱", "略称"];
@@ -131,7 +132,13 @@ pub(crate) fn is_same_meaning(one: &str, other: &str) -> bool {
             meaning.split([' ', '-', '/', '&']).filter(|word| !word.is_empty() && !is_function_word(word, None));
         Vec::from_iter(words.map(american))
     });
-    let open_alike = |(a, b): (&String, &String)| a.chars().zip(b.chars()).take(STEM_CHARS).all(|(a, b)| a == b);
-    (one.len() == other.len() && one.iter().zip(&other).all(open_alike))
+    (one.len() == other.len() && one.iter().zip(&other).all(|(one, other)| is_same_word(one, other)))
         || one.concat().trim_end_matches('s') == other.concat().trim_end_matches('s')
+}
+
+/// But for its ending, or for one letter after its stem.
+fn is_same_word(one: &str, other: &str) -> bool {
+    let matches = Vec::from_iter(one.chars().zip(other.chars()).map(|(a, b)| a == b));
+    let (shared, slips) = (matches.iter().take_while(|own| **own).count(), matches.iter().filter(|own| !**own).count());
+    slips == 0 || (shared >= LEAST_STEM && (slips == 1 || shared + LONGEST_ENDING >= matches.len()))
 }

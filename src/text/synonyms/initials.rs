@@ -10,8 +10,10 @@ const MOST_CHARS: usize = 10;
 /// Of lower-case letters in a row: `lncRNA` is an abbreviation, and `TypeError` a name.
 const LONGEST_RUN: usize = 3;
 
-/// What speaks against a reading: a function word, a letter from inside a word, and another word that gives none.
-const FUNCTION_WORD: usize = 1;
+/// What speaks against a reading: a function word that gives no letter, one that gives one, a letter from inside a word,
+/// and another word that gives none.
+const SILENT_FUNCTION_WORD: usize = 1;
+const FUNCTION_LETTER: usize = 2;
 const INNER_LETTER: usize = 4;
 const SILENT_WORD: usize = 10;
 
@@ -50,7 +52,10 @@ pub(super) fn start_of_meaning(short: &str, words: &[&str], language: Option<&st
         let run = &parts[first..];
         let most = match run {
             // `in vitro fertilisation` opens with a function word, but then each word gives just its first letter.
-            [first, second, ..] if first.is_function && second.word > start => FUNCTION_WORD * usize::from(letters.len() > 2),
+            [first, second, ..] if first.is_function && second.word > start => {
+                FUNCTION_LETTER * usize::from(letters.len() > 2)
+            }
+            [_] if is_abbreviation(words[start]) => return None,
             _ => INNER_LETTER * letters.len() - 1,
         };
         let is_longer = run.iter().map(|part| part.letters.len()).sum::<usize>() >= 2 * letters.len();
@@ -67,7 +72,8 @@ fn costs(letters: &[char], parts: &[Part]) -> Vec<Option<usize>> {
     rest[letters.len()] = Some(0);
     let mut costs = vec![None; parts.len()];
     for (place, part) in parts.iter().enumerate().rev() {
-        let (to_give, to_skip) = if part.is_function { (FUNCTION_WORD, FUNCTION_WORD) } else { (0, SILENT_WORD) };
+        let (to_give, to_skip) =
+            if part.is_function { (FUNCTION_LETTER, SILENT_FUNCTION_WORD) } else { (0, SILENT_WORD) };
         let giving = |from: usize| {
             let cost = |taken: usize| Some(rest[from + taken]? + to_give + (taken - 1) * INNER_LETTER);
             (1..=part.most_of(&letters[from..])).filter_map(cost).min()

@@ -18,6 +18,10 @@ fn a_definition_is_found_in_either_order() {
         ),
         ("the “Extensible Markup Language” (“XML”)", "xml = extensible markup language"),
         ("after in vitro fertilisation (IVF)", "ivf = in vitro fertilisation"),
+        (
+            "the Organisation of Petroleum Exporting Countries (OPEC)",
+            "opec = organisation of petroleum exporting countries",
+        ),
         ("an electrocardiogram (ECG)", "ecg = electrocardiogram"),
         ("of interleukin-6 (IL-6)", "il-6 = interleukin-6"),
         ("m for most common values (MCV)", "mcv = most common values"),
@@ -55,6 +59,7 @@ fn code_and_remarks_in_brackets_define_nothing() {
         "the WAL archive log (WAL)",
         "128 megabytes (128MB)",
         "the state (TS)",
+        "Morococha S.A. (SIMSA)",
         "(WAL) (",
     ] {
         assert_eq!(defined(text, "en"), "", "{text}");
@@ -70,6 +75,8 @@ fn meanings_are_the_same_but_for_endings_and_spelling() {
         ("multi-version concurrency control", "multiversion concurrency control", true),
         ("oestrogen receptors", "estrogen receptor", true),
         ("agreement on tariffs", "agreement of tariff", true),
+        ("liquefied gas", "liquified gas", true),
+        ("intracerebral bleeding", "intracranial bleeding", false),
         ("asian development bank", "african development bank", false),
         ("international cocoa agreement", "international coffee agreement", false),
     ] {
@@ -107,9 +114,9 @@ fn a_name_is_found_as_a_whole_word_in_any_case() {
     let names = Names::parse("wal\ncat\ne-mail\nu.s.\ntimezone\n北大\nоон");
     let found = |text| {
         let uses = names.uses(std::iter::once(text));
-        Vec::from_iter(uses.iter().map(|own| (own.name, own.is_plain, own.is_camel_case)))
+        Vec::from_iter(uses.iter().map(|own| (own.name, own.is_plain, own.is_spelling)))
     };
-    assert_eq!(found("pg_wal, walls, e-mails and the U.S.A."), []);
-    assert_eq!(found("A CAT scan of a Cat. TimeZone"), [("cat", true, false), ("timezone", false, true)]);
-    assert_eq!(found("在北大用WAL, ООН"), [("wal", false, false), ("оон", false, false), ("北大", true, false)]);
+    assert_eq!(found("pg_wal, walls, e-mails, /bin/cat, cat(x), wal.org and the U.S.A."), []);
+    assert_eq!(found("A CAT scan of a Cat. TimeZone"), [("cat", true, true), ("timezone", false, false)]);
+    assert_eq!(found("在北大用WAL, ООН"), [("wal", false, true), ("оон", false, true), ("北大", true, true)]);
 }

@@ -10,13 +10,18 @@ use crate::text::script::is_unspaced;
 /// Names in lower case, by the hash of their first piece.
 pub(crate) struct Names(FxHashMap<u64, Vec<String>>);
 
-#[derive(Debug, Serialize)]
+/// More capitals in a row are rather a keyword of a program than an abbreviation.
+const MOST_CAPITALS: usize = 5;
+
+/// The ways in which a text writes a name.
+#[derive(Debug, Default, Serialize)]
 pub(crate) struct Use<'a> {
     pub(super) name: &'a str,
-    /// Whether it is anywhere written as an ordinary word is, with no capital after its first letter.
+    /// As an ordinary word, with no capital after its first letter.
     pub(super) is_plain: bool,
-    /// Whether it is always written as `TimeZone` is, which is rather a name in code than a spelling.
-    pub(super) is_camel_case: bool,
+    pub(super) has_capitals: bool,
+    /// Other than as `TimeZone` or `NOTNULL`, which are names in code.
+    pub(super) is_spelling: bool,
 }
 
 impl Names {
@@ -37,15 +42,35 @@ impl Names {
             for (at, hash) in pieces(text) {
                 for name in self.0.get(&hash).into_iter().flatten() {
                     let Some(written) = opening(&text[at..], name) else { continue };
-                    let own = found.entry(name).or_insert(Use { name, is_plain: false, is_camel_case: true });
-                    let pairs = || written.chars().zip(written.chars().skip(1));
-                    own.is_plain |= !pairs().any(|(_, next)| next.is_uppercase());
-                    own.is_camel_case &= pairs().any(|(own, next)| own.is_lowercase() && next.is_uppercase());
+                    if !is_in_code(&text[..at], &text[at + written.len()..]) {
+                        found.entry(name).or_insert(Use { name, ..Use::default() }).add(written);
+                    }
                 }
             }
         }
         found.into_values().collect()
     }
+}
+
+impl Use<'_> {
+    fn add(&mut self, written: &str) {
+        let pairs = || written.chars().zip(written.chars().skip(1));
+        let has_capitals = pairs().any(|(_, next)| next.is_uppercase());
+        let is_code = || {
+            pairs().any(|(own, next)| own.is_lowercase() && next.is_uppercase())
+                || written.split(|c: char| !c.is_uppercase()).any(|run| run.chars().count() > MOST_CAPITALS)
+        };
+        self.is_plain |= !has_capitals;
+        self.has_capitals |= has_capitals;
+        self.is_spelling |= !has_capitals || !is_code();
+    }
+}
+
+/// Whether what stands between these is part of a flag, a call, a path or an address.
+fn is_in_code(before: &str, after: &str) -> bool {
+    before.ends_with(['.', '/', '\\', '$'])
+        || before.ends_with("--")
+        || matches!(after.as_bytes(), [b'(' | b'=', ..] | [b'.', b'a'..=b'z', ..])
 }
 
 fn is_in_word(c: char) -> bool {

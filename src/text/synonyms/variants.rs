@@ -42,15 +42,20 @@ fn joined(form: &str) -> Option<Variant> {
         [_] => (skeleton(form) != form && length >= LEAST_ACCENTED).then_some("joined")?,
         // Here the hyphen is what tells `re-sign` from `resign`. In `re-enter` it only parts two vowels.
         ["re", rest] if !rest.starts_with(['e', 'i', 'o', 'u']) => return None,
-        _ if parts.windows(2).any(|two| two[0].ends_with(char::is_numeric) && two[1].starts_with(char::is_numeric)) => {
-            return None;
-        }
-        _ if is_function_word(&spelling, None) => return None,
+        [head, tail] if head.ends_with(char::is_numeric) && tail.starts_with(char::is_numeric) => return None,
+        [_, _] if is_function_word(&spelling, None) => return None,
         [_, _] if form.contains(' ') => "spaced",
-        // Longer phrases are run together only in code.
-        _ if form.contains(' ') => return None,
-        _ if length <= 3 => "initials",
-        _ => "joined",
+        // `JAM-A` is no `JAMA`.
+        [_, tail]
+            if (length <= 3 && !form.contains(char::is_numeric))
+                || length == 2
+                || matches!(tail.as_bytes(), [b'a'..=b'z']) =>
+        {
+            "initials"
+        }
+        [_, _] => "joined",
+        // More parts are run together only in code.
+        _ => return None,
     };
     Some(Variant { spelling, change })
 }

@@ -64,18 +64,17 @@ fn text_from_pages_stays_text_in_xml() {
 const SOLR_CONFIG: &str = r#"<config><luceneMatchVersion>LATEST</luceneMatchVersion>
 <schemaFactory class="ClassicIndexSchemaFactory"/><requestHandler name="/select" class="solr.SearchHandler"/></config>"#;
 
-/// `text` is set up as docs/exports.md says. `whole` takes each term of a rule as it stands.
-const SOLR_SCHEMA: &str = r#"<schema name="test" version="1.7">
-<fieldType name="text" class="solr.TextField" autoGeneratePhraseQueries="true">
-  <analyzer type="index"><tokenizer name="standard"/><filter name="lowercase"/></analyzer>
-  <analyzer type="query"><tokenizer name="standard"/><filter name="lowercase"/>
-    <filter name="synonymGraph" synonyms="demo.txt"/></analyzer>
-</fieldType>
-<fieldType name="whole" class="solr.TextField">
-  <analyzer><tokenizer name="keyword"/>
-    <filter name="synonymGraph" synonyms="hostile.txt" tokenizerFactory="solr.KeywordTokenizerFactory"/></analyzer>
-</fieldType>
-<field name="text" type="text"/><field name="plain" type="whole"/></schema>"#;
+/// With the analysers of docs/exports.md: a field for each file of rules, of the same name.
+fn solr_schema(fields: &[&str]) -> String {
+    let manual = include_str!("../../../docs/exports.md");
+    let documented = manual.split("```xml\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
+    let field = |name: &&str| {
+        let kind =
+            documented.replace("synonyms.txt", &format!("{name}.txt")).replace("\"text\"", &format!("\"{name}\""));
+        format!(r#"{kind}<field name="{name}" type="{name}"/>"#)
+    };
+    format!(r#"<schema name="test" version="1.7">{}</schema>"#, String::from_iter(fields.iter().map(field)))
+}
 
 struct Solr {
     process: Child,
@@ -83,8 +82,15 @@ struct Solr {
 }
 
 impl Solr {
-    /// With the core in the workspace's `solr/test`.
-    fn start(workspace: &Workspace) -> Self {
+    /// With the rules of these fields, which are in the workspace.
+    fn start(workspace: &Workspace, fields: &[&str]) -> Self {
+        workspace.write("solr/solr.xml", "<solr/>");
+        workspace.write("solr/test/core.properties", "");
+        workspace.write("solr/test/conf/solrconfig.xml", SOLR_CONFIG);
+        workspace.write("solr/test/conf/schema.xml", solr_schema(fields));
+        for name in fields {
+            workspace.write(&format!("solr/test/conf/{name}.txt"), workspace.read(&format!("{name}.txt")));
+        }
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
         let process = Command::new("solr")
             .args(["start", "--foreground", "--force", "--port", &port, "--solr-home"])
@@ -114,6 +120,26 @@ impl Solr {
         let answer = self.ask("select", &[("q", query), ("df", "text"), ("debug", "query")]).unwrap();
         answer["debug"]["parsedquery"].as_str().unwrap_or_else(|| panic!("{answer}")).to_owned()
     }
+
+    /// A document for each text.
+    fn index(&self, field: &str, texts: &[&str]) {
+        let documents = Value::from_iter(texts.iter().map(|text| json!({field: text})));
+        let client = reqwest::Client::builder().no_proxy().build().unwrap();
+        let request =
+            client.post(format!("{}/update?commit=true", self.url)).header("content-type", "application/json");
+        let answer = async { request.body(documents.to_string()).send().await?.error_for_status() };
+        tokio::runtime::Runtime::new().unwrap().block_on(answer).unwrap();
+    }
+
+    /// The texts that are found, sorted.
+    fn search(&self, field: &str, query: &str) -> Vec<String> {
+        let answer =
+            self.ask("select", &[("q", query), ("df", field), ("defType", "edismax"), ("q.op", "AND")]).unwrap();
+        let documents = answer["response"]["docs"].as_array().unwrap_or_else(|| panic!("{answer}"));
+        let mut texts = Vec::from_iter(documents.iter().map(|own| own[field].as_str().unwrap().to_owned()));
+        texts.sort();
+        texts
+    }
 }
 
 impl Drop for Solr {
@@ -126,26 +152,54 @@ impl Drop for Solr {
 #[test]
 fn solr_loads_the_rules_and_parses_an_expanded_query() {
     let (demo, hostile) = (Workspace::with_demo_graph(), with_hostile_graph());
-    demo.write("solr/solr.xml", "<solr/>");
-    demo.write("solr/test/core.properties", "");
-    demo.write("solr/test/conf/solrconfig.xml", SOLR_CONFIG);
-    demo.write("solr/test/conf/schema.xml", SOLR_SCHEMA);
-    demo.ok(&["export", "-o", "solr/test/conf/demo.txt", "--inflections", "-n", "2"]);
-    let name = demo.path("solr/test/conf/hostile.txt");
-    hostile.ok(&["export", "-o", name.to_str().unwrap(), "--min-score", "0", "-n", "20"]);
-    let solr = Solr::start(&demo);
+    demo.ok(&["export", "-o", "text.txt", "--inflections", "-n", "2"]);
+    hostile.ok(&["export", "-o", demo.path("hostile.txt").to_str().unwrap(), "--min-score", "0", "-n", "20"]);
+    let solr = Solr::start(&demo, &["text", "hostile"]);
 
     let parsed = solr.parse("Goals");
     assert!(
         ["goals", "goal", "ball", "defender"].iter().all(|word| parsed.contains(&format!("text:{word}"))),
         "{parsed}"
     );
-    let words = hostile.sql("SELECT word FROM words WHERE word NOT LIKE '%clear%' AND word NOT LIKE '#%'");
-    for word in &words {
-        let parsed = solr.parse(&format!("{{!field f=plain}}{word}"));
-        assert!(words.iter().all(|other| parsed.contains(&format!("plain:{other}"))), "{word}: {parsed}");
-    }
+    assert!(solr.parse("hostile:moon").contains("hostile:tide"));
     let expanded = Explorer::start(&demo).json("/api/expand?q=pastry+AND+(%22zz:qq")["expanded"].clone();
     let parsed = solr.parse(expanded.as_str().unwrap());
     assert!(parsed.contains("^0.5") && parsed.contains("text:and"), "{parsed}");
+}
+
+#[test]
+fn in_solr_a_rule_fires_on_its_own_text_and_on_no_other() {
+    let workspace = Workspace::new();
+    workspace.import(&[
+        json!({"url": "a", "text": "The server keeps a write-ahead log (WAL) for the World Health Organization (WHO)."}),
+        json!({"url": "b", "text": "x", "keywords": ["c++", "c#", ".net", "compiler", "covid-19", "数据库", "水"]}),
+    ]);
+    let aliases = "covid-19,coronavirus\n电脑,计算机\nc++,cpp\nc#,csharp\n.net,dotnet\n水,water\nU.K.,britain\n";
+    workspace.write("aliases.csv", aliases);
+    workspace.ok(&["graph"]);
+    workspace.ok(&["export", "-o", "related.txt", "--min-score", "0", "-n", "20"]).says("drops: .net, c#, c++");
+    workspace.ok(&["graph", "--aliases", "aliases.csv"]);
+    workspace.ok(&["export", "--synonyms", "-o", "text.txt"]).says("drops: .net, c#, c++");
+    let solr = Solr::start(&workspace, &["text", "related"]);
+
+    let pairs = [["COVID-19", "coronavirus"], ["WAL", "write-ahead log"], ["U.K.", "britain"], ["电脑", "计算机"]];
+    let alone =
+        ["vitamin c", "fishing net", "cpp", "csharp", "dotnet", "水果", "water", "who", "World Health Organization"];
+    let scrambled = ["log ahead write", "19 covid", "机算计"];
+    solr.index("text", &[pairs.as_flattened(), &alone, &scrambled].concat());
+    for pair in pairs {
+        assert_eq!(pair.map(|name| solr.search("text", name)), [pair, pair]);
+    }
+    assert_eq!(solr.search("text", "write ahead log"), ["WAL", "write-ahead log"]);
+    assert_eq!(solr.search("text", "c"), ["vitamin c"]);
+    assert_eq!(solr.search("text", "net"), ["fishing net"]);
+    for text in alone {
+        assert_eq!(solr.search("text", text), [text]);
+    }
+
+    solr.index("related", &["compiler", "vitamin c", "fishing net", "水果"]);
+    for query in ["compiler", "covid-19", "数据库"] {
+        assert_eq!(solr.search("related", query), ["compiler"], "{query}");
+    }
+    assert_eq!(solr.search("related", "c"), ["vitamin c"]);
 }
