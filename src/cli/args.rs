@@ -201,7 +201,7 @@ pub(super) enum Command {
         #[arg(long)]
         format: Option<Format>,
     },
-    /// Write the graph as GraphML, GEXF, CSV, JSON or expansion rules, or `pages` as WARC
+    /// Write the graph as GraphML, GEXF, CSV, JSON, synonyms or expansion rules, or `pages` as WARC
     Export {
         #[command(flatten)]
         options: ExportOptions,

@@ -79,18 +79,42 @@ fn is_in_word(c: char) -> bool {
 
 /// Where each run of letters and digits starts, and its hash in lower case. Without spaces, each character is a run.
 fn pieces(text: &str) -> impl Iterator<Item = (usize, u64)> {
-    let lower = |c: char| if c.is_ascii() { c.to_ascii_lowercase() } else { c.to_lowercase().next().unwrap_or(c) };
-    let mut rest = text.chars();
+    let (bytes, mut at) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
-        let first = rest.find(|c| is_in_word(*c) || is_unspaced(*c))?;
-        let (start, mut hash) = (text.len() - rest.as_str().len() - first.len_utf8(), u64::from(lower(first)));
-        let mut ahead = rest.clone();
-        while let Some(c) = ahead.next().filter(|c| is_in_word(*c) && !is_unspaced(first)) {
-            (hash, rest) = (hash.wrapping_mul(131).wrapping_add(u64::from(lower(c))), ahead.clone());
+        let (mut start, mut hash) = (at, 0_u64);
+        while let Some(byte) = bytes.get(at) {
+            let (lower, length) = match ASCII_LETTERS.get(usize::from(*byte)) {
+                Some(lower) => (u64::from(*lower), 1),
+                None => match text[at..].chars().next()? {
+                    c if is_unspaced(c) && at == start => {
+                        at += c.len_utf8();
+                        return Some((start, u64::from(c)));
+                    }
+                    c => (c.to_lowercase().next().filter(|_| is_in_word(c)).map_or(0, u64::from), c.len_utf8()),
+                },
+            };
+            match lower {
+                0 if at > start => break,
+                0 => start += length,
+                _ => hash = hash.wrapping_mul(131).wrapping_add(lower),
+            }
+            at += length;
         }
-        Some((start, hash))
+        (at > start).then_some((start, hash))
     })
 }
+
+/// Each in lower case, and 0 for a mark.
+const ASCII_LETTERS: [u8; 128] = {
+    let (mut letters, mut byte) = ([0; 128], 0_u8);
+    while byte < 128 {
+        if byte.is_ascii_alphanumeric() || byte == b'_' {
+            letters[byte as usize] = byte.to_ascii_lowercase();
+        }
+        byte += 1;
+    }
+    letters
+};
 
 /// The name as the text writes it, if the text opens with it.
 fn opening<'t>(text: &'t str, name: &str) -> Option<&'t str> {

@@ -13,10 +13,16 @@ use crate::text::spelling::{skeleton, solid};
 /// A shorter word with other accents is often another word.
 const LEAST_ACCENTED: usize = 5;
 
-static BRITISH_PARTS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
+/// Each with the American one, and with its `letters_of`, which rule out most words at once.
+static BRITISH_PARTS: LazyLock<Vec<(&str, &str, u32)>> = LazyLock::new(|| {
     let lines = include_str!("../../../data/spellings.txt").lines().filter(|line| !line.starts_with('#'));
-    lines.filter_map(|line| line.split_once(' ')).collect()
+    lines.filter_map(|line| line.split_once(' ')).map(|(own, other)| (own, other, letters_of(own))).collect()
 });
+
+/// A bit for each of a to z.
+fn letters_of(word: &str) -> u32 {
+    word.bytes().filter(u8::is_ascii_lowercase).fold(0, |bits, letter| bits | (1 << (letter - b'a')))
+}
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Variant {
@@ -65,7 +71,8 @@ pub(super) fn american(form: &str) -> String {
     // Each needs a syllable before it, so `four`, `prise` and `stalled` are not `for`, `prize` and `staled`.
     let mut change = |from: &str, to: &str, fits: fn(&str) -> bool| {
         let has_syllable = |at: &usize| word[..*at].contains(['a', 'e', 'i', 'o', 'u', 'y']);
-        if let Some(at) = word.rfind(from).filter(has_syllable).filter(|at| fits(&word[at + from.len()..])) {
+        let last = word.as_bytes().windows(from.len()).rposition(|own| own == from.as_bytes());
+        if let Some(at) = last.filter(has_syllable).filter(|at| fits(&word[at + from.len()..])) {
             word.replace_range(at..at + from.len(), to);
         }
     };
@@ -76,7 +83,8 @@ pub(super) fn american(form: &str) -> String {
     for (from, to) in [("ell", "el"), ("all", "al")] {
         change(from, to, |end| matches!(end, "ed" | "ing" | "er" | "ers" | "or" | "ors" | "ous"));
     }
-    for (british, american) in BRITISH_PARTS.iter() {
+    let letters = letters_of(form);
+    for (british, american, _) in BRITISH_PARTS.iter().filter(|(.., own)| own & !letters == 0) {
         let (part, is_start) = british.strip_prefix('^').map_or((*british, false), |part| (part, true));
         if (is_start && word.starts_with(part)) || (!is_start && word.contains(part)) {
             word = word.replacen(part, american, 1);

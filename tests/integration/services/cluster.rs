@@ -75,6 +75,23 @@ fn a_job_that_loses_an_executor_gives_the_rows_of_a_local_run() {
 }
 
 #[test]
+fn a_cluster_finds_synonyms() {
+    let minio = Minio::start();
+    let driver = minio.workspace("s3://bucket");
+    driver.import(&[
+        serde_json::json!({"url": "a", "text": "A write-ahead log (WAL) has a colour, or a color, in NYC."}),
+    ]);
+    driver.write("aliases.csv", "nyc,new york");
+    let (_scheduler, address) = scheduler(&Workspace::new());
+    let _executor = executor(&driver, &address);
+    driver.ok(&["graph", "--aliases", "aliases.csv", "--cluster", &address]);
+    assert_eq!(
+        driver.sql("SELECT word, synonym, pages FROM synonyms ORDER BY word"),
+        ["colour color 1", "nyc new york 1", "wal write-ahead log 1"]
+    );
+}
+
+#[test]
 fn an_executor_that_was_taken_for_lost_joins_again() {
     let keyless = Workspace::new();
     let (mut scheduler, address) = scheduler(&keyless);
