@@ -15,7 +15,7 @@ counted AS (
         count(*) FILTER (WHERE item['is_plain']) AS plain_pages,
         count(*) FILTER (WHERE NOT item['has_capitals']) AS only_plain_pages,
         count(*) FILTER (WHERE item['is_spelling']) AS spelling_pages,
-        count(*) FILTER (WHERE item['is_spelling'] AND language = 'en') AS english_pages
+        count(*) FILTER (WHERE item['is_spelling'] AND coalesce(language, 'en') = 'en') AS english_pages
     FROM uses
     GROUP BY item['name']
 )
