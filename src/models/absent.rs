@@ -20,6 +20,10 @@ impl SentenceModel {
         Err(missing_feature("models"))
     }
 
+    pub(crate) async fn load_averaged(name: &ModelName) -> Result<Self> {
+        Self::load(name).await
+    }
+
     pub(crate) fn embed(&self, _: &str) -> Result<Arc<[f32]>> {
         match self.never {}
     }

@@ -43,7 +43,7 @@ impl ModelName {
                 Err(cause) => {
                     let folder = folder.display();
                     bail!(
-                        "the model {self} is not in {folder}, and cannot be downloaded: {cause:#}. Run again online, or {otherwise}"
+                        "the model {self} is not in {folder}, or not all of it, and cannot be downloaded: {cause:#}. Run again online, or {otherwise}"
                     )
                 }
             }

@@ -15,8 +15,9 @@ const PROMPTS: &str = "config_sentence_transformers.json";
 pub(super) const FILES: [&str; 3] = [MODULES, POOLING, PROMPTS];
 
 /// How the vectors of a text's tokens become one.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Pooling {
+    #[default]
     Mean,
     First,
     Max,
@@ -33,7 +34,7 @@ impl Pooling {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Usage {
     pub(super) pooling: Pooling,
     pub(super) query_prompt: String,

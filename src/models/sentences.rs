@@ -16,6 +16,8 @@ use super::pooling::{self, Usage};
 use crate::base::model_name::ModelName;
 
 const TOKENIZER: &str = "tokenizer.json";
+const NEEDED: [&str; 3] = [CONFIG, TOKENIZER, WEIGHTS];
+const OTHERWISE: &str = "pass --sentence-model FOLDER. Topics can also be trained on examples, with --method linear";
 const MAX_TOKENS: usize = 160;
 /// A search has one vector for a whole document, and not one for each piece.
 const MAX_SEARCH_TOKENS: usize = 200;
@@ -35,16 +37,25 @@ pub(crate) struct SentenceModel {
 
 impl SentenceModel {
     pub(crate) async fn load(name: &ModelName) -> Result<Self> {
-        let otherwise = "pass --sentence-model FOLDER. Topics can also be trained on examples, with --method linear";
         // Those that have a short name are known to average, and to take no prompts.
-        let optional = if name.checksum().is_some() { &[][..] } else { &pooling::FILES };
-        let folder = name.fetch(&[CONFIG, TOKENIZER, WEIGHTS], optional, otherwise).await?;
-        let usage = Usage::read(&folder).with_context(|| format!("cannot use the model {name}"))?;
-        Self::read(name, &folder, usage).map_err(|cause| hub::unusable(&folder, "a BERT sentence model", cause))
+        if name.checksum().is_some() {
+            return Self::load_averaged(name).await;
+        }
+        let folder = name.fetch(&NEEDED, &pooling::FILES, OTHERWISE).await?;
+        Self::of(name, &folder, Usage::read(&folder).with_context(|| format!("cannot use the model {name}"))?)
+    }
+
+    /// Whatever its files say.
+    pub(crate) async fn load_averaged(name: &ModelName) -> Result<Self> {
+        Self::of(name, &name.fetch(&NEEDED, &[], OTHERWISE).await?, Usage::default())
+    }
+
+    fn of(name: &ModelName, folder: &Path, usage: Usage) -> Result<Self> {
+        Self::read(name, folder, usage).map_err(|cause| hub::unusable(folder, "a BERT sentence model", cause))
     }
 
     fn read(name: &ModelName, folder: &Path, usage: Usage) -> Result<Self> {
-        let [config, tokenizer, weights] = [CONFIG, TOKENIZER, WEIGHTS].map(|file| std::fs::read(folder.join(file)));
+        let [config, tokenizer, weights] = NEEDED.map(|file| std::fs::read(folder.join(file)));
         let (config, tokenizer, weights, mut hasher) = (config?, tokenizer?, weights?, Xxh3::new());
         let settings = format!("{MAX_SEARCH_TOKENS} {:?} {}", usage.pooling, usage.document_prompt);
         [&config, &tokenizer, &weights, settings.as_bytes()].iter().for_each(|bytes| hasher.update(bytes));

@@ -43,9 +43,10 @@ fn complaint(path: &Path, problem: &str) -> anyhow::Error {
 fn parse_queries(text: &str) -> Result<Vec<Query>, String> {
     const FORM: &str = "Give each query an `id` and a `text`, in JSON Lines or under a header";
     let listed = match named_rows(text, &[QUERY_ID, QUERY_TEXT], &[QUERY_TEXT])? {
-        _ if text.to_lowercase().contains("<top>") => trec_topics(text),
+        _ if text.trim_start().starts_with('<') => trec_topics(text),
         Some(rows) => {
-            let has_ids = rows.iter().any(|(_, cells)| column(cells, QUERY_ID).is_some());
+            // Any other column may be the ids under a name that we do not know.
+            let has_ids = rows.iter().any(|(_, cells)| cells.len() > 1);
             let query = |((place, cells), number): ((String, Cells), usize)| {
                 let id = if has_ids { cell(&cells, QUERY_ID) } else { Some(number.to_string()) };
                 (place, id, cell(&cells, QUERY_TEXT))
@@ -71,10 +72,10 @@ fn parse_queries(text: &str) -> Result<Vec<Query>, String> {
     if queries.is_empty() { Err(format!(" lists no query. {FORM}")) } else { Ok(queries) }
 }
 
-/// A topic's title is its query.
+/// A topic's title is its query. Judgements call topic 051 just 51.
 fn trec_topics(text: &str) -> Vec<(String, Option<String>, Option<String>)> {
     static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-        [r"(?i)<top>", r"(?i)<num>\s*(?:number:)?([^<]*)", r"(?i)<title>\s*(?:topic:)?([^<]*)"]
+        [r"(?i)<top>", r"(?i)<num>\s*(?:number:)?\s*0*([^<\s][^<]*)", r"(?i)<title>\s*(?:topic:)?([^<]*)"]
             .map(|pattern| Regex::new(pattern).expect("valid"))
     });
     let [top, number, title] = &*PATTERNS;
@@ -158,12 +159,14 @@ mod tests {
             "{\"_id\": \"7\", \"text\": \"tides, neap\", \"metadata\": {}}\n{\"_id\": 8, \"text\": \"moon\"}",
             "My queries\n\nQuery;ID\ntides, neap;7\n;\nmoon;8",
             "7\ttides, neap\n\n8\tmoon\n",
-            "<top>\n<num> Number: 7\n<title> tides, neap\n<desc> Description:\nx</top><TOP><num>8</num><title>moon</title></TOP>",
+            "<top>\n<num> Number: 007\n<title> tides, neap\n<desc> Description:\nx</top><TOP><num>8</num><title>moon</title></TOP>",
         ] {
             assert_eq!(parse_queries(text).unwrap(), expected, "{text}");
         }
         assert_eq!(parse_queries("query\nmoon").unwrap(), [Query { id: "1".into(), text: "moon".into() }]);
         assert!(parse_queries("id,text\n1,a\n1,b").unwrap_err().contains("line 3: an earlier query has the id `1`"));
+        assert!(parse_queries("no,text\n2,moon\n1,tide").unwrap_err().contains("line 2: this query has no id"));
+        assert_eq!(parse_queries(r#"{"id": 1, "text": "<top>"}"#).unwrap()[0].text, "<top>");
         assert!(parse_queries("neap tides\nthe moon").unwrap_err().contains("line 1: this query has no id"));
     }
 

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use anyhow::Result;
+use futures::TryStreamExt;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +14,6 @@ use crate::store::manifest::Index;
 use crate::store::{Access, Role, TableWriter, layout};
 use crate::tables::checkpoint::Checkpoint;
 use crate::tables::{Catalog, Table, embeddings};
-use futures::TryStreamExt;
 
 const DOCUMENTS_AT_ONCE: usize = 32;
 /// More are merged, and lose the rows of texts that are gone.
@@ -43,6 +43,9 @@ pub(crate) async fn bring_up_to_date(job: &Engine, model: &SentenceModel) -> Res
     let work = async |_: &mut _| {
         let (index, started) = (job.store().index().await?, Instant::now());
         let (engine, total) = lacking(job, &index, model).await?;
+        if total == 0 {
+            return Ok(());
+        }
         report::say(format!("Embedding {} with {}. A later search need not.", count(total, "document"), model.name));
         embed(&engine, &index, model, total).await?;
         report::say(format!("Embedded them in {}", report::elapsed(started.elapsed())));

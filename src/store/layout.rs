@@ -168,6 +168,10 @@ pub(crate) fn embeddings(version: u32, model: u64) -> Path {
     Path::from(format!("{EMBEDDINGS}/v{version}-{model:016x}"))
 }
 
+pub(crate) fn embeds(file: &Path, version: u32) -> bool {
+    file.as_ref().starts_with(&format!("{EMBEDDINGS}/v{version}-"))
+}
+
 /// What the executors of one job hand each other.
 pub(crate) fn scratch(id: &str) -> Path {
     Path::from_iter([SCRATCH, id])

@@ -7,8 +7,8 @@ use object_store::path::Path;
 
 use crate::engine::{self, Engine, sql_file};
 use crate::models::SentenceModel;
-use crate::store::layout;
 use crate::store::manifest::Index;
+use crate::store::{Store, layout};
 
 pub(crate) fn columns() -> Vec<Field> {
     let vector = DataType::new_list(Float32, true);
@@ -19,10 +19,14 @@ pub(crate) fn folder(index: &Index, model: &SentenceModel) -> Path {
     layout::embeddings(index.versions[0], model.digest)
 }
 
+pub(crate) async fn files(store: &Store, index: &Index, model: &SentenceModel) -> Result<Vec<Path>> {
+    Ok(store.files(&folder(index, model)).await?.into_iter().map(|own| own.location).collect())
+}
+
 /// Adds `embeddings` and `indexed_documents`, and returns the files of the first.
 pub(crate) async fn add(engine: &Engine, index: &Index, model: &SentenceModel) -> Result<Vec<Path>> {
     engine.add_stored_step(sql_file!("index/indexed_documents"), &index.folder()).await?;
-    let files = Vec::from_iter(engine.store().files(&folder(index, model)).await?.into_iter().map(|own| own.location));
+    let files = files(engine.store(), index, model).await?;
     match files.is_empty() {
         true => engine.add_batch("embeddings", engine::no_rows(columns()))?,
         false => engine.add_files("embeddings", &files).await?,

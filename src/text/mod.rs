@@ -39,6 +39,7 @@ pub(crate) use language::{detect_language, language_code, language_name};
 pub(crate) use passages::{Lexicon, PassageReader, Sentence};
 pub(crate) use phrases::parts_of;
 pub(crate) use rules::{Keys, Rules};
+pub(crate) use script::is_han_or_kana;
 pub(crate) use speller::Speller;
 pub(crate) use spelling::{clean, fold, western_digit};
 pub(crate) use story_terms::story_terms;

@@ -10,7 +10,7 @@ pub(super) const OTHER_SCRIPTS: &[&str] = &[
 ];
 
 /// Chinese characters and Japanese kana.
-pub(super) fn is_han_or_kana(c: char) -> bool {
+pub(crate) fn is_han_or_kana(c: char) -> bool {
     matches!(c, '\u{3005}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{323af}')
 }
 

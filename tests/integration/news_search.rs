@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::Workspace;
+use crate::support::{Explorer, Workspace};
 
 fn found(workspace: &Workspace, arguments: &[&str]) -> Vec<String> {
     let rows = workspace.rows(&[&["news", "search"], arguments].concat());
@@ -48,4 +48,21 @@ fn the_graph_finds_articles_that_lack_the_word() {
     workspace.ok(&["news", "build"]);
     let count = |flags: &[&str]| workspace.rows(&[&["news", "search", "goalkeeper", "-n", "60"], flags].concat()).len();
     assert!(0 < count(&[]) && count(&[]) < count(&["--expand"]));
+}
+
+#[test]
+fn a_running_explorer_shows_nothing_of_a_forgotten_site() {
+    let workspace = Workspace::new();
+    let articles = [("a.test/1", "Quaxley wins"), ("a.test/2", "Quaxley retires at last"), ("b.test/1", "Fog lifts")];
+    workspace
+        .import(&articles.map(|(url, text)| json!({"url": format!("https://{url}"), "title": text, "text": text})));
+    workspace.ok(&["news", "build"]);
+    let explorer = Explorer::start(&workspace);
+    let found = || explorer.json("/api/articles?q=quaxley")["articles"].as_array().unwrap().len();
+    assert_eq!(found(), 2);
+    workspace.ok(&["news", "search", "quaxly"]).says("Did you mean `quaxley`?");
+
+    workspace.ok(&["forget", "--host", "a.test", "--no-rebuild"]);
+    assert_eq!(found(), 0);
+    assert!(!workspace.ok(&["news", "search", "quaxly"]).stderr.contains("quaxley"));
 }

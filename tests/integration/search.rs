@@ -27,7 +27,7 @@ fn harbour() -> Workspace {
         ),
         ("c.test/virus", 4, "en", "Vitamin D", "It was tried against COVID-19 by the Bank of England's staff."),
         ("c.test/ru", 5, "ru", "Паромы", "Движение паромов остановлено."),
-        ("c.test/zh", 6, "zh", "天气", "今天港口有大雾，渡轮停航。"),
+        ("c.test/zh", 6, "zh", "天气", "今天北京大学有大雾，渡轮停航。"),
     ];
     let workspace = Workspace::new();
     workspace.import(&documents.map(|(url, day, language, title, text)| {
@@ -59,6 +59,9 @@ fn words_rank_in_any_spelling_and_phrases_must_match() {
         ("d", "virus"),
         ("парому", "ru"),
         ("大雾", "zh"),
+        ("北京", "zh"),
+        ("in-the-fog", "weather aground"),
+        ("D.A.", ""),
     ] {
         assert_eq!(found(&workspace, &["--plain", query]).join(" "), expected, "{query}");
     }

@@ -56,6 +56,8 @@ pub(crate) struct Collection {
     pub(super) index: Option<Index>,
     /// The store has pages that it lacks.
     pub(super) is_behind: bool,
+    /// Its terms still have those of a site that was forgotten.
+    pub(super) is_outdated: bool,
     /// For reading what was typed.
     pub(super) rules: Rules,
     /// By date and URL. A document's number is its place here.
@@ -106,8 +108,21 @@ impl Collection {
             OpenSegment::open(store.clone(), segment.clone(), own, Arc::clone(&terms.numbers))
         };
         let segments = engine.on_all_cores(segments.iter().zip(by_segment).map(open).collect()).try_collect().await?;
+        let is_outdated = store.is_outdated(folder).await?;
         let (index, is_behind, rules) = (None, false, Rules::plain(language, Keys::Folded));
-        Ok(Self { index, is_behind, rules, documents, terms, store, segments, locations, saturations, _memory })
+        Ok(Self {
+            index,
+            is_behind,
+            is_outdated,
+            rules,
+            documents,
+            terms,
+            store,
+            segments,
+            locations,
+            saturations,
+            _memory,
+        })
     }
 
     pub(super) fn len(&self) -> usize {

@@ -8,7 +8,7 @@ use super::collection::{Bag, Collection};
 use super::query::Clause;
 use super::segment::key_of;
 use super::word_vectors::WordVectors;
-use crate::algo::dense::{add_scaled, best, dot, unit};
+use crate::algo::dense::{add_scaled, best, unit};
 
 pub(super) const FEEDBACK_DOCUMENTS: usize = 10;
 /// A result counts 1/e as much as one whose score is this much higher. So a clear winner speaks alone, and is not displaced.
@@ -33,9 +33,6 @@ pub(crate) struct Added {
     /// Where each of the query's own words has 1.
     pub(crate) boost: f64,
     pub(crate) source: Source,
-    /// The query's word that the graph puts closest to it.
-    #[serde(skip)]
-    pub(crate) nearest: Option<String>,
 }
 
 /// One of the first results.
@@ -97,14 +94,7 @@ pub(super) fn expand(
         let (word, boost) = (terms.forms.value(term as usize), (f64::from(own_weight * share) * 1e3).ceil() / 1e3);
         let clause =
             Clause { word: word.into(), keys: vec![key_of(terms.names.value(term as usize))], weight: boost as f32 };
-        (Added { word: word.into(), boost, source, nearest: nearest(term, clauses, collection, vectors) }, clause)
+        (Added { word: word.into(), boost, source }, clause)
     };
     Expansion { added: chosen.into_iter().map(added).collect(), direction }
-}
-
-fn nearest(term: u32, clauses: &[Clause], collection: &Collection, vectors: &WordVectors) -> Option<String> {
-    let own = vectors.of_term(term)?;
-    let closeness =
-        clauses.iter().filter_map(|clause| Some((dot(own, vectors.of_term(collection.term_of(clause)?)?), clause)));
-    closeness.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, clause)| clause.word.clone())
 }

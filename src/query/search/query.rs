@@ -1,21 +1,20 @@
 //! What somebody typed, as the terms to rank by and the phrases that must match.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::collection::Collection;
-use super::segment::{Key, key_of};
+use super::segment::{Key, Word, key_of};
 use crate::base::error::wrong_call;
 use crate::base::report::number;
-use crate::text::{Type, parts_and_whole, typed_words};
+use crate::text::{Rules, Type, is_han_or_kana, parts_and_whole, typed_words};
 
 /// In bytes.
 pub(crate) const LONGEST_QUERY: usize = 20_000;
 /// A text with more words outside its quotes is a pasted passage, and the quotes are its own.
 const MOST_TYPED_WORDS: usize = 20;
 const QUOTES: [char; 6] = ['"', '„', '“', '”', '«', '»'];
-
-/// The terms of each of its parts, and those of the whole if it has several. Each language may have its own.
-pub(super) type Word = (Vec<Vec<Key>>, Vec<Key>);
 
 /// A word to rank by.
 pub(super) struct Clause {
@@ -52,7 +51,7 @@ impl Query {
             let read = Vec::from_iter(words.iter().map(|(word, _)| collection.word(word)));
             for ((typed, _), word) in words.iter().zip(&read) {
                 match counts(typed) || !has_subject {
-                    true => query.add(typed, word),
+                    true => query.add(typed, word, &collection.rules),
                     false if is_phrase || query.ignored.contains(&typed.form) => {}
                     false => query.ignored.push(typed.form.clone()),
                 }
@@ -72,11 +71,19 @@ impl Query {
         Ok(query)
     }
 
-    fn add(&mut self, typed: &Type, (parts, whole): &Word) {
+    fn add(&mut self, typed: &Type, (parts, whole): &Word, rules: &Rules) {
         let spellings = Vec::from_iter(typed.form.split(['-', '.', ' ']).filter(|part| !part.is_empty()));
-        for (place, part) in parts.iter().enumerate() {
-            let keys = [&part[..], whole].concat();
-            let word = spellings.get(place).copied().filter(|_| !whole.is_empty()).unwrap_or(&typed.form).to_owned();
+        let is_function_word = |part: &&str| !typed_words(part, rules).iter().any(|(own, _)| counts(own));
+        let is_initials = spellings.iter().all(|part| part.chars().nth(1).is_none()) && typed.form.contains('.');
+        // `U.S.` and `has-been` mean something only as a whole.
+        let is_one = !whole.is_empty() && (is_initials || spellings.iter().all(is_function_word));
+        for (place, part) in parts.iter().enumerate().take(if is_one { 1 } else { usize::MAX }) {
+            let (word, keys) = match spellings.get(place) {
+                _ if is_one => (typed.form.clone(), whole.clone()),
+                Some(own) if !whole.is_empty() && is_function_word(own) => continue,
+                Some(own) if !whole.is_empty() => ((*own).to_owned(), [&part[..], whole].concat()),
+                _ => (typed.form.clone(), [&part[..], whole].concat()),
+            };
             match self.clauses.iter_mut().find(|own| own.keys == keys) {
                 Some(earlier) => earlier.weight += 1.0,
                 None => self.clauses.push(Clause { word, keys, weight: 1.0 }),
@@ -102,6 +109,14 @@ impl Collection {
                 add(&mut parts[place], key_of(term));
             }
             own_whole.into_iter().for_each(|term| add(&mut whole, key_of(term)));
+        }
+        // Chinese has no spaces to say that 北京 is no word within 北京大学.
+        if let [only] = &mut parts[..]
+            && typed.form.chars().nth(1).is_some()
+            && typed.form.chars().all(is_han_or_kana)
+        {
+            let longer = BTreeSet::from_iter(self.segments.iter().flat_map(|own| own.terms_containing(&typed.form)));
+            longer.into_iter().for_each(|term| add(only, key_of(term)));
         }
         (parts, whole)
     }

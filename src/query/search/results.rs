@@ -153,7 +153,9 @@ impl Searcher {
     /// Slips are seldom in the first letter, and that spares most comparisons.
     fn hint(&self, word: &str) -> String {
         let (terms, first) = (&self.collection.terms, word.chars().next().unwrap_or_default());
-        let is_near = |form: &str| form.starts_with(first) && form.len().abs_diff(word.len()) <= 2;
+        let is_near = |form: &str| {
+            !self.collection.is_outdated && form.starts_with(first) && form.len().abs_diff(word.len()) <= 2
+        };
         let mut near = Vec::from_iter(terms.forms.iter().flatten().zip(&terms.idfs).filter(|(form, _)| is_near(form)));
         near.sort_by(|a, b| a.1.total_cmp(b.1));
         did_you_mean(word, near.into_iter().map(|(form, _)| form))

@@ -14,6 +14,9 @@ use crate::text::parts_and_whole;
 /// A term's hash.
 pub(super) type Key = u64;
 
+/// The terms of each of its parts, and those of the whole if it has several. Each language may have its own.
+pub(super) type Word = (Vec<Vec<Key>>, Vec<Key>);
+
 /// So many places share an entry of the guide.
 const GUIDE_STEP: u32 = 64;
 /// More than a word has.
@@ -89,6 +92,12 @@ impl OpenSegment {
         self.types_with(key_of_form(form)).map(|own| self.terms.value(own as usize))
     }
 
+    pub(super) fn terms_containing<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        let of_type = |byte: usize| self.terms.value_offsets().partition_point(|start| *start as usize <= byte) - 1;
+        let types = memchr::memmem::find_iter(self.terms.value_data(), text).map(of_type);
+        types.flat_map(|own| self.terms.value(own).split(' ')).filter(move |term| term.contains(text))
+    }
+
     /// Sorted, those that have any of these terms.
     pub(super) fn types_of<'a>(&self, keys: impl IntoIterator<Item = &'a Key>) -> Vec<u32> {
         let mut types = Vec::from_iter(keys.into_iter().flat_map(|key| self.types_with(*key)));
@@ -107,8 +116,8 @@ impl OpenSegment {
         self.locations[first..].iter().find(|own| own.text.end > place).filter(|own| own.title <= place)
     }
 
-    /// The documents that have these words in a row. Each word is the terms of each of its parts, and those of the whole.
-    pub(super) async fn with_phrase(&self, store: &Store, words: &[(Vec<Vec<Key>>, Vec<Key>)]) -> Result<Vec<u32>> {
+    /// The documents that have these words in a row.
+    pub(super) async fn with_phrase(&self, store: &Store, words: &[Word]) -> Result<Vec<u32>> {
         let mut ends = None;
         for (parts, whole) in words {
             let mut by_whole = self.advance(store, ends.as_deref(), whole).await?;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::collection::Collection;
-use super::segment::OpenSegment;
+use super::segment::{Key, OpenSegment};
 use crate::text::Code;
 
 const WORDS: usize = 28;
@@ -23,7 +23,7 @@ pub(crate) struct Part {
 
 /// A word to mark, and what it is worth to show it.
 pub(super) struct Wanted<'a> {
-    pub(super) keys: &'a [u64],
+    pub(super) keys: &'a [Key],
     pub(super) worth: f32,
 }
 

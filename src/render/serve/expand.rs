@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 
 use super::neighbour_index::NeighbourIndex;
 use super::request::{Answer, Asked};
+use super::searchers::Help;
 use crate::base::error::NotFound;
-use crate::query::search::{Added, Searcher, Source};
-use crate::text::{PassageReader, fold};
+use crate::query::search::{Added, Source};
+use crate::text::PassageReader;
 
 /// More than a search adds.
 const MOST_PER_WORD: usize = 50;
@@ -20,6 +21,8 @@ const NEIGHBOURS_WEIGHT: f64 = 0.12;
 
 #[derive(Serialize)]
 struct Term<'a> {
+    #[serde(skip)]
+    id: usize,
     text: &'a str,
     word: &'a str,
     related: Vec<Related<'a>>,
@@ -28,7 +31,7 @@ struct Term<'a> {
 #[derive(Clone, Copy, Serialize)]
 struct Related<'a> {
     word: &'a str,
-    /// The strongest has 1.
+    /// In the graph. It is 0 for a word that is not among the term's best neighbours.
     score: f64,
     boost: f64,
 }
@@ -38,27 +41,27 @@ pub(super) async fn as_json(asked: Asked) -> Answer<Json<Value>> {
     let (index, query) = (asked.index().await?, asked.query_text()?);
     let (limit, min_score) = (asked.limit(MOST_PER_WORD, MOST_PER_WORD)?, asked.number("min_score", 0.0)?);
     let pieces = PassageReader::new(&index.speller.rules, &index.lexicon).cut(query, |_| true);
-    let added = match asked.state.searchers.of_documents(Some(&index.snapshot), false).await {
+    let added = match asked.state.searchers.of_documents(Some(&index.snapshot), Help::Graph).await {
         Err(error) if error.is::<NotFound>() => shared_neighbours(&index, &pieces),
         searcher => {
-            let (searcher, text) = (Searcher { sentences: None, ..searcher? }, query.to_owned());
+            let (searcher, text) = (searcher?, query.to_owned());
             asked.state.query(async move |_| searcher.additions(&text).await).await?
         }
     };
-    let known = pieces.iter().filter_map(|(text, id)| Some((text, &index.words[(*id)? as usize].word)));
-    let mut terms = Vec::from_iter(known.map(|(text, word)| Term { text, word, related: Vec::new() }));
+    let term = |text, id: usize| Term { id, text, word: &index.words[id].word, related: Vec::new() };
+    let mut terms = Vec::from_iter(pieces.iter().filter_map(|(text, id)| Some(term(text, (*id)? as usize))));
     let mut loose = Vec::new();
     for own in &added {
-        let related =
-            Related { word: &own.word, score: (100.0 * own.boost / added[0].boost).round() / 100.0, boost: own.boost };
-        let is_nearest = |term: &Term| {
-            own.nearest.as_ref().is_some_and(|word| fold(term.text, index.snapshot.language.as_deref()).contains(word))
-        };
-        let place =
-            terms.iter().position(is_nearest).or((0..terms.len()).min_by_key(|place| terms[*place].related.len()));
-        let list = place.map_or(&mut loose, |place| &mut terms[place].related);
-        list.extend((list.len() < limit && related.score >= min_score).then_some(related));
+        let word = index.find(&own.word).map(|id| &index.words[id].word);
+        let score =
+            |term: &Term| index.neighbours(term.id).find(|one| Some(&one.0.word) == word).map_or(0.0, |one| one.1);
+        // It stands with the term that it is most related to, or else with the one that has the fewest.
+        let with_room = terms.iter_mut().filter(|term| term.related.len() < limit).map(|term| (score(term), term));
+        let best = with_room.min_by(|a, b| b.0.total_cmp(&a.0).then(a.1.related.len().cmp(&b.1.related.len())));
+        let (score, list) = best.map_or((0.0, &mut loose), |(score, term)| (score, &mut term.related));
+        list.extend((score >= min_score).then_some(Related { word: &own.word, score, boost: own.boost }));
     }
+    loose.truncate(if terms.is_empty() { limit } else { 0 });
     let expanded = in_lucenes_syntax(&pieces, &terms, &loose);
     let is_used =
         |own: &&Added| terms.iter().flat_map(|term| &term.related).chain(&loose).any(|one| one.word == own.word);
@@ -79,7 +82,7 @@ fn shared_neighbours(index: &NeighbourIndex, pieces: &[(String, Option<i64>)]) -
     sums.sort_by(|a, b| b.1.total_cmp(&a.1));
     let added = |(word, sum): (&String, f64)| {
         let boost = (1e3 * NEIGHBOURS_WEIGHT * sum / NEIGHBOURS_ADDED as f64).ceil().max(1.0) / 1e3;
-        Added { word: word.clone(), boost, source: Source::Graph, nearest: None }
+        Added { word: word.clone(), boost, source: Source::Graph }
     };
     sums.into_iter().take(NEIGHBOURS_ADDED).map(added).collect()
 }
@@ -127,7 +130,7 @@ mod tests {
         let pieces = [("the ".to_owned(), None), ("full moon".to_owned(), Some(3))];
         let related = vec![Related { word: "tide", score: 1.0, boost: 0.25 }];
         assert_eq!(in_lucenes_syntax(&pieces[..1], &[], &related), "(the OR tide^0.25)");
-        let terms = [Term { text: "full moon", word: "full moon", related }];
+        let terms = [Term { id: 3, text: "full moon", word: "full moon", related }];
         assert_eq!(in_lucenes_syntax(&pieces, &terms, &[]), "the ((full moon) OR tide^0.25)");
     }
 }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::frame::Content;
 use super::paging::Pager;
 use super::request::{Answer, Asked};
+use super::searchers::Help;
 use crate::base::display::{capitalised, printable};
 use crate::base::error::wrong_call;
 use crate::base::paging::Paging;
@@ -51,7 +52,8 @@ async fn answer(asked: &Asked) -> Answer<(Results, Paging)> {
         None if asked.snapshots.is_empty() => None,
         wanted => Some(asked.snapshot(wanted)?),
     };
-    let searcher = asked.state.searchers.of_documents(snapshot, asked.is_on("plain")).await?;
+    let searcher =
+        asked.state.searchers.of_documents(snapshot, if asked.is_on("plain") { Help::None } else { Help::All }).await?;
     let search = async move |job: &_| {
         let passing = filter.apply(job, &searcher.collection).await?;
         let mut results = searcher.search(&text, &passing, paging).await?.require_words()?;

@@ -75,10 +75,14 @@ pub(super) struct Model {
 impl Model {
     /// `earlier` lends its sentence model, if it is the same.
     pub(super) async fn load(store: &Store, stored: StoredModel, earlier: Option<&Self>) -> Result<Self> {
+        let earlier = earlier.filter(|own| own.stored.is_pooled_as_told == stored.is_pooled_as_told);
         let sentences = match (&stored.features, earlier.and_then(|own| own.sentences.clone())) {
             (Features::Words { .. }, _) => None,
             (Features::Sentences(name), Some(loaded)) if loaded.name == *name => Some(loaded),
-            (Features::Sentences(name), _) => Some(Arc::new(SentenceModel::load(name).await?)),
+            (Features::Sentences(name), _) if stored.is_pooled_as_told => {
+                Some(Arc::new(SentenceModel::load(name).await?))
+            }
+            (Features::Sentences(name), _) => Some(Arc::new(SentenceModel::load_averaged(name).await?)),
         };
         let head = Head::load(store, &stored).await?;
         let rows = head.features.iter().copied().zip((0..).zip(head.idf.iter().copied())).collect();

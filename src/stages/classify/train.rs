@@ -101,6 +101,7 @@ async fn fit(examples: &Examples, settings: &TrainSettings) -> Result<(Head, Sto
         topics,
         examples: examples.labelled.len() as u64,
         features: Features::Sentences(settings.sentence_model.clone()),
+        is_pooled_as_told: true,
         keys: crate::text::Keys::Folded,
         weighting: settings.weighting.clone(),
         temperature: TEMPERATURES[has_examples],

@@ -48,7 +48,7 @@ pub(crate) async fn rebuild(
     let (store, builds) = (job.store(), job.store().manifests::<NewsBuild>(layout::NEWS).await?);
     let mut kept = builds.first().map(|newest| newest.id.clone());
     if let Some(newest) = builds.first()
-        && (is_damaged(&newest.folder()) || store.contents(&newest.folder()).await?.is_some_and(|own| own.outdated))
+        && (is_damaged(&newest.folder()) || store.is_outdated(&newest.folder()).await?)
     {
         // Stories take their ids from the newest articles that can be read. Of another version, nothing else is taken over.
         let last = builds.iter().find(|build| !is_damaged(&build.table(Table::Articles.name())));

@@ -131,7 +131,10 @@ async fn prune_caches(remover: &mut Remover<'_>, extractions: &[Extraction]) -> 
     let dictionaries = extractions.iter().flat_map(|own| own.settings.dictionaries.values()).chain(remembered.values());
     let mut needed: HashSet<Path> = extractions.iter().flat_map(Extraction::parsed_pages).chain(current).collect();
     needed.extend(dictionaries.map(StoredDictionary::path).chain(candidates));
+    let embeddings = store.list(&layout::EMBEDDINGS.into()).await?.into_iter().map(|file| file.location);
+    needed.extend(embeddings.filter(|file| extractions.iter().any(|own| layout::embeds(file, own.version))));
     for (folder, what) in [
+        (layout::EMBEDDINGS, "files of outdated readings"),
         (layout::DICTIONARIES, "dictionaries that nothing uses"),
         (layout::READINGS, "files of outdated readings"),
         (layout::CANDIDATES, "files of outdated readings"),

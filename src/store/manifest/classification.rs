@@ -106,6 +106,9 @@ pub(crate) struct StoredModel {
     pub(crate) topics: Vec<String>,
     pub(crate) examples: u64,
     pub(crate) features: Features,
+    /// An earlier release averaged every sentence model, and fitted the weights to that.
+    #[serde(default)]
+    pub(crate) is_pooled_as_told: bool,
     /// Those that its words' features are hashes of.
     #[serde(default = "keys_of_format_1")]
     pub(crate) keys: Keys,

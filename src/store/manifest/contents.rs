@@ -62,6 +62,11 @@ impl Store {
         self.manifest(run).await
     }
 
+    /// Whether it still counts a site that was forgotten.
+    pub(crate) async fn is_outdated(&self, run: &Path) -> Result<bool> {
+        Ok(self.contents(run).await?.is_some_and(|own| own.outdated))
+    }
+
     /// The files of one table of a result, by its manifest if it has one yet.
     pub(crate) async fn table_files(&self, table: &Path) -> Result<Vec<ObjectMeta>> {
         let run: Path = table.parts().take(2).collect();
