@@ -1,2 +1,3 @@
--- One row is the title and the text of an article.
-SELECT url, language, coalesce(title, '') AS title, coalesce(text, '') AS text FROM articles
+-- One row is the title and the text of an article that needs a segment.
+SELECT articles.url, language, coalesce(title, '') AS title, coalesce(text, '') AS text
+FROM unindexed_documents JOIN articles ON articles.url = unindexed_documents.url

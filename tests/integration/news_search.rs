@@ -66,3 +66,20 @@ fn a_running_explorer_shows_nothing_of_a_forgotten_site() {
     assert_eq!(found(), 0);
     assert!(!workspace.ok(&["news", "search", "quaxly"]).stderr.contains("quaxley"));
 }
+
+#[test]
+fn a_later_build_indexes_only_what_changed() {
+    let article = |id: usize, text: &str| json!({"url": format!("https://a.test/{id}"), "title": format!("No. {id}"), "text": text});
+    let workspace = Workspace::new();
+    workspace.import(&Vec::from_iter(
+        (0..9).map(|id| article(id, &format!("Berth {id} is {}.", ["foggy", "free"][id.min(1)]))),
+    ));
+    workspace.ok(&["news", "build"]);
+    workspace.import(&[article(0, "The sun is out."), article(9, "Fog is back, and it is foggy.")]);
+    workspace.ok(&["news", "build"]);
+    let newest = workspace.list("store/news").pop().unwrap();
+    assert_eq!(workspace.list(&format!("store/news/{newest}/segments")), ["0000", "0001"]);
+    workspace.ok(&["news", "build"]);
+    assert_eq!([found(&workspace, &["foggy"]), found(&workspace, &["\"berth 4\""])], [["a.test/9"], ["a.test/4"]]);
+    workspace.ok(&["check"]);
+}

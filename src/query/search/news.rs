@@ -14,11 +14,13 @@ use crate::store::manifest::NewsBuild;
 
 /// None for a build of an earlier release, which has no segments.
 pub(crate) async fn articles(job: &Engine, build: &NewsBuild, usage: Use) -> Result<Option<Collection>> {
-    let Some(segments) = &build.segments else { return Ok(None) };
+    if build.index_version == 0 {
+        return Ok(None);
+    }
     let (engine, file) = (job.fresh(Tuning::AsWritten), sql_file!("index/indexed_articles"));
     engine.add_stored_step(file, &build.folder()).await?;
     let (documents, language) = (engine.context().table(file.name()).await?, build.language.as_deref());
-    Collection::open(&engine, &build.folder(), documents, segments, language, usage).await.map(Some)
+    Collection::open(&engine, &build.folder(), documents, &build.segments, language, usage).await.map(Some)
 }
 
 /// With what the user should know of them.

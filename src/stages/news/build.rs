@@ -153,7 +153,7 @@ async fn write(
     let used: Vec<Used> = engine::rows(engine.context().table("languages").await?).await?;
     build.language = used.iter().rev().max_by_key(|own| own.articles).map(|own| own.language.clone());
     build.languages = used.into_iter().map(|own| own.language).collect();
-    index::write(engine, build).await
+    index::write(engine, build, last).await
 }
 
 /// Its stories keep their ids, and its articles' texts need not be scanned again, which is most of the work.

@@ -22,9 +22,11 @@ pub(crate) struct NewsBuild {
     /// The commonest of them.
     #[serde(default)]
     pub(crate) language: Option<String>,
-    /// Of its articles' index. An earlier release wrote `postings` instead.
+    /// Of the index of its articles. It is 0 for a build of an earlier release, which has `postings` instead.
     #[serde(default)]
-    pub(crate) segments: Option<Vec<Segment>>,
+    pub(crate) index_version: u32,
+    #[serde(default)]
+    pub(crate) segments: Vec<Segment>,
 }
 
 impl NewsBuild {
@@ -33,8 +35,19 @@ impl NewsBuild {
         let next_story_id = last.map_or(1, |last| last.next_story_id);
         let id = layout::new_id();
         let first_id = last.map_or(&id, |last| &last.first_id).clone();
-        let (languages, language, segments) = Default::default();
-        Self { id, first_id, articles: 0, stories: 0, next_story_id, version, languages, language, segments }
+        let (languages, language, index_version, segments) = Default::default();
+        Self {
+            id,
+            first_id,
+            articles: 0,
+            stories: 0,
+            next_story_id,
+            version,
+            languages,
+            language,
+            index_version,
+            segments,
+        }
     }
 
     /// Those that its `postings` have.

@@ -91,16 +91,9 @@ async fn build(job: &Engine, extraction: &Extraction, index: &mut Index, last: O
     }
     engine.add_step(sql_file!("index/current_documents"), &[]).await?;
 
-    let sizes = engine::rows(engine.query(sql_file!("index/segment_sizes"), &[]).await?).await?;
     let earlier = last.map_or(&[][..], |last| &last.segments);
-    index.segments = merging::kept(earlier, &sizes, new_segments::room(&engine));
-    add_kept(&engine, &index.segments).await?;
-    let first_number = earlier.last().map_or(0, |own| own.number + 1);
-    let total = engine.add_step(sql_file!("index/unindexed_documents"), &[]).await?;
     let blank = |number| Segment::blank(number, format!("{}-{number:04}", index.id), None);
-    let texts = sql_file!("index/unindexed_texts");
-    let new = new_segments::write(&engine, texts, total, (first_number..).map(blank)).await?;
-    index.segments.extend(new);
+    index.segments = update(&engine, earlier, sql_file!("index/unindexed_texts"), blank).await?;
 
     let folder = index.folder();
     store_documents(&engine, DOCUMENTS, &index.segments, &folder).await?;
@@ -112,17 +105,39 @@ async fn build(job: &Engine, extraction: &Extraction, index: &mut Index, last: O
     store_step(&engine, sql_file!("index/index_spellings"), &folder).await
 }
 
-/// Indexes so many other `texts` for a search, in the folder of another job's result. `documents` reads `new_documents`.
+/// Indexes another job's `current_documents` for a search, in the folder of its result. That gets copies of the `earlier`
+/// segments that stay. `texts` reads `unindexed_documents`, and `documents` reads `new_documents`.
 pub(crate) async fn write_into(
     engine: &Engine,
     folder: &Path,
-    texts: SqlFile,
-    total: u64,
-    documents: SqlFile,
+    earlier: &[Segment],
+    [texts, documents]: [SqlFile; 2],
 ) -> Result<Vec<Segment>> {
     let blank = |number| Segment::blank(number, format!("{number:04}"), Some(folder));
-    let segments = new_segments::write(engine, texts, total, (0..).map(blank)).await?;
+    let mut segments = update(engine, earlier, texts, blank).await?;
+    for kept in segments.iter_mut().filter(|own| earlier.contains(own)) {
+        let originals = kept.files();
+        kept.owner = Some(folder.to_string());
+        for (original, copy) in originals.iter().zip(kept.files()) {
+            engine.store().copy(original, &copy).await?;
+        }
+    }
     store_documents(engine, documents, &segments, folder).await.map(|()| segments)
+}
+
+/// Reads `current_documents`, and adds `new_documents`. Returns the earlier segments that stay, and then the new ones.
+async fn update(
+    engine: &Engine,
+    earlier: &[Segment],
+    texts: SqlFile,
+    blank: impl Fn(i64) -> Segment,
+) -> Result<Vec<Segment>> {
+    let sizes = engine::rows(engine.query(sql_file!("index/segment_sizes"), &[]).await?).await?;
+    let kept = merging::kept(earlier, &sizes, new_segments::room(engine));
+    add_kept(engine, &kept).await?;
+    let total = engine.add_step(sql_file!("index/unindexed_documents"), &[]).await?;
+    let blanks = (earlier.last().map_or(0, |own| own.number + 1)..).map(blank);
+    Ok([kept, new_segments::write(engine, texts, total, blanks).await?].concat())
 }
 
 /// Stores them and their terms, and adds `segment_forms`.
