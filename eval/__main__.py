@@ -16,6 +16,7 @@ from eval import (
     lemmas,
     pictures,
     relatedness,
+    senses,
     stories,
     templates,
     terms,
@@ -29,6 +30,7 @@ from eval.wordloom import Wordloom
 MEASURES = {
     "formats": formats.FILES,
     "relatedness": relatedness.FILES,
+    "senses": senses.FILES,
     "terms": terms.FILES,
     "keyphrases": keyphrases.FILES,
     "lemmas": lemmas.FILES,

@@ -127,6 +127,9 @@ pub(super) enum Command {
         /// Related words for each word
         #[arg(short = 'n', long, value_name = "N", default_value = "10")]
         limit: NonZeroU32,
+        /// Group them by the word's senses, with N for each sense, up to 50
+        #[arg(long)]
+        senses: bool,
         #[command(flatten)]
         view: View,
     },

@@ -86,10 +86,13 @@ pub(super) async fn execute(command: Command, mut job: JobFile, setup: &Setup) -
         Command::Concordance(options) => corpus::run(setup, options.question()).await,
         Command::Collocates(options) => corpus::run(setup, options.question()).await,
         Command::Keyness(options) => corpus::run(setup, options.question()).await,
-        Command::Related { words, words_file, limit, view } => {
+        Command::Related { words, words_file, limit, senses, view } => {
             let words = word_list(words, words_file)?;
             let list = async |engine: &_| {
-                let rows = query::related::neighbours(engine, view.snapshot(), words, limit.get()).await?;
+                let rows = match senses {
+                    true => query::senses::listing(engine, view.snapshot(), words, limit.get()).await?,
+                    false => query::related::neighbours(engine, view.snapshot(), words, limit.get()).await?,
+                };
                 view.output().write(rows).await.map(drop)
             };
             setup.work(list).await

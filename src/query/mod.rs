@@ -14,6 +14,7 @@ pub(crate) mod profile;
 pub(crate) mod related;
 pub(crate) mod search;
 pub(crate) mod selection;
+pub(crate) mod senses;
 pub(crate) mod similar;
 pub(crate) mod sources;
 pub(crate) mod sql;

@@ -19,9 +19,23 @@ pub(crate) async fn neighbours(
     limit: u32,
 ) -> Result<DataFrame> {
     let mut lookup = Lookup::open(engine, snapshot).await?;
+    let words = add_asked(&mut lookup, words).await?;
+    let parameters = [("limit", i64::from(limit).into())];
+    if limit <= RELATED_PER_WORD && !lookup.snapshot.counts_only {
+        lookup.add_rows(Table::Related, "word", words.iter(), "nearest").await?;
+    } else {
+        lookup.catalog.add(Table::Edges).await?;
+        lookup.catalog.add_non_neighbours().await?;
+        engine.add_view(sql_file!("queries/nearest"), &parameters).await?;
+    }
+    engine.query(sql_file!("queries/related"), &parameters).await
+}
+
+/// Adds `asked`, with `place`, `typed` and `word`, and returns the words that the graph has.
+pub(super) async fn add_asked(lookup: &mut Lookup<'_>, words: Option<Vec<String>>) -> Result<Vec<String>> {
     let typed = match words {
         Some(words) => words,
-        None => sample(&mut lookup).await?,
+        None => sample(lookup).await?,
     };
     let typed: Vec<&str> = typed.iter().map(String::as_str).collect();
     let found = match typed[..] {
@@ -39,16 +53,8 @@ pub(crate) async fn neighbours(
 
     let places: ArrayRef = Arc::new(Int64Array::from_iter_values(0..words.len() as i64));
     let asked = RecordBatch::try_from_iter([("place", places), ("typed", strings(typed)), ("word", strings(&words))])?;
-    engine.add_batch("asked", asked)?;
-    let parameters = [("limit", i64::from(limit).into())];
-    if limit <= RELATED_PER_WORD && !lookup.snapshot.counts_only {
-        lookup.add_rows(Table::Related, "word", words.iter(), "nearest").await?;
-    } else {
-        lookup.catalog.add(Table::Edges).await?;
-        lookup.catalog.add_non_neighbours().await?;
-        engine.add_view(sql_file!("queries/nearest"), &parameters).await?;
-    }
-    engine.query(sql_file!("queries/related"), &parameters).await
+    lookup.engine.add_batch("asked", asked)?;
+    Ok(words)
 }
 
 async fn sample(lookup: &mut Lookup<'_>) -> Result<Vec<String>> {

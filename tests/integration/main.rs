@@ -32,6 +32,7 @@ mod removal;
 mod s3;
 mod scores;
 mod search;
+mod senses;
 mod serve;
 mod servers;
 mod services;

@@ -70,6 +70,7 @@ fn the_jobs_go_on_from_a_released_store() {
 fn a_new_way_to_spell_words_is_no_change_and_raises_the_format() {
     let workspace = kept_stores().into_iter().find(|own| own.read("store/wordloom.json").contains('1')).unwrap();
     workspace.run(&["sql", "SELECT * FROM keyphrases"]).exits(1).says("Run `wordloom graph`");
+    workspace.run(&["related", "--senses"]).exits(1).says("older than the table `senses`. Run `wordloom graph`");
     workspace.ok(&["graph", "--min-pages=5"]).says("now has format 2");
     assert_eq!(workspace.rows(&["diff", "previous", "main", "--min-significance=0.1"]), [""; 0]);
 }

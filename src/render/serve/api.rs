@@ -87,12 +87,15 @@ async fn neighbours(asked: Asked) -> Answer<Response> {
         #[serde(flatten)]
         word: &'a Word,
         neighbours: Vec<Neighbour<'a>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        senses: Option<Value>,
     }
     let index = asked.index().await?;
     let (id, limit) = (asked.word(&index, "word")?, asked.limit(10, MOST_NEIGHBOURS)?);
+    let senses = super::senses::as_json(&asked, &index, id, limit).await?;
     let neighbours = index.neighbours(id).zip(1..=limit).map(|((word, score), rank)| Neighbour { word, rank, score });
     let (snapshot, word) = (&index.snapshot.id, &index.words[id]);
-    Ok(Json(Neighbours { snapshot, word, neighbours: neighbours.collect() }).into_response())
+    Ok(Json(Neighbours { snapshot, word, neighbours: neighbours.collect(), senses }).into_response())
 }
 
 async fn evidence(asked: Asked) -> Answer<Json<Value>> {

@@ -14,6 +14,7 @@ mod pages;
 mod paging;
 mod queries;
 mod request;
+mod senses;
 mod state;
 mod topics;
 

@@ -12,6 +12,7 @@ use super::neighbour_index::NeighbourIndex;
 use super::paging::Pager;
 use super::queries::{MOST_PASSAGES, Quoted};
 use super::request::{Answer, Asked, Problem};
+use super::senses::{self, Sense};
 use super::state::ServerState;
 use super::{corpus, news, topics};
 use crate::base::display::printable;
@@ -28,6 +29,8 @@ use crate::store::manifest::Snapshot;
 use crate::text::PassageReader;
 
 const MEMBERS_LISTED: usize = 300;
+/// Few enough that the next sense is in sight.
+const LISTED_PER_SENSE: usize = 15;
 const PASSAGES_LISTED: usize = 10;
 const MOST_LISTED: usize = 10_000;
 
@@ -124,14 +127,20 @@ async fn word(asked: &Asked) -> Answer<Content> {
         asked: &'a Asked,
         word: &'a Word,
         community: Option<&'a Community>,
-        neighbours: Vec<(&'a Word, f64)>,
+        senses: Vec<Sense<'a>>,
         picture: Picture,
     }
     let index = asked.index().await?;
     let id = asked.word(&index, "word")?;
-    let (word, neighbours) = (&index.words[id], index.neighbours(id).collect());
+    let word = &index.words[id];
+    let senses = match senses::of_word(asked, &index, id).await? {
+        Some(senses) if senses.len() > 1 => {
+            senses.into_iter().map(|sense| sense.into_iter().take(LISTED_PER_SENSE).collect()).collect()
+        }
+        _ => vec![index.neighbours(id).collect()],
+    };
     let picture = picture(asked, &index, Focus { around: Some(word.word.clone()), ..Focus::default() }).await?;
-    Content::new(&word.word, &Page { asked, word, community: index.community(word.community), neighbours, picture })
+    Content::new(&word.word, &Page { asked, word, community: index.community(word.community), senses, picture })
 }
 
 async fn edge(asked: &Asked) -> Answer<Content> {

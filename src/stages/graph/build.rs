@@ -6,7 +6,7 @@ use datafusion::common::ScalarValue;
 
 use super::product::Products;
 use super::settings::{GraphSettings, NOTHING_SELECTED};
-use super::{bans, communities, embedding, loss, page_bags};
+use super::{bans, communities, embedding, loss, page_bags, senses};
 use crate::base::report;
 use crate::engine::{Engine, Job, Materialize, Run, Tuning, sql_file};
 use crate::store::manifest::{Dropped, Extraction, Ingredient, Pruning, Snapshot};
@@ -63,6 +63,7 @@ pub(super) async fn snapshot(
             Some("product") => products.run(&mut run, step).await?,
             Some("embedding") => engine.add_computed(step.name(), embedding::of_contexts(&engine)).await?,
             Some("communities") => engine.add_computed(step.name(), communities::find(&engine)).await?,
+            Some("senses") => engine.add_computed(step.name(), senses::find(&engine)).await?,
             _ => return Err(step.unknown_module()),
         }
     }
@@ -168,6 +169,7 @@ fn set_parameters(
         ("min_count", i64::from(pruning.min_count).into()),
         ("must_meet", pruning.must_meet.into()),
         ("neighbours", i64::from(RELATED_PER_WORD).into()),
+        ("candidates", i64::from(senses::CANDIDATES).into()),
         ("spare", extraction.most_non_neighbours().into()),
         ("rules", serde_json::to_string(&extraction.word_rules())?.into()),
     ]);

@@ -11,7 +11,9 @@ mod periods;
 mod product;
 mod ranges;
 mod rebuild;
+mod senses;
 pub(crate) mod settings;
+mod shard;
 mod summary;
 
 use std::time::Instant;

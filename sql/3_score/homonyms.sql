@@ -1,0 +1,4 @@
+-- One row is a neighbour of a word that has several senses: the word's `id`, `sense`, `rank`, the `other` id and `score`.
+-- Two candidates are tied by each page that has both in passages with the word. Senses are groups with few ties between them.
+-- @reads sense_candidates shard_places vocabulary
+-- @rust src/stages/graph/senses.rs
