@@ -15,7 +15,7 @@ from pathlib import Path
 SEED = 16
 TABLES = (
     "pages robots sitemaps feeds items documents keywords keyphrases links templates words edges related communities "
-    "spellings vectors sources articles stories topics"
+    "senses spellings vectors sources articles stories topics"
 )
 QUESTIONS = [
     *(("sql", f"SELECT * FROM {table}") for table in TABLES.split()),

@@ -1,23 +1,15 @@
--- One row is one of a word's best neighbours among those that share three passages with it, as ids.
+-- One row is an edge whose words share three passages, as ids. Each word's best 200 of these are grouped into senses.
 -- `related` has too few: a homonym's commonest sense may take all fifty.
 -- @plan as_written
-WITH both_ways AS (
-    SELECT source AS word, target AS other, score FROM edges WHERE passage_count >= 3
-    UNION ALL
-    SELECT target, source, score FROM edges WHERE passage_count >= 3
+WITH left_out AS (
+    SELECT least(a.id, b.id) AS id, greatest(a.id, b.id) AS other
+    FROM vocabulary b JOIN (vocabulary a JOIN non_neighbours ON non_neighbours.word = a.word) ON other = b.word
 ),
 
-lists AS (
-    SELECT word, best(other, score, $candidates + $spare) AS list FROM both_ways GROUP BY word
-),
-
-items AS (
-    SELECT id, lists.word, unnest(list) AS item FROM vocabulary JOIN lists ON lists.word = vocabulary.word
-),
-
-allowed AS (
-    SELECT id, item['name'] AS name, item['score'] AS score
-    FROM non_neighbours RIGHT ANTI JOIN items ON items.word = non_neighbours.word AND item['name'] = other
+pairs AS (
+    SELECT s.id, t.id AS other, score
+    FROM vocabulary t JOIN (vocabulary s JOIN edges ON source = s.word) ON target = t.word
+    WHERE passage_count >= 3
 )
 
-SELECT allowed.id, vocabulary.id AS other, score FROM vocabulary JOIN allowed ON name = vocabulary.word
+SELECT pairs.* FROM left_out RIGHT ANTI JOIN pairs ON pairs.id = left_out.id AND pairs.other = left_out.other

@@ -37,10 +37,11 @@ fn a_homonym_is_split_and_its_neighbours_are_not() {
         workspace.sql("SELECT * FROM senses WHERE word <> 'bat' ORDER BY word, rank"),
         workspace.sql("SELECT word, 1, rank, related, score FROM related WHERE word <> 'bat' ORDER BY word, rank")
     );
-    let ranked = "SELECT word, sense, row_number() OVER (PARTITION BY sense ORDER BY related.rank) AS rank, related, \
-                  related.score FROM senses JOIN related USING (word, related) WHERE word = 'bat'";
-    let expected = workspace
-        .sql(&format!("SELECT 'Bats', sense, rank, related, score FROM ({ranked}) WHERE rank <= 2 ORDER BY 2, 3"));
+    let expected = workspace.sql(
+        "SELECT 'Bats', sense, row_number() OVER (PARTITION BY sense ORDER BY r.rank) AS place, r.related, r.score \
+         FROM senses s JOIN related r ON r.word = s.word AND r.related = s.related \
+         WHERE s.word = 'bat' QUALIFY place <= 2 ORDER BY sense, place",
+    );
     assert_eq!((expected.len(), workspace.rows(&["related", "Bats", "--senses", "-n", "2"])), (4, expected));
 }
 

@@ -169,7 +169,6 @@ fn set_parameters(
         ("min_count", i64::from(pruning.min_count).into()),
         ("must_meet", pruning.must_meet.into()),
         ("neighbours", i64::from(RELATED_PER_WORD).into()),
-        ("candidates", i64::from(senses::CANDIDATES).into()),
         ("spare", extraction.most_non_neighbours().into()),
         ("rules", serde_json::to_string(&extraction.word_rules())?.into()),
     ]);

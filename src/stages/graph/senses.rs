@@ -2,6 +2,7 @@
 //!
 //! It holds one range of words and one shard of pages at a time. A word's senses do not depend on the ranges.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -19,8 +20,8 @@ use crate::engine::{self, Engine};
 use crate::tables::RELATED_PER_WORD;
 
 /// How many neighbours are grouped.
-pub(super) const CANDIDATES: u8 = 200;
-/// No candidate has this place.
+const CANDIDATES: usize = 200;
+/// A place among the candidates fits in a byte, and none has this one.
 const NONE: u8 = u8::MAX;
 /// A word in more passages than this is judged by a sample of its pages.
 const SAMPLE: u64 = 4_000;
@@ -34,6 +35,13 @@ const PURPOSE: &str = "senses";
 struct Neighbour {
     id: u32,
     score: f64,
+}
+
+impl Neighbour {
+    /// As in `related`, since ids follow the words' order.
+    fn order(&self, other: &Self) -> Ordering {
+        other.score.total_cmp(&self.score).then(self.id.cmp(&other.id))
+    }
 }
 
 #[derive(Default)]
@@ -99,7 +107,7 @@ async fn passages_by_id(engine: &Engine) -> Result<Vec<u64>> {
 
 /// What a word in this many passages takes. The ids of pruned words have none.
 fn bytes(passages: u64) -> usize {
-    let candidates = if passages > 0 { usize::from(CANDIDATES) * size_of::<Neighbour>() } else { 0 };
+    let candidates = if passages > 0 { 2 * CANDIDATES * size_of::<Neighbour>() } else { 0 };
     size_of::<Word>() + candidates + passages.min(SAMPLE) as usize * BYTES_PER_PASSAGE
 }
 
@@ -120,17 +128,19 @@ async fn add_candidates(engine: &Engine, first: usize, words: &mut [Word]) -> Re
     let add = |batch: &RecordBatch| {
         let [ids, others] = ["id", "other"].map(|name| batch[name].as_primitive::<Int64Type>().values());
         for ((id, other), &score) in ids.iter().zip(others).zip(batch["score"].as_primitive::<Float64Type>().values()) {
-            if let Some(word) = (*id as usize).checked_sub(first).and_then(|place| words.get_mut(place)) {
-                word.candidates.push(Neighbour { id: *other as u32, score });
+            for (id, other) in [(*id, *other), (*other, *id)] {
+                if let Some(word) = (id as usize).checked_sub(first).and_then(|place| words.get_mut(place)) {
+                    word.offer(Neighbour { id: other as u32, score });
+                }
             }
         }
     };
     engine.scan_step("sense_candidates", add).await?;
-    for Word { candidates, .. } in words {
-        candidates.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.id.cmp(&b.id)));
-        candidates.truncate(CANDIDATES.into());
-        candidates.shrink_to_fit();
-    }
+    words.par_iter_mut().for_each(|word| {
+        word.keep_best();
+        word.candidates.sort_unstable_by(Neighbour::order);
+        word.candidates.shrink_to_fit();
+    });
     Ok(())
 }
 
@@ -174,20 +184,38 @@ fn add_company(rows: &[Row], first: usize, words: &mut [Word], ids: usize) {
 }
 
 impl Word {
+    fn offer(&mut self, neighbour: Neighbour) {
+        if self.candidates.len() == 2 * CANDIDATES {
+            self.keep_best();
+        }
+        self.candidates.push(neighbour);
+    }
+
+    fn keep_best(&mut self) {
+        if self.candidates.len() > CANDIDATES {
+            self.candidates.select_nth_unstable_by(CANDIDATES, Neighbour::order);
+            self.candidates.truncate(CANDIDATES);
+        }
+    }
+
     /// `places` has each id's place among the candidates.
     fn add_pages(&mut self, shard: &Shard, packed: &[u8], places: &[u8]) {
-        let mut passages = shard::places(packed).peekable();
+        let (mut passages, mut found) = (shard::places(packed).peekable(), [NONE; 1 << u8::BITS]);
         while let Some(&(page, _)) = passages.peek() {
             let is_sampled = xxh3_64(&(page as u64).to_le_bytes()) % self.passages.max(1) < SAMPLE;
-            let (start, mut is_new) = (self.company.len(), [true; 1 << u8::BITS]);
+            let (mut count, mut is_new) = (0, [true; 1 << u8::BITS]);
             is_new[usize::from(NONE)] = false;
             while let Some((_, passage)) = passages.next_if(|place| place.0 == page) {
-                let others = if is_sampled { shard.words(page, passage) } else { &[] };
-                let others = others.iter().map(|other| places[*other as usize]);
-                self.company.extend(others.filter(|place| std::mem::take(&mut is_new[usize::from(*place)])));
+                // Whether a word is a new candidate cannot be foreseen, so this takes no branch on it.
+                for other in if is_sampled { shard.words(page, passage) } else { &[] } {
+                    let place = places[*other as usize];
+                    found[count] = place;
+                    count += usize::from(std::mem::take(&mut is_new[usize::from(place)]));
+                }
             }
-            if self.company.len() > start {
-                self.company.push(NONE);
+            if count > 0 {
+                found[count] = NONE;
+                self.company.extend_from_slice(&found[..=count]);
             }
         }
     }
@@ -212,6 +240,20 @@ impl Word {
 mod tests {
     use super::*;
     use crate::algo::varint;
+
+    #[test]
+    fn a_word_keeps_its_best_candidates_and_of_equals_the_first() {
+        let mut word = Word::default();
+        (0..1_000).rev().for_each(|id| word.offer(Neighbour { id, score: f64::from(id % 2) }));
+        word.keep_best();
+        word.candidates.sort_by(Neighbour::order);
+        assert!(word.candidates.iter().map(|own| own.id).eq((1..400).step_by(2)));
+    }
+
+    #[test]
+    fn every_id_is_in_one_range() {
+        assert_eq!(ranges(&[0, 9, 9, 0, 9, 9, 9], 2 * bytes(9)), [0..3, 3..6, 6..7]);
+    }
 
     #[test]
     fn a_very_common_word_is_judged_by_a_sample_of_its_pages() {
