@@ -143,9 +143,11 @@ impl Workspace {
 /// The rows of every table that `graph` makes, sorted.
 pub(crate) fn all_tables(workspace: &Workspace) -> Vec<Vec<String>> {
     let documents = "SELECT url, title, language, text, blocks, duplicate_of FROM documents ORDER BY url";
-    let others = ["keywords", "links", "words", "edges", "related", "senses", "communities", "spellings", "vectors"];
+    let others = ["keywords", "links", "words", "edges", "related", "communities", "spellings", "vectors"];
     let queries = others.map(|table| format!("SELECT * FROM {table} ORDER BY 1, 2"));
-    let tables: Vec<_> = queries.iter().map(String::as_str).chain([documents]).map(|sql| workspace.sql(sql)).collect();
+    let senses = "SELECT * FROM senses ORDER BY word, sense, rank";
+    let tables: Vec<_> =
+        queries.iter().map(String::as_str).chain([documents, senses]).map(|sql| workspace.sql(sql)).collect();
     assert!(tables.iter().all(|rows| !rows.is_empty()));
     tables
 }
