@@ -18,6 +18,7 @@ from eval import (
     pictures,
     relatedness,
     search,
+    senses,
     stories,
     synonyms,
     templates,
@@ -32,6 +33,7 @@ from eval.wordloom import Wordloom
 MEASURES = {
     "formats": formats.FILES,
     "relatedness": relatedness.FILES,
+    "senses": senses.FILES,
     "terms": terms.FILES,
     "synonyms": synonyms.FILES,
     "keyphrases": keyphrases.FILES,

@@ -2,6 +2,8 @@
 
 pub(crate) mod dense;
 pub(crate) mod leiden;
+mod louvain;
 pub(crate) mod sparse;
+pub(crate) mod split;
 pub(crate) mod svm;
 pub(crate) mod varint;

@@ -18,6 +18,7 @@ mod request;
 mod runner;
 mod search;
 mod searchers;
+mod senses;
 mod state;
 mod topics;
 

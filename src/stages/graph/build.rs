@@ -6,7 +6,7 @@ use datafusion::common::ScalarValue;
 
 use super::product::Products;
 use super::settings::{GraphSettings, NOTHING_SELECTED};
-use super::{bans, communities, embedding, loss, page_bags};
+use super::{bans, communities, embedding, loss, page_bags, senses};
 use crate::base::report;
 use crate::engine::{Engine, Job, Materialize, Run, Tuning, sql_file};
 use crate::store::manifest::{Dropped, Extraction, Ingredient, Pruning, Snapshot};
@@ -63,6 +63,7 @@ pub(super) async fn snapshot(
             Some("product") => products.run(&mut run, step).await?,
             Some("embedding") => engine.add_computed(step.name(), embedding::of_contexts(&engine)).await?,
             Some("communities") => engine.add_computed(step.name(), communities::find(&engine)).await?,
+            Some("senses") => engine.add_computed(step.name(), senses::find(&engine)).await?,
             _ => return Err(step.unknown_module()),
         }
     }
