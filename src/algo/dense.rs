@@ -9,6 +9,7 @@ pub(crate) fn dot(one: &[f32], other: &[f32]) -> f32 {
     sums.iter().sum::<f32>() + one_rest.iter().zip(other_rest).map(|(one, other)| one * other).sum::<f32>()
 }
 
+#[inline]
 pub(crate) fn add_scaled(sum: &mut [f32], factor: f32, other: &[f32]) {
     sum.iter_mut().zip(other).for_each(|(sum, value)| *sum += factor * value);
 }

@@ -1,5 +1,7 @@
 //! Groups by modularity, for graphs that are so small and so many that a matrix serves best.
 
+use super::dense::add_scaled;
+
 /// More rarely move a node.
 const MOST_PASSES: usize = 10;
 
@@ -87,10 +89,6 @@ impl Ties {
         }
         groups.iter().map(|group| alive.partition_point(|other| other < group)).collect()
     }
-}
-
-fn add_scaled(sum: &mut [f32], factor: f32, row: &[f32]) {
-    sum.iter_mut().zip(row).for_each(|(sum, weight)| *sum += factor * weight);
 }
 
 #[cfg(test)]

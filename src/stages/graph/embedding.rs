@@ -13,6 +13,7 @@ use nalgebra::DMatrix;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::algo::dense::add_scaled;
 use crate::engine::Engine;
 
 const MAX_DIMENSIONS: usize = 200;
@@ -106,10 +107,6 @@ async fn times(
 struct Dense {
     width: usize,
     values: Vec<f32>,
-}
-
-fn add_scaled(sum: &mut [f32], factor: f32, row: &[f32]) {
-    sum.iter_mut().zip(row).for_each(|(sum, value)| *sum += factor * value);
 }
 
 impl Dense {
