@@ -85,12 +85,13 @@ fn trec_topics(text: &str) -> Vec<(String, Option<String>, Option<String>)> {
 }
 
 fn parse_judgements(text: &str) -> Result<Judgements, String> {
-    const FORM: &str = "Write a query's id, a document's id and a grade, as BEIR does, or TREC's four columns";
+    const FORM: &str = "Give `query-id`, `corpus-id` and a number in `score`, as BEIR does, or TREC's four columns";
     let listed: Vec<(String, [Option<String>; 3])> =
         match named_rows(text, &[JUDGED_QUERY, DOCUMENT, GRADE], &[JUDGED_QUERY, DOCUMENT])? {
             Some(rows) => {
                 let judgement = |(place, cells): (String, Cells)| {
-                    let grade = if column(&cells, GRADE).is_some() { cell(&cells, GRADE) } else { Some("1".into()) };
+                    // A third column may be the grades under a name that we do not know.
+                    let grade = if cells.len() > 2 { cell(&cells, GRADE) } else { Some("1".into()) };
                     (place, [cell(&cells, JUDGED_QUERY), cell(&cells, DOCUMENT), grade])
                 };
                 rows.into_iter().map(judgement).collect()
@@ -183,6 +184,7 @@ mod tests {
             assert_eq!(parse_judgements(text).unwrap(), expected, "{text}");
         }
         assert!(parse_judgements("7 0 a 1\n7 0 b good").unwrap_err().contains("line 2: this is no judgement"));
+        assert!(parse_judgements("qid,docid,stars\n7,a,0").unwrap_err().contains("line 2: this is no judgement"));
         assert!(parse_judgements("7 0 a 0").unwrap_err().contains("calls no document relevant"));
     }
 }

@@ -22,8 +22,6 @@ use crate::engine::{self, fields};
 
 /// Each hint takes a scan of the vocabulary.
 const MOST_HINTS: usize = 3;
-/// Added words are many and weak, and would hide those that a reader looks for.
-const ADDED_WORDS_MARKED: usize = 3;
 const MATCHES_NAMED: usize = 8;
 
 pub(crate) struct Results {
@@ -119,11 +117,11 @@ impl Searcher {
         let total = ranking.scores.iter().filter(|score| **score > 0.0).count();
         let places = paging.of(total);
         let documents = best(&ranking.scores, places.end).split_off(places.start);
-        let wanted = ranking.clauses().zip(&ranking.postings).map(|(clause, postings)| {
+        let wanted = ranking.clauses().zip(&ranking.postings).enumerate().map(|(place, (clause, postings))| {
             let rarity = (1.0 + collection.len() as f32 / (1 + postings.len()) as f32).ln();
-            Wanted { keys: &clause.keys, worth: clause.weight * rarity }
+            Wanted { keys: &clause.keys, worth: clause.weight * rarity, is_added: place >= ranking.query.clauses.len() }
         });
-        let wanted = Vec::from_iter(wanted.take(ranking.query.clauses.len() + ADDED_WORDS_MARKED));
+        let wanted = Vec::from_iter(wanted);
         let (snippets, explanations) = (collection.snippets(&documents, &wanted).await?, ranking.explain(&documents));
         let (titles, dates) =
             (collection.texts("title"), collection.documents["published"].as_primitive::<TimestampMicrosecondType>());

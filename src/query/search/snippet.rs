@@ -25,6 +25,7 @@ pub(crate) struct Part {
 pub(super) struct Wanted<'a> {
     pub(super) keys: &'a [Key],
     pub(super) worth: f32,
+    pub(super) is_added: bool,
 }
 
 impl Collection {
@@ -43,7 +44,12 @@ impl Collection {
                 let (codes, gaps) = (codes.at(range.clone()), gaps.at(range));
                 let start = after_title(codes, (location.text.start - location.title) as usize);
                 let codes = codes.get(start..).unwrap_or_default();
-                let matches = codes.iter().map(|code| marked.get(&(code.of_type() as u32)).copied()).collect();
+                let mut matches =
+                    Vec::from_iter(codes.iter().map(|code| marked.get(&(code.of_type() as u32)).copied()));
+                // Added words are many, and would hide those that the reader looks for.
+                if matches.iter().flatten().any(|own| !wanted[*own].is_added) {
+                    matches.iter_mut().for_each(|own| *own = own.filter(|own| !wanted[*own].is_added));
+                }
                 let text = Text { segment, codes, gaps: gaps.get(start..).unwrap_or_default(), matches };
                 snippets[place] = text.parts(text.best_start(wanted));
             }

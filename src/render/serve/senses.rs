@@ -27,7 +27,7 @@ pub(super) async fn of_word<'a>(asked: &Asked, index: &'a NeighbourIndex, id: us
 
 /// Only if the parameter `senses` asks for them.
 pub(super) async fn as_json(asked: &Asked, index: &NeighbourIndex, id: usize, limit: usize) -> Answer<Option<Value>> {
-    if asked.given("senses").is_none_or(|given| ["false", "0"].contains(&given)) {
+    if !asked.is_on("senses") {
         return Ok(None);
     }
     let lack = || Problem::missing("this graph has no `senses`: it is old, or --counts-only. Run `wordloom graph`");
