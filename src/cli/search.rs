@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use super::options::{SearchCommand, SearchOptions, SharedSearchOptions};
 use super::setup::Setup;
 use crate::base::display::capitalised;
+use crate::base::error::wrong_call;
 use crate::base::model_name::ModelName;
 use crate::base::paging::Paging;
 use crate::base::report::{self, Progress, count, number};
@@ -22,6 +23,10 @@ pub(super) async fn run(setup: &Setup, options: SearchOptions) -> Result<()> {
     match (&options.command, &options.queries) {
         (Some(SearchCommand::Eval { queries, qrels, shared }), _) => eval(setup, queries, qrels, shared).await,
         (None, Some(file)) => many(setup, file, &options).await,
+        // After a flag, clap takes it for a word.
+        _ if matches!(&options.query[..], [first, file, _] if first == "eval" && Path::new(file).is_file()) => {
+            Err(wrong_call("write `eval` right after `search`, and the flags after its files"))
+        }
         (None, None) => one(setup, &options).await,
     }
 }
@@ -62,7 +67,7 @@ async fn one(setup: &Setup, options: &SearchOptions) -> Result<()> {
             let hits = Vec::from_iter(results.hits.drain(..).map(|hit| ("", hit)));
             output.write_batch(job, search::rows(&hits, false, options.explain)?).await?;
         }
-        results.notes.iter().chain([&summary(results.total, paging)]).for_each(report::say);
+        results.notes.iter().chain([&summary(&results, paging)]).for_each(report::say);
         Ok(())
     };
     setup.work(answer).await
@@ -119,14 +124,13 @@ pub(super) async fn news(job: &Engine, query: &NewsQuery, output: &Output) -> Re
     Ok(())
 }
 
-fn summary(total: usize, paging: Paging) -> String {
-    let (places, all) = (paging.of(total), count(total as u64, "document"));
+fn summary(results: &Results, paging: Paging) -> String {
+    let (places, found) = (paging.of(results.total), results.summary());
     let [first, last] = [places.start + 1, places.end].map(|own| number(own as u64));
     match () {
-        () if total == 0 => "No document matches. Try fewer filters, or words without quotes.".to_owned(),
-        () if places.is_empty() => format!("Found {all}. Page {} is past the last of them.", paging.page),
-        () if places.end == total => format!("Found {all}."),
-        () => format!("Found {all}. These are {first} to {last}; --page {} lists more.", paging.page + 1),
+        () if places.is_empty() && results.total > 0 => format!("{found} Page {} is past the last.", paging.page),
+        () if places.end == results.total => found,
+        () => format!("{found} These are {first} to {last}; --page {} lists more.", paging.page + 1),
     }
 }
 

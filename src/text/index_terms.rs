@@ -1,5 +1,6 @@
 //! The terms under which a search finds a word: its stem without accents, so that `cafe` finds Cafés.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
@@ -30,15 +31,15 @@ pub(crate) fn parts_and_whole(terms: &str) -> (impl Iterator<Item = &str>, Optio
 fn term(form: &str, language: &str) -> String {
     static ENGLISH: LazyLock<Stemmer> = LazyLock::new(|| Stemmer::create(Algorithm::English));
     match language {
-        _ if !is_inflected(form) => without_accents(form),
+        _ if !is_inflected(form) => without_accents(form).into_owned(),
         "en" => ENGLISH.stem(&stem_of(&without_accents(form), language)).into_owned(),
-        _ => without_accents(&stem_of(form, language)),
+        _ => without_accents(&stem_of(form, language)).into_owned(),
     }
 }
 
-fn without_accents(word: &str) -> String {
+pub(crate) fn without_accents(word: &str) -> Cow<'_, str> {
     let bare = |letter: char| letter.nfd().next().filter(char::is_ascii).unwrap_or(letter);
-    if word.is_ascii() { word.to_owned() } else { word.chars().map(bare).collect() }
+    if word.is_ascii() { word.into() } else { word.chars().map(bare).collect() }
 }
 
 #[cfg(test)]

@@ -33,7 +33,7 @@ mod yake;
 
 pub(crate) use calendar::is_of_the_calendar;
 pub(crate) use features::for_each_feature;
-pub(crate) use index_terms::parts_and_whole;
+pub(crate) use index_terms::{parts_and_whole, without_accents};
 pub(crate) use keywords::{Candidate, candidates, given_candidates};
 pub(crate) use language::{detect_language, language_code, language_name};
 pub(crate) use passages::{Lexicon, PassageReader, Sentence};

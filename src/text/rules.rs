@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::spelling::fold;
+use super::stop_words::{lists_of, lists_with};
 use super::term::{Term, Token};
 use super::tokens::Gap;
 use super::word_language::Languages;
@@ -46,6 +47,11 @@ impl Rules {
             entries: FxHashMap::default(),
             kept: FxHashSet::default(),
         }
+    }
+
+    /// Whether the language's list of function words has this form.
+    pub(crate) fn lists(&self, form: &str) -> bool {
+        lists_with(form) & lists_of(self.languages.of_word(form)) != 0
     }
 
     pub(super) fn fold(&self, word: &str) -> String {

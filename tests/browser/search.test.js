@@ -18,6 +18,7 @@ test("a search marks its matches, keeps its filters from page to page, and leads
 
     await page.getByLabel("Only my own words").check();
     await page.getByLabel("Explain the scores").check();
+    await page.getByText("Filters").click();
     await page.getByLabel("Since").fill("2026-02-01");
     await find(page);
     assert.ok((await total(page)) < widened);
@@ -36,6 +37,7 @@ test("a slip leads to its correction, and a wrong filter keeps the form", () =>
     async (page) => {
       await page.getByRole("link", { name: "harvest" }).click();
       await page.waitForURL(/q=harvest/);
+      await page.getByText("Filters").click();
       await page.getByLabel("Until").fill("soon");
       await find(page);
       assert.match(await page.getByRole("alert").textContent(), /is not a time/);

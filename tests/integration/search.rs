@@ -27,6 +27,7 @@ fn harbour() -> Workspace {
         ),
         ("c.test/virus", 4, "en", "Vitamin D", "It was tried against COVID-19 by the Bank of England's staff."),
         ("c.test/ru", 5, "ru", "Паромы", "Движение паромов остановлено."),
+        ("c.test/de", 7, "de", "Hafen", "Herr Müller wartet auf das Schiff."),
         ("c.test/zh", 6, "zh", "天气", "今天北京大学有大雾，渡轮停航。"),
     ];
     let workspace = Workspace::new();
@@ -57,6 +58,9 @@ fn words_rank_in_any_spelling_and_phrases_must_match() {
         ("\"against covid-19\"", "virus"),
         ("\"against 19\"", ""),
         ("d", "virus"),
+        ("a staff", "virus"),
+        ("zeppelin more", "weather fares"),
+        ("Muller", "de"),
         ("парому", "ru"),
         ("大雾", "zh"),
         ("北京", "zh"),
@@ -182,6 +186,7 @@ fn a_file_of_queries_is_answered_and_judged() {
     let ndcg = (second + 1.0 / (1.0 + second)) / 2.0;
     assert_eq!(workspace.rows(&arguments)[0], format!("plain 2 {ndcg:.3} 0.75 null null null null"));
     workspace.ok(&arguments).says("1 of the 3 judgements").says("lacks 1 judged query").says("no clear difference");
+    workspace.run(&["search", "--plain", "eval", "queries.csv", "qrels"]).exits(2).says("right after `search`");
     workspace.write("qrels", "1 0 fares 1");
     workspace.run(&arguments).exits(2).says("ids like `q1`, and the judgements like `1`");
     workspace.write("qrels", "q1 0 D7 1");
@@ -197,6 +202,7 @@ fn the_api_searches_and_expands_as_the_command_does() {
     assert_eq!([&answer["hits"][0]["url"], &answer["hits"][1]["score"]], [&printed[2]["url"], &printed[3]["score"]]);
     assert!(answer["hits"][0]["parts"].as_array().unwrap().iter().any(|part| part["is_match"] == true), "{answer}");
     assert_eq!(explorer.json("/api/search?q=moon&plain=true")["added"], json!([]));
+    explorer.get("/api/search?q=moon&topic=sky", 404);
     assert!(explorer.get("/api/search?q=moon&hots=a", 400).contains("no parameter `hots`"));
 
     let expansion = explorer.json("/api/expand?q=the+moon+tides");

@@ -34,7 +34,7 @@ struct Row {
     queries: usize,
     ndcg_10: f64,
     recall_100: f64,
-    change: Option<f64>,
+    change_percent: Option<f64>,
     better: Option<usize>,
     worse: Option<usize>,
     p_value: Option<f64>,
@@ -53,6 +53,9 @@ pub(crate) async fn compare(
     queries: &[Query],
     judgements: &Judgements,
 ) -> Result<Evaluation> {
+    if !passing.documents.contains(&true) {
+        return Err(wrong_call("there is no document to search. Import the collection, or give fewer filters"));
+    }
     let (judged, warnings) = judged(&full.collection, queries, judgements)?;
     let graph = Searcher { sentences: None, ..full.clone() };
     let mut methods = vec![("plain", "", Searcher { words: None, ..graph.clone() }), ("graph", "The graph", graph)];
@@ -71,22 +74,30 @@ pub(crate) async fn compare(
             progress.advance(1);
         }
         let (queries, ndcg_10, recall_100) = (judged.len(), rounded(mean(&ndcgs)), rounded(mean(&recalls)));
-        let mut row =
-            Row { method, queries, ndcg_10, recall_100, change: None, better: None, worse: None, p_value: None };
+        let mut row = Row {
+            method,
+            queries,
+            ndcg_10,
+            recall_100,
+            change_percent: None,
+            better: None,
+            worse: None,
+            p_value: None,
+        };
         if plain.is_empty() {
             plain = ndcgs;
         } else {
             let gains = Vec::from_iter(ndcgs.iter().zip(&plain).map(|(own, plain)| own - plain));
             let p_value = rounded(paired_test(&gains));
             verdicts.push(verdict(subject, [mean(&plain), mean(&ndcgs)], p_value));
-            row.change = (mean(&plain) > 0.0).then(|| rounded(mean(&gains) / mean(&plain)));
+            row.change_percent = (mean(&plain) > 0.0).then(|| (1e3 * mean(&gains) / mean(&plain)).round() / 10.0 + 0.0);
             row.better = Some(gains.iter().filter(|gain| **gain > 0.0).count());
             (row.worse, row.p_value) = (Some(gains.iter().filter(|gain| **gain < 0.0).count()), Some(p_value));
         }
         rows.push(row);
     }
     let own = fields([("method", Utf8), ("queries", Int64), ("ndcg_10", Float64), ("recall_100", Float64)]);
-    let compared = fields([("change", Float64), ("better", Int64), ("worse", Int64), ("p_value", Float64)]);
+    let compared = fields([("change_percent", Float64), ("better", Int64), ("worse", Int64), ("p_value", Float64)]);
     Ok(Evaluation { rows: engine::from_rows([own, compared].concat(), &rows)?, verdicts, warnings })
 }
 
@@ -182,7 +193,8 @@ fn paired_test(gains: &[f64]) -> f64 {
 }
 
 fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
+    // A sum of nothing is -0.
+    values.iter().sum::<f64>() / values.len() as f64 + 0.0
 }
 
 fn rounded(value: f64) -> f64 {

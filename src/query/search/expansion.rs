@@ -13,6 +13,10 @@ use crate::algo::dense::{add_scaled, best, unit};
 pub(super) const FEEDBACK_DOCUMENTS: usize = 10;
 /// A result counts 1/e as much as one whose score is this much higher. So a clear winner speaks alone, and is not displaced.
 const SCORE_SCALE: f32 = 0.1;
+/// One that would count less has no say.
+const LEAST_SAY: f32 = 0.01;
+/// A small graph may have no word that is near the query.
+const LEAST_CLOSENESS: f32 = 0.2;
 const FEEDBACK_WORDS: usize = 30;
 const GRAPH_WORDS: usize = 10;
 /// Of all words that each source adds, where all of the query's own have 1.
@@ -64,8 +68,8 @@ pub(super) fn expand(
 ) -> Expansion {
     let (terms, mut direction) = (&collection.terms, direction_of(clauses, collection, vectors));
     let (mut merits, mut theirs) = (vec![0.0; terms.idfs.len()], vec![0.0; direction.len()]);
-    for own in first {
-        let weight = ((own.score - first[0].score) / SCORE_SCALE).exp();
+    let weighted = first.iter().map(|own| (own, ((own.score - first[0].score) / SCORE_SCALE).exp()));
+    for (own, weight) in weighted.filter(|(_, weight)| *weight >= LEAST_SAY) {
         own.bag.iter().for_each(|(term, score)| merits[*term as usize] += weight * score);
         add_scaled(&mut theirs, weight, &own.direction);
     }
@@ -80,7 +84,7 @@ pub(super) fn expand(
     let total: f32 = fed.iter().map(|term| merits[*term as usize]).sum();
     let share = |term: u32| FEEDBACK_WEIGHT * merits[term as usize] / total;
     let mut chosen = Vec::from_iter(fed.into_iter().map(|term| (term, share(term), Source::Results)));
-    for term in best(&closeness, GRAPH_WORDS) {
+    for term in best(&closeness, GRAPH_WORDS).into_iter().filter(|own| closeness[*own as usize] >= LEAST_CLOSENESS) {
         let share = GRAPH_WEIGHT * closeness[term as usize] / GRAPH_WORDS as f32;
         match chosen.iter_mut().find(|own| own.0 == term) {
             Some(own) => *own = (term, own.1 + share, Source::Both),

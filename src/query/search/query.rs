@@ -8,7 +8,7 @@ use super::collection::Collection;
 use super::segment::{Key, Word, key_of};
 use crate::base::error::wrong_call;
 use crate::base::report::number;
-use crate::text::{Rules, Type, is_han_or_kana, parts_and_whole, typed_words};
+use crate::text::{Type, is_han_or_kana, parts_and_whole, typed_words};
 
 /// In bytes.
 pub(crate) const LONGEST_QUERY: usize = 20_000;
@@ -44,14 +44,14 @@ impl Query {
         // Every other piece is in quotes.
         let pieces = Vec::from_iter(text.split(QUOTES).map(|piece| typed_words(piece, &collection.rules)));
         let is_typed = has_phrases && pieces.iter().step_by(2).map(Vec::len).sum::<usize>() <= MOST_TYPED_WORDS;
-        let has_subject = pieces.iter().flatten().any(|(word, _)| counts(word));
+        let has_subject = pieces.iter().flatten().any(|(word, _)| collection.counts(word));
         let mut query = Self::default();
         for (place, words) in pieces.iter().enumerate() {
             let is_phrase = is_typed && place % 2 == 1 && place + 1 < pieces.len() && !words.is_empty();
             let read = Vec::from_iter(words.iter().map(|(word, _)| collection.word(word)));
-            for ((typed, _), word) in words.iter().zip(&read) {
-                match counts(typed) || !has_subject {
-                    true => query.add(typed, word, &collection.rules),
+            for (at, ((typed, _), word)) in words.iter().zip(&read).enumerate() {
+                match collection.counts(typed) || is_meant(words, at) || !has_subject {
+                    true => query.add(typed, word, collection),
                     false if is_phrase || query.ignored.contains(&typed.form) => {}
                     false => query.ignored.push(typed.form.clone()),
                 }
@@ -71,9 +71,10 @@ impl Query {
         Ok(query)
     }
 
-    fn add(&mut self, typed: &Type, (parts, whole): &Word, rules: &Rules) {
+    fn add(&mut self, typed: &Type, (parts, whole): &Word, collection: &Collection) {
         let spellings = Vec::from_iter(typed.form.split(['-', '.', ' ']).filter(|part| !part.is_empty()));
-        let is_function_word = |part: &&str| !typed_words(part, rules).iter().any(|(own, _)| counts(own));
+        let is_function_word =
+            |part: &&str| !typed_words(part, &collection.rules).iter().any(|(own, _)| collection.counts(own));
         let is_initials = spellings.iter().all(|part| part.chars().nth(1).is_none()) && typed.form.contains('.');
         // `U.S.` and `has-been` mean something only as a whole.
         let is_one = !whole.is_empty() && (is_initials || spellings.iter().all(is_function_word));
@@ -92,12 +93,21 @@ impl Query {
     }
 }
 
-/// Numbers and single letters are no words of the graph, but `vitamin D` and `Apollo 11` need them.
-fn counts(word: &Type) -> bool {
-    word.is_content || word.form.chars().nth(1).is_none() || word.form.contains(|own: char| own.is_ascii_digit())
+/// Whether a function word is likely to be something else here, as in `copper mine` and `vitamin A deficiency`.
+fn is_meant(words: &[(Type, bool)], place: usize) -> bool {
+    let (word, follows_pause) = &words[place];
+    let is_capital = word.written.chars().nth(1).is_none() && word.written != word.form;
+    let ends_query = place + 1 == words.len() && word.form.starts_with(char::is_alphabetic);
+    place > 0 && words[place - 1].0.is_content && !follows_pause && (is_capital || ends_query)
 }
 
 impl Collection {
+    /// Numbers and single letters are no words of the graph, but `vitamin D` and `Apollo 11` need them.
+    fn counts(&self, word: &Type) -> bool {
+        let is_letter = word.form.chars().nth(1).is_none() && !self.rules.lists(&word.form);
+        word.is_content || is_letter || word.form.contains(|own: char| own.is_ascii_digit())
+    }
+
     /// With the terms that the documents give this form, whatever their languages.
     fn word(&self, typed: &Type) -> Word {
         let (mut parts, mut whole) = Word::default();

@@ -20,6 +20,8 @@ const WORD_VECTOR_WEIGHT: f32 = 0.4;
 const SENTENCE_WEIGHT: f32 = 2.0;
 /// Most documents have some added word, and all are somewhat close to a query. That finds only those that are among so many of the best.
 const FOUND_WITHOUT_OWN_WORDS: usize = 100;
+/// And they need this much of the best score.
+const LEAST_SHARE: f32 = 0.1;
 
 pub(super) struct Ranking {
     pub(super) query: Query,
@@ -27,6 +29,8 @@ pub(super) struct Ranking {
     pub(super) added: Vec<(Added, Clause)>,
     /// For the query's clauses, and then for the added ones.
     pub(super) postings: Vec<Postings>,
+    /// How many documents have any of the query's words. With none, added words would find only what was not asked for.
+    pub(super) with_own_words: usize,
     /// What turns a BM25 into a part of the score.
     pub(super) scale: f32,
     /// The other parts: for the documents that have one, and for each document or none.
@@ -41,7 +45,7 @@ impl Searcher {
         let query = Query::parse(text, &self.collection, true)?;
         let is_open = self.collection.with_phrases(&query, passing).await?;
         let mut ranking = self.by_own_words(text, query, &is_open).await?;
-        if let Some(vectors) = &self.words {
+        if let Some(vectors) = self.words.as_ref().filter(|_| ranking.with_own_words > 0) {
             let direction = self.expand(&mut ranking, vectors).await?;
             let keys = Vec::from_iter(ranking.added.iter().map(|(_, clause)| &clause.keys[..]));
             ranking.postings.extend(self.collection.postings(&keys).await?);
@@ -59,7 +63,9 @@ impl Searcher {
         let Some(vectors) = &self.words else { return Ok(Vec::new()) };
         let query = Query::parse(text, &self.collection, false)?;
         let mut ranking = self.by_own_words(text, query, &vec![true; self.collection.len()]).await?;
-        self.expand(&mut ranking, vectors).await?;
+        if ranking.with_own_words > 0 {
+            self.expand(&mut ranking, vectors).await?;
+        }
         Ok(ranking.added.into_iter().map(|(added, _)| added).collect())
     }
 
@@ -71,7 +77,8 @@ impl Searcher {
             *part *= if *is_open { SENTENCE_WEIGHT } else { 0.0 };
         }
         let (added, by_word_vectors, scores) = Default::default();
-        let mut ranking = Ranking { query, added, postings, scale: 1.0, by_word_vectors, by_sentence, scores };
+        let mut ranking =
+            Ranking { query, added, postings, with_own_words: 0, scale: 1.0, by_word_vectors, by_sentence, scores };
         self.add_up(&mut ranking, is_open);
         Ok(ranking)
     }
@@ -84,6 +91,9 @@ impl Searcher {
         }
         scores.iter_mut().zip(is_open).for_each(|(score, is_open)| *score = if *is_open { *score } else { 0.0 });
         self.collection.drop_later_copies(&mut scores);
+        if ranking.added.is_empty() {
+            ranking.with_own_words = scores.iter().filter(|score| **score > 0.0).count();
+        }
         if self.words.is_some() || self.sentences.is_some() {
             ranking.scale = 1.0 / scores.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
             scores.iter_mut().for_each(|score| *score *= ranking.scale);
@@ -101,8 +111,7 @@ impl Searcher {
         first.sort_by(|a, b| b.score.total_cmp(&a.score));
         first.truncate(FEEDBACK_DOCUMENTS);
         let expansion = expansion::expand(clauses, &first, collection, vectors);
-        // With no first result, the graph's words would find only what was not asked for.
-        ranking.added = if first.is_empty() { Vec::new() } else { expansion.added };
+        ranking.added = expansion.added;
         Ok(expansion.direction)
     }
 
@@ -127,7 +136,9 @@ impl Ranking {
     fn drop_faint_matches(&mut self) {
         let mut is_found = vec![false; self.scores.len()];
         let with_own_words = self.postings[..self.query.clauses.len()].iter().flatten().map(|(document, _)| *document);
-        with_own_words.chain(best(&self.scores, FOUND_WITHOUT_OWN_WORDS)).for_each(|own| is_found[own as usize] = true);
+        let first = best(&self.scores, FOUND_WITHOUT_OWN_WORDS);
+        let is_clear = |own: &&u32| self.scores[**own as usize] >= LEAST_SHARE * self.scores[first[0] as usize];
+        with_own_words.chain(first.iter().filter(is_clear).copied()).for_each(|own| is_found[own as usize] = true);
         self.scores.iter_mut().zip(is_found).filter(|(_, is_found)| !is_found).for_each(|(score, _)| *score = 0.0);
     }
 

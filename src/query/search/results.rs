@@ -17,6 +17,7 @@ use super::snippet::{Part, Wanted};
 use crate::algo::dense::best;
 use crate::base::error::wrong_call;
 use crate::base::paging::Paging;
+use crate::base::report::{count, number};
 use crate::base::suggest::did_you_mean;
 use crate::engine::{self, fields};
 
@@ -28,6 +29,8 @@ pub(crate) struct Results {
     pub(crate) hits: Vec<Hit>,
     /// On all pages.
     pub(crate) total: usize,
+    /// Of those, the documents that have any of the query's own words.
+    with_own_words: usize,
     pub(crate) added: Vec<Added>,
     /// The query's function words, which do not count.
     pub(crate) ignored: Vec<String>,
@@ -68,6 +71,16 @@ struct Match {
 }
 
 impl Results {
+    /// How many were found, in a sentence.
+    pub(crate) fn summary(&self) -> String {
+        let all = count(self.total as u64, "document");
+        match self.total.saturating_sub(self.with_own_words) {
+            _ if self.total == 0 => "No document matches.".to_owned(),
+            0 => format!("Found {all}."),
+            others => format!("Found {all}, {} of them without a word of the query.", number(others as u64)),
+        }
+    }
+
     /// For a query that somebody typed. In a file, one without a word only finds nothing.
     pub(crate) fn require_words(self) -> Result<Self> {
         let problem = || wrong_call("the query has no word. Give some, as in: ferry \"thick fog\"");
@@ -140,12 +153,15 @@ impl Searcher {
         };
         let hits = documents.into_iter().zip(places.start + 1..).zip(snippets).zip(explanations).map(hit).collect();
 
-        let Ranking { query, added, postings, .. } = ranking;
+        let Ranking { query, added, postings, with_own_words, .. } = ranking;
+        let strict =
+            (total == 0 && !query.phrases.is_empty()).then(|| "Words in quotes must match, in that order.".to_owned());
         let absent = query.clauses.iter().zip(&postings).filter(|(_, postings)| postings.is_empty()).take(MOST_HINTS);
         let absences = absent.map(|(own, _)| format!("No document has `{}`.{}", own.word, self.hint(&own.word)));
-        let (notes, has_words) = (query.notes.into_iter().chain(absences).collect(), !query.clauses.is_empty());
+        let (notes, has_words) =
+            (query.notes.into_iter().chain(absences).chain(strict).collect(), !query.clauses.is_empty());
         let added = added.into_iter().map(|(own, _)| own).collect();
-        Ok(Results { hits, total, added, ignored: query.ignored, notes, has_words })
+        Ok(Results { hits, total, with_own_words, added, ignored: query.ignored, notes, has_words })
     }
 
     /// Slips are seldom in the first letter, and that spares most comparisons.

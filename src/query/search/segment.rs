@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::store::{Segment, Store};
-use crate::text::parts_and_whole;
+use crate::text::{parts_and_whole, without_accents};
 
 /// A term's hash.
 pub(super) type Key = u64;
@@ -28,7 +28,7 @@ pub(super) fn key_of(term: &str) -> Key {
 
 /// Not by another seed: for a word of three letters, that gives the hash of another such word.
 fn key_of_form(form: &str) -> Key {
-    !key_of(form)
+    !key_of(&without_accents(form))
 }
 
 /// Where a document's tokens are. Those of its title begin at `title`, and end where the text begins.

@@ -84,9 +84,13 @@ impl Text<'_> {
         self.segment.written.value(self.gaps[token] as usize)
     }
 
+    fn ends_sentence(&self, token: usize) -> bool {
+        let (gap, is_last) = (self.gap(token), self.codes.get(token + 1).is_none_or(|next| *next == Code::BREAK));
+        gap.contains(['。', '！', '？']) || (gap.contains(['.', '!', '?']) && (is_last || gap.contains(' ')))
+    }
+
     fn opens_sentence(&self, token: usize) -> bool {
-        let ends = |gap: &str| gap.contains(['。', '！', '？']) || (gap.contains(['.', '!', '?']) && gap.contains(' '));
-        token == 0 || self.codes[token - 1] == Code::BREAK || ends(self.gap(token - 1))
+        token == 0 || self.codes[token - 1] == Code::BREAK || self.ends_sentence(token - 1)
     }
 
     /// The first of those from which the most is seen.
@@ -112,8 +116,7 @@ impl Text<'_> {
             _ => parts.push(Part { text: text.to_owned(), is_match }),
         };
         let limit = self.codes.len().min(start + WORDS);
-        let is_end =
-            |token: usize| token == self.codes.len() || self.codes[token] == Code::BREAK || self.opens_sentence(token);
+        let is_end = |token: usize| token == self.codes.len() || self.ends_sentence(token - 1);
         let last_match = (start..limit).rfind(|token| self.matches[*token].is_some()).unwrap_or(start);
         let end = ((last_match + 1).max(start + WORDS / 2)..=limit).rfind(|token| is_end(*token)).unwrap_or(limit);
         let words = Vec::from_iter((start..end).filter(|token| self.codes[*token] != Code::BREAK));

@@ -12,7 +12,6 @@ use super::searchers::Help;
 use crate::base::display::{capitalised, printable};
 use crate::base::error::wrong_call;
 use crate::base::paging::Paging;
-use crate::base::report::count;
 use crate::query::search::{Filter, Results};
 use crate::web;
 
@@ -25,6 +24,12 @@ const PARAMETERS: [&str; 12] =
 #[template(path = "explorer/documents_form.html")]
 struct Form<'a> {
     asked: &'a Asked,
+}
+
+impl Form<'_> {
+    fn has_filter(&self) -> bool {
+        ["host", "since", "until", "language", "topic", "where"].iter().any(|name| self.asked.given(name).is_some())
+    }
 }
 
 impl Asked {
@@ -74,14 +79,12 @@ async fn page(asked: &Asked) -> Answer<Content> {
         asked: &'a Asked,
         form: Form<'a>,
         results: &'a Results,
-        found: String,
         pager: Pager,
     }
     let Some(query) = asked.given("q") else { return Content::new("Documents", &Form { asked }) };
     let (results, paging) = answer(asked).await?;
-    let found = count(results.total as u64, "document");
     let pager = asked.pager(paging, results.total, "documents");
-    Content::new(query, &Page { asked, form: Form { asked }, results: &results, found, pager })
+    Content::new(query, &Page { asked, form: Form { asked }, results: &results, pager })
 }
 
 pub(super) async fn as_json(asked: Asked) -> Answer<Json<Value>> {

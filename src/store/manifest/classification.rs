@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use object_store::path::Path;
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::wrong_call;
+use crate::base::error::{NotFound, wrong_call};
 use crate::base::model_name::ModelName;
 use crate::store::{Store, layout};
 use crate::text::Keys;
@@ -179,6 +179,6 @@ impl Store {
     /// The same, or an error that says how to get one.
     pub(crate) async fn classification(&self) -> Result<Classification> {
         let none = || format!("the store at {} has no topics yet. Run `wordloom classify run`.", self.location());
-        self.newest_classification().await?.with_context(none)
+        self.newest_classification().await?.ok_or_else(|| anyhow!(NotFound(none())))
     }
 }

@@ -101,7 +101,10 @@ fn a_search_finds_by_meaning_and_embeds_each_document_once() {
     workspace.ok(&["extract"]);
     let search = |query| ["search", query, "--sentence-model", "english", "-n", "1"];
     assert_eq!(workspace.rows(&["search", "spacecraft"]), [""; 0]);
-    workspace.ok(&search("spacecraft")).says("Embedding 2 documents");
+    workspace
+        .ok(&[&search("spacecraft")[..], &["--explain"]].concat())
+        .says("Embedding 2 documents")
+        .says("No word was added");
     assert!(workspace.rows(&search("spacecraft"))[0].contains("b.test/probe"));
 
     workspace.import(&[record("b.test/match", "The striker scored twice in the second half.")]);
@@ -112,6 +115,8 @@ fn a_search_finds_by_meaning_and_embeds_each_document_once() {
 
     workspace.ok(&["forget", "--host", "b.test"]);
     workspace.ok(&["check"]);
-    let kept = workspace.sql("SELECT url FROM 'store/embeddings/*/*.parquet'");
+    let folder = format!("store/embeddings/{}", workspace.list("store/embeddings")[0]);
+    let urls = |file: &String| workspace.sql(&format!("SELECT url FROM '{folder}/{file}'"));
+    let kept = Vec::from_iter(workspace.list(&folder).iter().flat_map(urls));
     assert_eq!(kept, ["http://a.test/bread"]);
 }
