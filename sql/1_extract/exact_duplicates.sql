@@ -1,7 +1,10 @@
 -- One row is a document, with the one that is kept of those that have its text or are its canonical.
 -- `precedence` says which to keep: the canonical, then the earliest published, then the smallest URL.
+-- A day without a time counts as its end.
 WITH readable AS (
-    SELECT url, published, canonical_key, coalesce(text_digest, url) AS content FROM latest_fetches WHERE problem IS NULL
+    SELECT url, {{ date_end(published, precision) }} AS published, canonical_key, coalesce(text_digest, url) AS content
+    FROM latest_fetches
+    WHERE problem IS NULL
 ),
 
 claims AS (

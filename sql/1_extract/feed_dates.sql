@@ -3,7 +3,7 @@
 WITH dated AS (
     SELECT
         url, arrow_cast(fetch_time, 'Timestamp(µs, "UTC")') AS seen,
-        arrow_cast(CAST(coalesce(header(headers, 'published'), header(headers, 'updated')) AS BIGINT), 'Timestamp(µs, "UTC")') AS given
+        {{ item_date(headers) }} AS given
     FROM stored_items
     WHERE header(headers, 'has-page') IS NOT NULL AND CAST(fetch_time AS BIGINT) <= $as_of
 )

@@ -8,13 +8,13 @@ WITH ends AS (
 -- An imported site has no server to turn `guide/` into `guide/index.html`.
 folders AS (
     SELECT regexp_replace(key, 'index\.html?$', '') AS key, url
-    FROM latest_fetches
+    FROM latest_responses
     WHERE (key LIKE '%/index.html' OR key LIKE '%/index.htm') AND redirect_key IS NULL
 )
 
-SELECT latest_fetches.key, coalesce(target, latest_fetches.url) AS url
-FROM latest_fetches LEFT JOIN ends ON source = latest_fetches.url
+SELECT latest_responses.key, coalesce(target, latest_responses.url) AS url
+FROM latest_responses LEFT JOIN ends ON source = latest_responses.url
 UNION ALL
 SELECT folders.key, min(folders.url)
-FROM folders LEFT ANTI JOIN latest_fetches ON latest_fetches.key = folders.key
+FROM folders LEFT ANTI JOIN latest_responses ON latest_responses.key = folders.key
 GROUP BY folders.key

@@ -3,7 +3,7 @@
 WITH pages AS (
     SELECT parsed_pages.fetch_id, coalesce(host, '') AS site, family, hash_of(page_status.url) AS lot
     FROM page_status JOIN parsed_pages ON parsed_pages.fetch_id = page_status.fetch_id
-    WHERE page_status.problem IS NULL AND duplicate_of IS NULL AND family IS NOT NULL AND $with_templates
+    WHERE page_status.problem IS NULL AND duplicate_of IS NULL AND family IS NOT NULL AND NOT is_item AND $with_templates
 ),
 
 in_families AS (

@@ -1,3 +1,3 @@
 -- One row is an article's `id` with its `group_id` and its `centrality` there. The most alike groups merge, round after round.
--- @reads article_terms
+-- @reads article_terms article_embeddings
 -- @rust src/stages/news/clusters.rs

@@ -2,7 +2,9 @@
 -- Items that lead to a login form keep their own URLs.
 -- @plan pages
 WITH led AS (
-    SELECT link_targets.url AS target, items.url, host, first_seen, title, author, published, updated, picture, language, text
+    SELECT
+        link_targets.url AS target, items.url, host, first_seen, is_fresh, title, author, published, updated, precision,
+        picture, language, text
     FROM link_targets RIGHT JOIN items ON link_targets.key = url_key(items.url) AND has_page
 ),
 

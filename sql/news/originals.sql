@@ -7,7 +7,7 @@ ends AS (
     SELECT chains.source AS id, chains.target AS like_id
     FROM {{ four_hops(hops) }} chains LEFT ANTI JOIN hops ON hops.source = chains.target
 )
-SELECT own.url, own.source, own.time, own.id, kept.url AS original
+SELECT own.* EXCEPT (first_id), kept.url AS original
 FROM article_ids own
 LEFT JOIN ends ON ends.id = own.first_id
 JOIN article_ids kept ON kept.id = coalesce(like_id, own.first_id)

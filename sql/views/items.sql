@@ -12,5 +12,6 @@ SELECT
     header(headers, 'has-page') IS NOT NULL AS has_page, fetch_time AS first_seen,
     page['title'] AS title, page['author'] AS author,
     {{ not_after(published, fetch_time) }} AS published, {{ not_after(updated, fetch_time) }} AS updated,
-    page['picture'] AS picture, page['language'] AS language, page['text'] AS text
+    page['picture'] AS picture, page['language'] AS language, page['text'] AS text,
+    {{ item_precision(headers) }} AS precision, header(headers, 'is-fresh') IS NOT NULL AS is_fresh
 FROM parsed

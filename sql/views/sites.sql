@@ -2,7 +2,7 @@
 WITH evidence AS (
     SELECT host, 1 AS pages, genre, published IS NOT NULL AS is_dated, 0 AS items
     FROM page_status JOIN parsed_pages ON parsed_pages.fetch_id = page_status.fetch_id
-    WHERE genre IS NOT NULL
+    WHERE genre IS NOT NULL AND NOT starts_with(file, 'items-')
     UNION ALL
     SELECT host, 0, NULL, false, 1 FROM stored_items
 ),

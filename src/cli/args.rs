@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use super::options::{
-    ClassifyRunOptions, CollocateOptions, ConcordanceOptions, CrawlOptions, DiffOptions, DrawOptions, EXPLORER_PORT,
-    ExecutorOptions, ExportOptions, ExtractOptions, FrequencyOptions, GraphOptions, ImportOptions, KeynessOptions,
-    Memory, NewsSearchOptions, PollOptions, PruneOptions, RunOptions, SchedulerOptions, SearchOptions, TrainOptions,
+    ArticleFilter, ClassifyRunOptions, CollocateOptions, ConcordanceOptions, CrawlOptions, DiffOptions, DrawOptions,
+    EXPLORER_PORT, ExecutorOptions, ExportOptions, ExtractOptions, FrequencyOptions, GraphOptions, ImportOptions,
+    KeynessOptions, Memory, NewsSearchOptions, PollOptions, PruneOptions, RunOptions, SchedulerOptions, SearchOptions,
+    StoryOptions, TrainOptions,
 };
 use crate::base::model_name::ModelName;
 use crate::engine::Address;
@@ -302,9 +303,16 @@ pub(super) enum News {
     /// Ask feeds and home pages for what is new, and fetch it into `items` and `pages`
     Poll(Box<PollOptions>),
     /// Extract what is new, then group the articles into stories
-    Build(ExtractOptions),
-    /// List the most important stories
+    Build {
+        #[command(flatten)]
+        reading: Box<ExtractOptions>,
+        #[command(flatten)]
+        stories: StoryOptions,
+    },
+    /// List the most important stories: of now, or of a period by their reach and size
     Top {
+        #[command(flatten)]
+        filter: ArticleFilter,
         /// Stories to list
         #[arg(short = 'n', long, value_name = "N", default_value = "20")]
         limit: NonZeroU32,

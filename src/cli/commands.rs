@@ -189,12 +189,13 @@ async fn news(command: News, job: JobFile, setup: &Setup) -> Result<()> {
             let _demo = demo::serve(&mut settings.crawl).await?;
             news::poll::run(setup.location.clone(), &settings).await
         }
-        News::Build(options) => {
-            let (reading, weights) = (options.over(job.extract)?, job.news.weights()?);
-            setup.work(async |engine| news::build::run(engine, &reading, &weights).await).await
+        News::Build { reading, stories } => {
+            let (reading, stories) = (reading.over(job.extract)?, stories.over(job.news)?);
+            setup.work(async |engine| news::build::run(engine, &reading, &stories).await).await
         }
-        News::Top { limit, format } => {
-            setup.work(async |engine| print::top_stories(engine, limit.get(), &Output::standard(format)).await).await
+        News::Top { filter, limit, format } => {
+            let (filter, output) = (filter.into(), Output::standard(format));
+            setup.work(async |engine| print::top_stories(engine, &filter, limit.get(), &output).await).await
         }
         News::Search { options, format } => {
             setup.work(async |engine| search::news(engine, &options.query(), &Output::standard(format)).await).await

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use crate::base::display::printable;
 use crate::base::report::{self, count};
 use crate::engine::{self, Engine};
+use crate::query::search::Filter;
 use crate::render::output::Output;
 use crate::{query, web};
 
@@ -36,8 +37,10 @@ pub(super) async fn sources(engine: &Engine, output: &Output) -> Result<()> {
     rows_or(query::sources::health(engine).await?, advice, output).await
 }
 
-pub(super) async fn top_stories(engine: &Engine, limit: u32, output: &Output) -> Result<()> {
-    output.write(query::top_stories::ranked(engine, limit).await?).await?;
+pub(super) async fn top_stories(engine: &Engine, filter: &Filter, limit: u32, output: &Output) -> Result<()> {
+    let (stories, note) = query::top_stories::ranked(engine, filter, limit).await?;
+    output.write(stories).await?;
+    note.into_iter().for_each(report::say);
     if engine.store().sources().await?.iter().any(|source| source.url.parse().is_ok_and(|url| web::is_demo(&url))) {
         report::say(web::DEMO_NEWS_NOTICE);
     }

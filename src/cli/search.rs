@@ -115,7 +115,10 @@ async fn eval(setup: &Setup, queries: &Path, qrels: &Path, options: &SharedSearc
 
 pub(super) async fn news(job: &Engine, query: &NewsQuery, output: &Output) -> Result<()> {
     let articles = news::articles(job, &job.store().news_build().await?, Use::OneQuery).await?;
-    let (rows, notes) = news::hits(job, articles.map(Arc::new), query).await?;
+    let news::Hits { mut rows, notes, .. } = news::hits(job, articles.map(Arc::new), query).await?;
+    if let Ok(place) = rows.schema().index_of(news::PRECISION) {
+        rows.remove_column(place);
+    }
     notes.iter().for_each(report::warn);
     output.print(&rows)?;
     if rows.num_rows() == 0 {

@@ -128,7 +128,20 @@ pub(crate) fn imports() -> Path {
     Path::from("imports")
 }
 
-/// One file here for each file of `pages`, under the same name.
+/// Before the name of a file of `items`, wherever it stands among files of `pages`. `sql/` knows it too.
+const OF_ITEMS: &str = "items-";
+
+/// The names of the readings of these files.
+pub(crate) fn reading_names(pages: &[String], items: &[String]) -> Vec<String> {
+    pages.iter().cloned().chain(items.iter().map(|name| format!("{OF_ITEMS}{name}"))).collect()
+}
+
+/// The file of fetches whose reading has this name.
+pub(crate) fn read_file(name: &str) -> Path {
+    name.strip_prefix(OF_ITEMS).map_or_else(|| pages().join(name), |name| items().join(name))
+}
+
+/// One file here for each file of `pages` and of `items`.
 pub(crate) fn readings(version: u32) -> Path {
     Path::from(format!("{READINGS}/v{version}"))
 }

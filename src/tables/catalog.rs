@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use arrow::array::{ArrayRef, Float64Array};
 use arrow::datatypes::{DataType, Field, Schema};
 use arrow::record_batch::RecordBatch;
 use datafusion::common::ScalarValue;
@@ -13,7 +14,7 @@ use super::Table;
 use crate::base::report;
 use crate::engine::{self, Engine, Source, SqlFile, sql_file};
 use crate::store::layout;
-use crate::store::manifest::{Extraction, Snapshot};
+use crate::store::manifest::{Extraction, Snapshot, StorySettings};
 use crate::tables::RELATED_PER_WORD;
 use crate::udf;
 
@@ -125,6 +126,13 @@ impl<'a> Catalog<'a> {
         self.engine.add_batch("stored_sources", engine::from_rows(columns, &rows)?)?;
         self.engine.add_view(sql_file!("views/sources"), &[]).await?;
         self.engine.forget(&["stored_sources"])
+    }
+
+    /// Adds `weights`, which are those of the news sources.
+    pub(crate) fn add_weights(&self, StorySettings { weights, .. }: &StorySettings) -> Result<()> {
+        let given: ArrayRef = Arc::new(Float64Array::from_iter_values(weights.values().copied()));
+        let columns = [("source", engine::strings(weights.keys())), ("weight", given)];
+        self.engine.add_batch("weights", RecordBatch::try_from_iter(columns)?)
     }
 
     async fn add_from_snapshot(&mut self, table: Table) -> Result<()> {

@@ -42,7 +42,7 @@ pub(crate) use rules::{Keys, Rules};
 pub(crate) use script::is_han_or_kana;
 pub(crate) use speller::Speller;
 pub(crate) use spelling::{clean, fold, western_digit};
-pub(crate) use story_terms::story_terms;
+pub(crate) use story_terms::{StoryUses, story_terms};
 pub(crate) use token_stream::{Code, Text, TextSize, TokenStream, Type, typed_words};
 pub(crate) use tokens::prepare_segmenter;
 pub(crate) use type_counts::TypeCounts;

@@ -5,29 +5,67 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::rules::{Keys, Rules};
 use super::scan::Scanner;
-use super::term::{Case, Role};
+use super::term::{Case, Role, Token};
+use super::tokens::Gap;
 use crate::base::display::shorten;
 
 /// News says what happened first, and later gives the background that other events share.
 const WORDS_READ: usize = 400;
 const LEAD_WORDS: usize = 50;
+const LEAD_WEIGHT: u16 = 4;
 /// Spares scanning what is not read.
 const CHARS_READ: usize = 12 * WORDS_READ;
 
-/// A hash of each word's key, with its uses. One in the lead counts twice, and so does a name in the text.
+/// How often an article uses a term, and how it writes it. It is stored as one number.
+#[derive(Clone, Copy)]
+pub(crate) struct StoryUses(pub(crate) u16);
+
+impl StoryUses {
+    const LOWER: u16 = 1 << 15;
+    const CAPITAL: u16 = 1 << 14;
+    const NUMBER: u16 = 1 << 13;
+
+    /// One in the lead counts as several.
+    pub(crate) fn count(self) -> u16 {
+        self.0 % Self::NUMBER
+    }
+
+    /// 1 if it has a capital that only a name would have, -1 if it is in lower case, and 0 for both or neither.
+    pub(crate) fn vote_for_a_name(self) -> i32 {
+        i32::from(self.0 & Self::CAPITAL != 0) - i32::from(self.0 & Self::LOWER != 0)
+    }
+
+    pub(crate) fn is_of_a_number(self) -> bool {
+        self.0 & Self::NUMBER != 0
+    }
+}
+
+/// A hash of each word's key, with its `StoryUses`.
 pub(crate) fn story_terms(title: &str, text: &str, language: Option<&str>) -> Vec<(u32, u16)> {
     let rules = Rules::plain(language, Keys::Folded);
     let mut scanner = Scanner::new(&rules);
     let text = shorten(text.strip_prefix(title.trim_end_matches('…')).unwrap_or(text), CHARS_READ);
-    let (in_title, in_text) = (scanner.scan(title).1, scanner.scan(&text).1);
-    let mut uses = FxHashMap::<u32, u16>::default();
-    for (place, token) in in_title.iter().chain(&in_text).take(WORDS_READ).enumerate() {
-        let term = &scanner.terms[token.term];
-        if term.role == Role::Content || (term.role == Role::Number && term.key.len() > 1) {
-            // Headlines have capitals by habit.
-            let is_name = token.case != Case::Lower && (place >= in_title.len() || !in_text.is_empty());
-            *uses.entry(xxh3_64(term.stem().as_bytes()) as u32).or_default() +=
-                (1 + u16::from(place < LEAD_WORDS)) << u16::from(is_name);
+    let (mut uses, mut read) = (FxHashMap::<u32, u16>::default(), 0);
+    for line in std::iter::once(title).chain(text.lines()) {
+        let tokens = scanner.scan(line).1;
+        // A headline has its capitals by habit.
+        let is_prose =
+            tokens.iter().any(|own: &Token| scanner.terms[own.term].role == Role::Content && own.case == Case::Lower);
+        for (place, token) in (read..WORDS_READ).zip(&tokens) {
+            let term = &scanner.terms[token.term];
+            let mark = match (term.role, token.case) {
+                (Role::Number, _) if term.key.len() > 1 => StoryUses::NUMBER,
+                (Role::Number | Role::Function, _) => continue,
+                (Role::Content, Case::Lower) => StoryUses::LOWER,
+                (Role::Content, _) if is_prose && token.gap != Gap::SentenceEnd => StoryUses::CAPITAL,
+                (Role::Content, _) => 0,
+            };
+            let own = uses.entry(xxh3_64(term.stem().as_bytes()) as u32).or_default();
+            *own = (*own + if place < LEAD_WORDS { LEAD_WEIGHT } else { 1 }) | mark;
+        }
+        read += tokens.len();
+        if read >= WORDS_READ {
+            break;
         }
     }
     let mut terms = Vec::from_iter(uses);
@@ -40,10 +78,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn names_and_the_lead_count_more() {
-        let text = format!("The Tides of {} tide in 1966", "a ".repeat(60));
-        let mut uses: Vec<u16> = story_terms("", &text, Some("en")).into_iter().map(|(_, uses)| uses).collect();
-        uses.sort_unstable();
-        assert_eq!(uses, [1, 5]);
+    fn the_lead_counts_more_and_only_prose_shows_a_name() {
+        let text = format!("Tides of {} tide at Skarvik in 1966", "a ".repeat(60));
+        let terms = story_terms("Ferry Aground", &text, Some("en")).into_iter().map(|(_, uses)| StoryUses(uses));
+        let mut found = Vec::from_iter(terms.map(|own| (own.count(), own.vote_for_a_name(), own.is_of_a_number())));
+        found.sort_unstable();
+        assert_eq!(found, [(1, 0, true), (1, 1, false), (4, 0, false), (4, 0, false), (5, -1, false)]);
     }
 }

@@ -27,7 +27,7 @@ pub(super) fn all() -> Vec<Function> {
         Function::new(
             Doc::internal(
                 "story_terms(title, text, language)",
-                "The terms by which articles are grouped. Each is a hash times 65,536, plus its uses.",
+                "The terms by which articles are grouped. Each is a hash times 65,536, plus its uses and how it is written.",
             ),
             vec![Utf8; 3],
             ids_type(),

@@ -80,6 +80,7 @@ fn reading_fields() -> Vec<Field> {
         ("title", Utf8),
         ("language", Utf8),
         ("published", fetches::timestamp_type()),
+        ("precision", Utf8),
         ("author", Utf8),
         ("picture", Utf8),
         ("genre", Utf8),

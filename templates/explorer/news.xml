@@ -12,7 +12,7 @@
 <title type="text">{{ self::printable(story.title) }}</title>
 <link href="http://{{ host }}/story?id={{ story.story_id }}"/>
 <updated>{{ story.last_seen.unwrap_or(*updated).to_rfc3339() }}</updated>
-<summary type="text">{% if let Some(lead) = story.articles.first() %}{{ self::summary(lead) }} {% endif %}({{ self::sizes(story) }})</summary>
+<summary type="text">{% if let Some(lead) = story.articles.first() %}{{ self::summary(lead) }} {% endif %}({{ self::sizes(story) }}){% if let Some(first) = story.who_was_first() %} {{ self::printable(first) }}{% endif %}</summary>
 </entry>
 {%- endfor %}
 </feed>

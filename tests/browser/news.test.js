@@ -12,8 +12,8 @@ test("the front page tells each event once, and a story lists its reports and th
     const headlines = await page.locator(".stories h2").allTextContents();
     assert.equal(headlines.length, 5);
     assert.match(headlines[0], /Maren|Skarvik/);
-    await page.getByRole("link", { name: "Atom feed" }).focus();
-    for (const key of ["Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+    await page.getByRole("button", { name: "Find", exact: true }).last().focus();
+    for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
     await page.waitForURL(/\/story\?id=\d+$/);
     assert.match(await page.locator("main").textContent(), /5 articles from 5 sources/);
     const links = (selector) => page.locator(selector).evaluateAll((links) => links.map((link) => link.hostname.split(".")[0]));
@@ -24,9 +24,12 @@ test("the front page tells each event once, and a story lists its reports and th
 test("a search finds a phrase, and leads to its story", () =>
   visit(`${home}/news`, async (page) => {
     await page.getByLabel("Words, or a phrase in quotes").fill('"ferry maren"');
+    await page.getByLabel("Source").fill("pretend-herald.demo.test");
     await page.keyboard.press("Enter");
     await page.waitForURL(/\/news\?q=/);
+    assert.equal(await page.getByLabel("Source").inputValue(), "pretend-herald.demo.test");
     await page.locator("h2 a").first().click();
+    assert.match(await page.locator(":target").textContent(), /pretend-herald/);
     assert.match(await page.locator("h1").textContent(), /Maren|Skarvik/);
   }));
 

@@ -3,6 +3,7 @@
 mod archives;
 
 mod change;
+mod chronology;
 mod classify;
 mod corpus;
 mod corrections;

@@ -247,6 +247,53 @@ fn items_that_share_an_id_or_a_link_are_all_kept_once() {
 }
 
 #[test]
+fn an_old_id_or_an_old_link_hides_no_new_article() {
+    let (site, workspace) = (with_articles(Site::new([("/feed", rss(&[["1", "/a/tide", "Tide"]]))])), Workspace::new());
+    poll(&workspace, &site, &[&site.url("/feed")]);
+    site.set("/feed", rss(&[["1", "/a/gale", "Gale"], ["2", "/a/tide", "Harvest"]]));
+    assert_eq!(poll(&workspace, &site, &[]).1, ["/a/gale", "/feed"]);
+    poll(&workspace, &site, &[]).0.says("0 new items");
+    assert_eq!(
+        workspace.sql("SELECT title, has_page FROM items ORDER BY 1"),
+        ["Gale true", "Harvest false", "Tide true"]
+    );
+}
+
+#[test]
+fn a_page_that_is_not_there_yet_is_asked_for_again_but_not_for_ever() {
+    let feed = rss(&[["1", "/late", "Late"], ["2", "/never", "Never"]]).with("etag", "\"1\"");
+    let (site, workspace) = (with_articles(Site::new([("/feed", feed)])), Workspace::new());
+    poll(&workspace, &site, &[&site.url("/feed")]);
+    workspace.ok(&["extract"]);
+    site.set("/late", page("The whole story has come.", &[]));
+    assert_eq!(poll(&workspace, &site, &[]).1, ["/feed", "/late", "/never"]);
+    workspace.ok(&["extract"]);
+    assert_eq!(workspace.sql("SELECT text LIKE '%whole story%' FROM documents ORDER BY url"), ["true", "false"]);
+    (0..9).for_each(|_| drop(poll(&workspace, &site, &[])));
+    assert_eq!(site.paths().iter().filter(|path| *path == "/never").count(), 9);
+}
+
+#[test]
+fn a_stale_feed_does_not_hide_the_home_pages_links() {
+    let home = |name: &str| {
+        let teaser = format!("<h2><a href=/a/{name}>The whole story of the {name}</a></h2>");
+        Answer::html(format!("<link rel=alternate type=application/rss+xml href=/feed><main>{teaser}</main>"))
+    };
+    let old = "<rss><channel><item><title>Ark</title><link>/a/ark</link><pubDate>1 Mar 2019 10:00 GMT</pubDate></item></channel></rss>";
+    let site = with_articles(Site::new([("/", home("tide")), ("/feed", Answer::text(old).with("etag", "\"1\""))]));
+    let workspace = Workspace::new();
+    let (outcome, paths) = poll(&workspace, &site, &[&site.url("/")]);
+    outcome.says("2 new items");
+    assert_eq!(paths, ["/", "/a/ark", "/a/tide", "/feed"]);
+    site.set("/", home("gale"));
+    assert_eq!(poll(&workspace, &site, &[]).1, ["/", "/a/gale", "/feed"]);
+
+    site.set("/feed", rss(&[["2", "/a/fog", "Fog"]]));
+    assert_eq!(poll(&workspace, &site, &[]).1, ["/", "/a/fog", "/feed"]);
+    assert_eq!(poll(&workspace, &site, &[]).1, ["/feed"]);
+}
+
+#[test]
 fn a_feed_cannot_send_the_poll_to_a_private_address() {
     let inner = Site::new([("/", page("Internal.", &[]))]);
     let link = inner.url("/");

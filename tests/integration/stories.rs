@@ -4,14 +4,14 @@ use serde_json::{Value, json};
 
 use crate::support::{Answer, Explorer, Site, Workspace};
 
-const FERRY: [&str; 3] = [
+pub(crate) const FERRY: [&str; 3] = [
     "The ferry Maren ran aground off Skarvik harbour on Monday in thick fog, and the coastguard took all 212 passengers ashore \
      in lifeboats. Captain Ulla Brandt said that the radar had failed minutes before the ferry struck the reef near the lighthouse.",
     "Coastguard lifeboats rescued 212 passengers from the Maren after the ferry hit a reef outside Skarvik in fog. \
      Its captain, Ulla Brandt, blamed the radar, and an inquiry has begun.",
     "Tugs have pulled the ferry Maren off the reef at Skarvik. Divers will inspect the hull, while the inquiry hears Captain Brandt on the radar.",
 ];
-const BAKERY: [&str; 2] = [
+pub(crate) const BAKERY: [&str; 2] = [
     "Bakers at Holm Mills went on strike over night wages, and the union said that Torvald bread would be scarce by Friday.",
     "Bread is scarce in Torvald as the strike of Holm Mills bakers goes on. The union wants higher wages for night work.",
 ];
@@ -129,13 +129,86 @@ fn an_item_is_an_article_whatever_became_of_its_page_and_a_listing_is_none() {
         "/whole On moved Ada 2024-03-01 he lighthouse.",
     ];
     assert_eq!(site.relative(workspace.sql(query)), expected);
+    let of_items = "SELECT url, CAST(published AS DATE) FROM documents WHERE text LIKE '%Summary of%' ORDER BY url";
+    assert_eq!(site.relative(workspace.sql(of_items)), ["/gone 2024-03-01", "/hidden 2024-03-01"]);
 }
 
 #[test]
-fn a_feed_without_pages_gives_stories() {
+fn a_feed_without_pages_gives_stories_a_graph_and_topics() {
     let items: String = BAKERY.iter().map(|text| format!("<item><description>{text}</description></item>")).collect();
     let (site, workspace) =
         (Site::new([("/feed", Answer::text(format!("<rss><channel>{items}</channel></rss>")))]), Workspace::new());
     workspace.ok(&["news", "poll", &site.url("/feed"), "--delay=0s"]);
     workspace.ok(&["news", "build"]).says("1 story (1 new) from 2 articles");
+    workspace.ok(&["graph"]).says("of 2 documents");
+    assert_eq!(workspace.sql("SELECT count(*) FROM keywords WHERE keyword = 'bread'"), ["2"]);
+    let examples = [("work", BAKERY[0]), ("work", BAKERY[1]), ("sea", FERRY[0]), ("sea", FERRY[1])];
+    workspace.write(
+        "examples.jsonl",
+        examples.map(|(label, text)| json!({"label": label, "text": text}).to_string()).join("\n"),
+    );
+    workspace.ok(&["classify", "train", "examples.jsonl", "--method=linear"]);
+    workspace.ok(&["classify", "run"]);
+    assert_eq!(workspace.sql("SELECT topic FROM topics"), ["work"; 2]);
+    workspace.ok(&["prune", "--keep=0s"]);
+    workspace.ok(&["check"]);
+}
+
+#[test]
+fn forgetting_a_feed_takes_the_text_that_it_gave_to_another_hosts_url() {
+    let item = format!("<item><link>http://closed.test/a</link><description>{}</description></item>", BAKERY[0]);
+    let (site, workspace) =
+        (Site::new([("/feed", Answer::text(format!("<rss><channel>{item}</channel></rss>")))]), Workspace::new());
+    workspace.import(&[record("wire.test/ferry", 10, FERRY[0])]);
+    let resolve = format!("--resolve=closed.test={}", site.address);
+    workspace.ok(&["news", "poll", &site.url("/feed"), "--delay=0s", &resolve]);
+    workspace.ok(&["news", "build"]).says("from 2 articles");
+    workspace.ok(&["forget", "--host", "127.0.0.1"]);
+    assert_eq!(workspace.sql("SELECT url FROM documents UNION SELECT url FROM articles"), ["https://wire.test/ferry"]);
+    workspace.ok(&["check"]);
+}
+
+#[test]
+fn reports_that_share_only_a_formula_are_no_story() {
+    let firms = ["Alvik", "Borsund", "Castel", "Dorrum", "Elvey", "Farnum", "Alvik"];
+    let report = |(place, firm): (usize, &&str)| {
+        let title = format!("{} INC 3RD QTR NET{}", firm.to_uppercase(), if place == 6 { " CORRECTED" } else { "" });
+        let text = format!(
+            "Quarterly net profit of {firm} was {}1 cts a share vs {place}7 cts, on higher sales and revenues.",
+            place + 2
+        );
+        json!({"id": place, "title": title, "text": text, "language": "en", "published": "2026-03-01"})
+    };
+    let workspace = Workspace::new();
+    workspace.import(&Vec::from_iter(firms.iter().enumerate().map(report)));
+    workspace.ok(&["news", "build"]).says("6 stories");
+    assert_eq!(workspace.sql("SELECT count(DISTINCT story_id) FROM articles WHERE title LIKE 'ALVIK%'"), ["1"]);
+}
+
+#[test]
+fn a_period_ranks_its_stories_by_reach_and_size_and_a_threshold_parts_them() {
+    let workspace = Workspace::new();
+    let ferry = [1, 2, 30].into_iter().zip(FERRY).map(|(hour, text)| record(&format!("a.test/{hour}"), hour, text));
+    let others =
+        [record("a.test/bakery", 9 * 24, BAKERY[0]), json!({"id": "chess", "text": "Ines Okoro won the chess cup."})];
+    workspace.import(&Vec::from_iter(ferry.chain(others)));
+    workspace.ok(&["news", "build"]);
+    let sizes = |arguments: &[&str]| {
+        let rows: Value =
+            serde_json::from_str(&workspace.ok(&[&["news", "top", "--format=json"], arguments].concat()).stdout)
+                .unwrap();
+        Vec::from_iter(rows.as_array().unwrap().iter().map(|row| row["articles"].as_u64().unwrap()))
+    };
+    assert_eq!(sizes(&[]), [1, 3, 1]);
+    assert_eq!(sizes(&["--since=2026-03-01"]), [3, 1]);
+    assert_eq!(sizes(&["--until=2026-03-01", "--source=www.a.test"]), [2]);
+    workspace.ok(&["news", "top", "--since=2027-01-01"]).says("No article passes").says("1 article without a date");
+    workspace.run(&["news", "top", "--since=2026-03-02", "--until=2026-03-01"]).exits(2).says("swap them");
+    let page = Explorer::start(&workspace).get("/news?since=2026-03-01&n=1", 200);
+    assert!(
+        page.contains("value=\"2026-03-01\"") && page.contains("1 to 1 of 2 stories") && page.contains("3 articles")
+    );
+
+    workspace.ok(&["news", "build", "--threshold=1"]).says("5 stories");
+    workspace.run(&["news", "build", "--threshold=30"]).exits(2).says("from 0.1 to 1");
 }

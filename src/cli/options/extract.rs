@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::DEFAULT_KEYWORDS;
 use super::word_lists::{Aliases, Pairs, Words};
 use crate::base::error::wrong_call;
 use crate::parse::dictionary_file::DictionaryText;
 use crate::stages::extract::settings::{ExtractRequest, Remembered};
+use crate::store::manifest::ExtractSettings;
 use crate::store::{Corrections, StoredDictionary};
 use crate::text::language_code;
 
@@ -99,7 +99,7 @@ impl ExtractOptions {
             ));
         }
         Ok(ExtractRequest {
-            keywords: self.keywords.or(job.keywords).map_or(DEFAULT_KEYWORDS, NonZeroU32::get),
+            keywords: self.keywords.or(job.keywords).map_or(ExtractSettings::default().keywords, NonZeroU32::get),
             no_templates: self.no_templates || job.no_templates,
             no_folding,
             given,

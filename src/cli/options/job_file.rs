@@ -40,8 +40,8 @@ impl JobFile {
         })?;
         let folder = path.parent().unwrap_or(Path::new(""));
         job.crawl.seeds_file = job.crawl.seeds_file.map(|file| folder.join(file));
-        job.news.sources_file = job.news.sources_file.map(|file| folder.join(file));
         job.extract.make_relative_to(folder);
+        job.news.make_relative_to(folder);
         job.classify.make_relative_to(folder);
         job.spill = job.spill.map(|spill| folder.join(spill));
         job.store = job

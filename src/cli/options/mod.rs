@@ -24,7 +24,7 @@ pub(crate) use corpus::{CollocateOptions, ConcordanceOptions, FrequencyOptions, 
 pub(crate) use crawl::CrawlOptions;
 pub(crate) use extract::ExtractOptions;
 pub(crate) use job_file::JobFile;
-pub(crate) use news::{NewsSearchOptions, PollOptions};
+pub(crate) use news::{ArticleFilter, NewsSearchOptions, PollOptions, StoryOptions};
 pub(crate) use queries::{DiffOptions, DrawOptions, EXPLORER_PORT, ExportOptions, PASSAGES_FOR_A_DRAWN_EDGE};
 pub(crate) use run::{RunOptions, RunSettings};
 pub(crate) use search::{SearchCommand, SearchOptions, SharedSearchOptions};
@@ -46,4 +46,3 @@ const DEFAULT_MAX_DOCUMENT: usize = 100_000_000;
 const DEFAULT_MAX_IMAGE: usize = 5_000_000;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const DEFAULT_CONCURRENCY: u32 = 256;
-const DEFAULT_KEYWORDS: u32 = 100;

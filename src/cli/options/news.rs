@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::num::{NonZeroU32, NonZeroU64};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -12,12 +12,14 @@ use super::CrawlOptions;
 use super::network::FixedAddress;
 use super::values::{Span, Text};
 use crate::base::error::wrong_call;
+use crate::base::model_name::ModelName;
 use crate::base::shard::Shard;
 use crate::base::time::Moment;
 use crate::cli::demo;
 use crate::crawler::settings::{CrawlSettings, ScopeKind};
 use crate::query::search::{Filter, NewsQuery};
 use crate::stages::news::settings::PollSettings;
+use crate::store::manifest::StorySettings;
 use crate::web::{HostPattern, typed_host};
 
 const DEFAULT_INTERVALS: [Duration; 2] = [Duration::from_secs(5 * 60), Duration::from_secs(24 * 3_600)];
@@ -31,7 +33,7 @@ pub(crate) struct PollOptions {
     sources: Vec<String>,
     /// An OPML file, or a list with one source per line
     #[arg(long = "sources", value_name = "FILE")]
-    pub(super) sources_file: Option<PathBuf>,
+    sources_file: Option<PathBuf>,
     /// Serve five invented outlets on loopback and poll those
     #[arg(long, conflicts_with_all = ["sources", "sources_file"])]
     #[serde(skip)]
@@ -57,12 +59,58 @@ pub(crate) struct PollOptions {
     /// New items or links to take from one source in one poll; the rest wait for the next [default: 200]
     #[arg(long, value_name = "N")]
     max_items: Option<NonZeroU64>,
-    /// For `news build`.
+    /// These three are for `news build`.
     #[arg(skip)]
     weights: BTreeMap<String, f64>,
+    #[arg(skip)]
+    threshold: Option<f32>,
+    #[arg(skip)]
+    sentence_model: Option<Text<ModelName>>,
     #[command(flatten)]
     #[serde(skip)]
     fetching: Fetching,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Stories")]
+pub(crate) struct StoryOptions {
+    /// How alike a story's reports must be, from 0.1 to 1; higher gives smaller stories [default: 0.3]
+    #[arg(long, value_name = "LIKENESS")]
+    threshold: Option<f32>,
+    /// Join reports across languages by this model: multilingual, OWNER/NAME@COMMIT on Hugging Face, or a folder
+    #[arg(long, value_name = "MODEL")]
+    sentence_model: Option<ModelName>,
+}
+
+impl StoryOptions {
+    pub(crate) fn over(self, job: PollOptions) -> Result<StorySettings> {
+        let threshold = self.threshold.or(job.threshold).unwrap_or(StorySettings::default().threshold);
+        if !(0.1..=1.0).contains(&threshold) {
+            return Err(wrong_call(format!("a threshold of {threshold} is not from 0.1 to 1. Try 0.25 or 0.35")));
+        }
+        let weights = job.weights()?;
+        let model = self.sentence_model.or(job.sentence_model.map(|own| own.0));
+        Ok(StorySettings { threshold, sentence_model: model.map(|own| own.relative_to("".as_ref())), weights })
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct ArticleFilter {
+    /// Only articles from this day or time on, or from "7d ago"
+    #[arg(long, value_name = "TIME", visible_alias = "from")]
+    since: Option<Moment>,
+    /// Only articles up to this day or time
+    #[arg(long, value_name = "TIME", visible_alias = "to")]
+    until: Option<Moment>,
+    /// Only articles from these hosts
+    #[arg(long = "source", value_name = "HOST,…", value_delimiter = ',')]
+    sources: Vec<String>,
+}
+
+impl From<ArticleFilter> for Filter {
+    fn from(ArticleFilter { since, until, sources }: ArticleFilter) -> Self {
+        Self { hosts: sources, since, until, ..Self::default() }
+    }
 }
 
 #[derive(Debug, clap::Args)]
@@ -70,15 +118,8 @@ pub(crate) struct NewsSearchOptions {
     /// Words, of which any may match, and phrases in double quotes, which must: 'ferry "thick fog"'
     #[arg(required = true)]
     pub(crate) query: Vec<String>,
-    /// Only articles from this day or time on, or from "7d ago"
-    #[arg(long, value_name = "TIME", visible_alias = "from")]
-    pub(crate) since: Option<Moment>,
-    /// Only articles up to this day or time
-    #[arg(long, value_name = "TIME", visible_alias = "to")]
-    pub(crate) until: Option<Moment>,
-    /// Only articles from these hosts
-    #[arg(long = "source", value_name = "HOST,…", value_delimiter = ',')]
-    pub(crate) sources: Vec<String>,
+    #[command(flatten)]
+    filter: ArticleFilter,
     /// Let the graph and the first results add words, as `search` does
     #[arg(long)]
     pub(crate) expand: bool,
@@ -89,9 +130,8 @@ pub(crate) struct NewsSearchOptions {
 
 impl NewsSearchOptions {
     pub(crate) fn query(self) -> NewsQuery {
-        let Self { query, since, until, sources, expand, limit } = self;
-        let filter = Filter { hosts: sources, since, until, ..Filter::default() };
-        NewsQuery { text: query.join(" "), filter, expand, limit: limit.get() as usize }
+        let Self { query, filter, expand, limit } = self;
+        NewsQuery { text: query.join(" "), filter: filter.into(), expand, limit: limit.get() as usize }
     }
 }
 
@@ -130,6 +170,12 @@ impl PollOptions {
         };
         self.weights.iter().map(checked).collect()
     }
+
+    pub(super) fn make_relative_to(&mut self, folder: &Path) {
+        self.sources_file = self.sources_file.take().map(|file| folder.join(file));
+        self.sentence_model = self.sentence_model.take().map(|own| Text(own.0.relative_to(folder)));
+    }
+
     pub(crate) fn over(self, job: Self, crawl: CrawlOptions, memory: usize) -> Result<PollSettings> {
         let has_sources = !self.sources.is_empty() || self.sources_file.is_some();
         let (sources, sources_file) =

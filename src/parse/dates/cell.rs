@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Deserialize;
 
-use super::{find_in_text, parse};
+use super::{Date, parse};
 
 const DAY_MICROS: f64 = 86_400e6;
 /// The first of January 1970, in the days that spreadsheets count.
@@ -61,6 +61,11 @@ impl CellDate {
         })
     }
 
+    /// Unless it is ambiguous.
+    pub(crate) fn date(text: &str) -> Option<Date> {
+        Some(Date::written_as(text, Self::of(text)?.time(None)?))
+    }
+
     pub(crate) fn time(self, order: Option<DateOrder>) -> Option<i64> {
         match self {
             Self::Clear(time) | Self::Only(_, time) => Some(time),
@@ -70,6 +75,10 @@ impl CellDate {
             }
         }
     }
+}
+
+fn find_in_text(text: &str) -> Option<i64> {
+    super::find_in_text(text).map(|date| date.time)
 }
 
 /// Its size tells what it counts.

@@ -1,11 +1,13 @@
 //! Dates as metadata writes them.
 
 mod cell;
+mod precision;
 mod written;
 
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
 
 pub(crate) use cell::{CellDate, DateOrder};
+pub(crate) use precision::{Date, Precision};
 
 /// A local time that names no zone may be this many microseconds ahead of UTC. `sql/macros/not_after.sql` knows it too.
 pub(crate) const MOST_AHEAD: i64 = 14 * 3_600_000_000;
@@ -18,13 +20,14 @@ pub(crate) fn parse(text: &str) -> Option<i64> {
 }
 
 /// The same for a page's metadata or a feed, which may be in any language or by the Iranian calendar.
-pub(crate) fn parse_on_the_web(text: &str) -> Option<i64> {
+pub(crate) fn parse_on_the_web(text: &str) -> Option<Date> {
     const YEAR_1500: i64 = -14_831_769_600_000_000;
-    parse(text).filter(|time| *time >= YEAR_1500).or_else(|| find_in_text(text))
+    let time = parse(text).filter(|time| *time >= YEAR_1500);
+    time.map(|time| Date::written_as(text, time)).or_else(|| find_in_text(text))
 }
 
-pub(crate) fn find_in_text(text: &str) -> Option<i64> {
-    written::find(text).filter(|time| *time != 0)
+pub(crate) fn find_in_text(text: &str) -> Option<Date> {
+    written::find(text).filter(|time| *time != 0).map(|time| Date::written_as(text, time))
 }
 
 /// As in `/2024/05/03/ferry` and `/2024-05-03-ferry.html`.

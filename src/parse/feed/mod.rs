@@ -17,6 +17,7 @@ pub(crate) use discovery::feeds_of;
 
 use crate::base::display::shorten;
 use crate::base::error::contain_panic;
+use crate::parse::dates::Date;
 use crate::text::clean;
 use crate::web;
 
@@ -45,9 +46,8 @@ pub(crate) struct Item {
     /// Its content, or else its summary.
     pub(crate) html: Option<String>,
     pub(crate) author: Option<String>,
-    /// Microseconds since 1970.
-    pub(crate) published: Option<i64>,
-    pub(crate) updated: Option<i64>,
+    pub(crate) published: Option<Date>,
+    pub(crate) updated: Option<Date>,
     pub(crate) picture: Option<String>,
 }
 

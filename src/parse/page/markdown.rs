@@ -4,7 +4,7 @@ use pulldown_cmark::{Event, Options, Parser};
 use url::Url;
 
 use super::{Block, BlockKind, Content, Link, Problem, html};
-use crate::parse::dates::CellDate;
+use crate::parse::dates::{CellDate, Date};
 use crate::parse::office;
 use crate::text::clean;
 use crate::web;
@@ -28,7 +28,7 @@ pub(super) fn read(text: &str, url: &str) -> Result<Content, Problem> {
     let value = |keys: &[&str]| keys.iter().find_map(|key| value_in(matter, key));
     content.title = value(&["title"]).or(content.title);
     let date = value(&["date", "published", "pubdate", "publishdate", "created"]);
-    content.published = date.and_then(|text| CellDate::of(&text)?.time(None)).or(content.published);
+    content.published = date.and_then(|text| CellDate::date(&text)).or(content.published);
     content.author = value(&["author"]).or(content.author);
     content.declared_language = value(&["lang", "language"]);
     content.cues.description = value(&["description", "summary"]).unwrap_or_default();
@@ -98,7 +98,7 @@ pub(super) fn read_document(bytes: &[u8], url: &str) -> Result<Content, Problem>
     let heading = opening().find(|block| block.kind == BlockKind::Heading).or_else(|| opening().next().filter(is_line));
     let own_title = content.title.take().filter(|title| title.contains(char::is_alphabetic));
     content.title = document.title.or(own_title).or(heading.map(|block| block.text.clone()));
-    (content.published, content.author) = (document.created, document.author);
+    (content.published, content.author) = (document.created.map(Date::at), document.author);
     content.declared_language = document.language;
     Ok(content)
 }
@@ -116,7 +116,7 @@ mod tests {
         ] {
             let content = read(&format!("{matter}\nThe moon moves the sea."), "http://h/a.md").unwrap();
             assert_eq!(content.title.as_deref(), Some("Tides: a guide"), "{matter}");
-            assert_eq!((content.published, content.blocks.len()), (crate::parse::dates::parse("2023-04-11"), 1));
+            assert_eq!((content.published, content.blocks.len()), (CellDate::date("2023-04-11"), 1));
         }
         assert_eq!(read("---\nIt begins so.\n\n---\nAnd ends.", "http://h/a.md").unwrap().blocks.len(), 2);
     }

@@ -24,6 +24,7 @@ pub(crate) use record::{RECORD_TYPE, Record};
 
 use crate::base::display::shorten;
 use crate::base::error::contain_panic;
+use crate::parse::dates::Date;
 use crate::parse::office::{self, Refusal};
 use crate::parse::template::{Layout, Shape};
 use crate::text;
@@ -32,7 +33,7 @@ use directives::Directives;
 use html::Genre;
 
 /// Raise this when the same fetch would be read differently. Stores then read their pages again.
-pub(crate) const VERSION: u32 = 7;
+pub(crate) const VERSION: u32 = 8;
 /// Of one page.
 const MAX_LINKS: usize = 100_000;
 const MAX_AUTHOR_CHARS: usize = 200;
@@ -178,8 +179,8 @@ pub(crate) struct ParsedPage {
     is_placeholder: bool,
     title: Option<String>,
     language: Option<String>,
-    /// Microseconds since 1970.
-    published: Option<i64>,
+    published: Option<Date>,
+    precision: Option<&'static str>,
     author: Option<String>,
     picture: Option<String>,
     /// A line of JSON Lines is always an article.
@@ -255,7 +256,7 @@ impl ParsedPage {
 struct Content {
     title: Option<String>,
     declared_language: Option<String>,
-    published: Option<i64>,
+    published: Option<Date>,
     author: Option<String>,
     picture: Option<Url>,
     trimmings: Vec<i64>,
@@ -350,6 +351,7 @@ impl Content {
             is_placeholder: false,
             title: self.title,
             published: self.published,
+            precision: self.published.map(|date| date.precision.name()),
             author: self.author.map(|author| shorten(&author, MAX_AUTHOR_CHARS)),
             picture: self.picture.map(String::from),
             genre,

@@ -6,7 +6,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::{Block, BlockKind, Content, Link, Problem, html, plain};
-use crate::parse::dates::{self, CellDate};
+use crate::parse::dates::{self, CellDate, Date};
 use crate::parse::table::{Cells, text_of};
 use crate::text::clean;
 use crate::web;
@@ -118,13 +118,13 @@ impl Record {
     pub(crate) fn flaw(&self, now: i64) -> Option<&'static str> {
         match self.published() {
             None if self.published.is_some() => Some("without `published`, which is no date like 2024-05-03"),
-            Some(time) if time > now + dates::MOST_AHEAD => Some("without `published`, which is in the future"),
+            Some(date) if date.time > now + dates::MOST_AHEAD => Some("without `published`, which is in the future"),
             _ => None,
         }
     }
 
-    fn published(&self) -> Option<i64> {
-        CellDate::of(self.published.as_ref()?)?.time(None)
+    fn published(&self) -> Option<Date> {
+        CellDate::date(self.published.as_ref()?)
     }
 }
 

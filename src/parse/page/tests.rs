@@ -75,7 +75,7 @@ fn bylines_labels_and_pointers_are_trimmings_and_verses_are_not() {
 #[test]
 fn a_date_by_the_headline_counts_and_one_in_the_text_does_not() {
     let day = |html: &str| {
-        let time = read(&format!("<h1>Ice</h1>{html}<p>{STORY}")).published;
+        let time = read(&format!("<h1>Ice</h1>{html}<p>{STORY}")).published.map(|date| date.time);
         time.and_then(chrono::DateTime::from_timestamp_micros).map(|time| time.date_naive().to_string())
     };
     let dated = [
@@ -208,7 +208,7 @@ fn a_listing_does_not_take_its_first_teasers_date() {
 #[test]
 fn the_date_is_when_the_page_was_published() {
     let page = "<meta property=article:modified_time content=2024-01-01><meta property=article:published_time content=2018-01-01><p>x";
-    assert_eq!(read(page).published, crate::parse::dates::parse("2018-01-01"));
+    assert_eq!(read(page).published, crate::parse::dates::parse_on_the_web("2018-01-01"));
     assert_eq!(read("<p>Updated 2024-01-01").published, None);
 }
 

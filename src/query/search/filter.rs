@@ -6,6 +6,8 @@ use anyhow::{Context, Result};
 use arrow::array::AsArray;
 use arrow::compute::cast;
 use arrow::datatypes::{DataType, Int64Type, TimeUnit, TimestampMicrosecondType};
+use datafusion::common::ScalarValue;
+use datafusion::prelude::{Expr, col, ends_with, lit};
 
 use super::collection::Collection;
 use crate::base::error::wrong_call;
@@ -37,11 +39,28 @@ pub(crate) struct Passing {
 }
 
 impl Filter {
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         match self.since.zip(self.until).is_some_and(|(since, until)| since.at_its_start().0 > until.0) {
             true => Err(wrong_call("--since is later than --until, so nothing could match; swap them")),
             false => Ok(()),
         }
+    }
+
+    /// Its hosts and times as a condition on these columns, if it has any.
+    pub(crate) fn on_columns(&self, host: &str, time: &str) -> Option<Expr> {
+        let is_of = |typed: &String| {
+            let HostFilter { name, takes_subdomains } = HostFilter::of(typed);
+            let is_below = ends_with(col(host), lit(format!(".{name}"))).and(lit(takes_subdomains));
+            col(host).eq(lit(name)).or(is_below)
+        };
+        let moment =
+            |own: Moment| lit(ScalarValue::TimestampMicrosecond(Some(own.0.timestamp_micros()), Some("UTC".into())));
+        let parts = [
+            self.hosts.iter().map(is_of).reduce(Expr::or),
+            self.since.map(|own| col(time).gt_eq(moment(own.at_its_start()))),
+            self.until.map(|own| col(time).lt_eq(moment(own))),
+        ];
+        parts.into_iter().flatten().reduce(Expr::and)
     }
 
     pub(crate) async fn apply(&self, job: &Engine, collection: &Collection) -> Result<Passing> {

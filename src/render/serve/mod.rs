@@ -1,6 +1,7 @@
 //! The explorer and its JSON API. It listens on loopback, and changes nothing.
 
 mod api;
+mod chronology;
 mod corpus;
 mod corpus_table;
 mod expand;

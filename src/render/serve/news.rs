@@ -10,16 +10,19 @@ use axum::response::{IntoResponse, Response};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_64;
 
+use super::chronology;
 use super::frame::Content;
 use super::paging::Pager;
 use super::request::{Answer, Asked, Problem};
-use crate::base::display::{printable, shorten};
+use crate::base::display::{capitalised, printable, shorten};
 use crate::base::paging::Paging;
 use crate::base::report::count;
 use crate::engine;
+use crate::parse::dates::Precision;
 use crate::query::search::{NewsQuery, news};
-use crate::query::top_stories::{self, Article, Story, Which};
+use crate::query::top_stories::{self, Article, Story, Top};
 use crate::web;
 
 const STORIES_LISTED: usize = 30;
@@ -32,12 +35,18 @@ struct Hit {
     title: String,
     source: String,
     published: Option<DateTime<Utc>>,
+    #[serde(default)]
+    precision: Option<Precision>,
     story_id: i64,
     url: String,
     excerpt: String,
 }
 
 impl Hit {
+    fn when(&self) -> Option<String> {
+        self.published.map(|time| chronology::date(time, self.precision))
+    }
+
     fn is_invented(&self) -> bool {
         self.url.parse().is_ok_and(|url| web::is_demo(&url))
     }
@@ -48,35 +57,37 @@ fn require_news(asked: &Asked) -> Answer<()> {
     asked.state.has_news().then_some(()).ok_or_else(problem)
 }
 
-async fn stories(asked: &Asked, which: Which) -> Answer<Vec<Story>> {
+async fn top(asked: &Asked) -> Answer<Top> {
     require_news(asked)?;
-    Ok(asked.state.query(async move |job| top_stories::with_articles(job, which).await).await?)
-}
-
-/// A page of them, and how many there are.
-async fn top(asked: &Asked) -> Answer<(Vec<Story>, usize)> {
-    require_news(asked)?;
-    let total = asked.state.query(async |job| Ok(job.store().news_build().await?.stories)).await? as usize;
-    Ok((stories(asked, Which::Top(paging(asked)?.of(total))).await?, total))
+    let (filter, paging) = (asked.filter("source")?, paging(asked)?);
+    Ok(asked.state.query(async move |job| top_stories::page(job, &filter, paging).await).await?)
 }
 
 fn paging(asked: &Asked) -> Answer<Paging> {
     asked.paging(STORIES_LISTED, MOST_STORIES)
 }
 
-pub(super) fn form(asked: &Asked) -> Option<String> {
-    #[derive(Template)]
-    #[template(path = "explorer/article_search.html")]
-    struct Form<'a> {
-        query: &'a str,
+#[derive(Template)]
+#[template(path = "explorer/article_search.html")]
+struct Form<'a> {
+    asked: &'a Asked,
+}
+
+impl Form<'_> {
+    fn has_filter(&self) -> bool {
+        ["source", "since", "until"].iter().any(|name| self.asked.given(name).is_some())
     }
-    Some(format!("<h1>Articles</h1>{}", Form { query: asked.given("q")? }.render().ok()?))
+}
+
+pub(super) fn form(asked: &Asked) -> Option<String> {
+    Some(format!("<h1>News</h1>{}", Form { asked }.render().ok().filter(|_| asked.state.has_news())?))
 }
 
 async fn one(asked: &Asked) -> Answer<Story> {
     asked.text("id")?;
     let id = asked.number("id", 0)?;
-    let story = stories(asked, Which::Id(id)).await?.pop();
+    require_news(asked)?;
+    let story = asked.state.query(async move |job| top_stories::one(job, id).await).await?;
     story.ok_or_else(|| Problem::missing(format!("There is no story {id}. It may have gone into a larger one.")))
 }
 
@@ -84,42 +95,49 @@ pub(super) async fn front_page(asked: &Asked) -> Answer<Content> {
     #[derive(Template)]
     #[template(path = "explorer/news.html")]
     struct Page<'a> {
+        form: Form<'a>,
         stories: &'a [Story],
-        query: &'a str,
+        note: Option<String>,
+        feed: String,
         pager: Pager,
     }
     #[derive(Template)]
     #[template(path = "explorer/hits.html")]
     struct Hits<'a> {
+        form: Form<'a>,
         hits: &'a [Hit],
-        query: &'a str,
+        notes: Vec<String>,
         pager: Pager,
     }
-    let paging = paging(asked)?;
+    let (paging, form) = (paging(asked)?, Form { asked });
     let Some(query) = asked.given("q") else {
-        let (stories, total) = top(asked).await?;
-        return Content::new(
-            "News",
-            &Page { stories: &stories, query: "", pager: asked.pager(paging, total, "stories") },
-        );
+        let Top { stories, total, note } = top(asked).await?;
+        let (feed, pager) = (asked.changed("/news.atom", &[("page", "")]), asked.pager(paging, total, "stories"));
+        return Content::new("News", &Page { form, stories: &stories, note, feed, pager });
     };
-    let found = hits(asked, paging).await?;
-    let pager = asked.open_pager(paging, found.len(), "articles");
-    Content::new(query, &Hits { hits: &found[paging.of(found.len())], query, pager })
+    let (found, total, notes) = hits(asked, paging).await?;
+    let pager = match total {
+        Some(total) => asked.pager(paging, total, "articles"),
+        None => asked.open_pager(paging, found.len(), "articles"),
+    };
+    Content::new(query, &Hits { form, hits: &found[paging.of(found.len())], notes, pager })
 }
 
-/// Up to the end of the page, and one more.
-async fn hits(asked: &Asked, paging: Paging) -> Answer<Vec<Hit>> {
+/// Up to the end of the page, and one more. With their number in all, and notes for the user.
+async fn hits(asked: &Asked, paging: Paging) -> Answer<(Vec<Hit>, Option<usize>, Vec<String>)> {
     require_news(asked)?;
     let (text, filter) = (asked.query_text()?.to_owned(), asked.filter("source")?);
     let query = NewsQuery { text, filter, expand: false, limit: 1 + paging.of(u32::MAX as usize).end };
     let articles = asked.state.searchers.articles().await?;
-    Ok(asked.state.query(async move |job| engine::rows_of(&news::hits(job, articles, &query).await?.0)).await?)
+    let news::Hits { rows, total, notes } =
+        asked.state.query(async move |job| news::hits(job, articles, &query).await).await?;
+    Ok((engine::rows_of(&rows)?, total, notes.iter().map(|note| capitalised(note)).collect()))
 }
 
 pub(super) async fn hits_as_json(asked: Asked) -> Answer<Json<Value>> {
-    let (found, paging) = (hits(&asked, paging(&asked)?).await?, paging(&asked)?);
-    Ok(Json(json!({ "articles": found[paging.of(found.len())] })))
+    let paging = paging(&asked)?;
+    let (found, total, _) = hits(&asked, paging).await?;
+    Ok(Json(json!({ "articles": found[paging.of(found.len())], "total": total })))
 }
 
 pub(super) async fn story_page(asked: &Asked) -> Answer<Content> {
@@ -131,10 +149,10 @@ pub(super) async fn story_page(asked: &Asked) -> Answer<Content> {
         reports: Vec<(&'a Article, Vec<&'a Article>)>,
     }
     let story = one(asked).await?;
+    let all = story.in_order();
     let copies =
-        |own: &Article| story.articles.iter().filter(|copy| copy.duplicate_of.as_ref() == Some(&own.url)).collect();
-    let mut reports: Vec<_> = originals(&story).into_iter().map(|own| (own, copies(own))).collect();
-    reports.sort_by_key(|(own, _)| own.published);
+        |own: &Article| all.iter().copied().filter(|copy| copy.duplicate_of.as_ref() == Some(&own.url)).collect();
+    let reports = story.originals(all.clone()).into_iter().map(|own| (own, copies(own))).collect();
     Content::new(&story.title, &Page { story: &story, reports })
 }
 
@@ -148,7 +166,7 @@ pub(super) async fn feed(asked: Asked, headers: HeaderMap) -> Answer<Response> {
         updated: DateTime<Utc>,
     }
     let (stories, host) =
-        (top(&asked).await?.0, headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or("localhost"));
+        (top(&asked).await?.stories, headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or("localhost"));
     let updated = stories.iter().filter_map(|story| story.last_seen).max().unwrap_or_default();
     let id = asked.state.query(async |job| Ok(job.store().news_build().await?.first_id)).await?;
     let text = Feed { host, id, stories: &stories, updated }.render().map_err(anyhow::Error::from)?;
@@ -156,7 +174,7 @@ pub(super) async fn feed(asked: Asked, headers: HeaderMap) -> Answer<Response> {
 }
 
 pub(super) async fn stories_as_json(asked: Asked) -> Answer<Json<Value>> {
-    let (stories, total) = top(&asked).await?;
+    let Top { stories, total, .. } = top(&asked).await?;
     Ok(Json(json!({ "stories": stories, "total": total })))
 }
 
@@ -164,14 +182,9 @@ pub(super) async fn story_as_json(asked: Asked) -> Answer<Json<Value>> {
     Ok(Json(json!(one(&asked).await?)))
 }
 
-/// With the copies of what was forgotten since the last build.
-fn originals(story: &Story) -> Vec<&Article> {
-    let urls: HashSet<&String> = story.articles.iter().map(|article| &article.url).collect();
-    story
-        .articles
-        .iter()
-        .filter(|article| article.duplicate_of.as_ref().is_none_or(|url| !urls.contains(url)))
-        .collect()
+/// Of an article on its story's page.
+fn anchor(url: &str) -> String {
+    format!("article-{:x}", xxh3_64(url.as_bytes()))
 }
 
 fn is_invented(story: &Story) -> bool {
@@ -185,9 +198,6 @@ fn summary(article: &Article) -> String {
 }
 
 fn sizes(story: &Story) -> String {
-    format!("{} from {}", count(story.articles.len() as u64, "article"), count(story.sources, "source"))
-}
-
-fn time(time: &DateTime<Utc>) -> String {
-    time.format("%-d %B %Y, %H:%M UTC").to_string()
+    let sources = HashSet::<&String>::from_iter(story.articles.iter().map(|own| &own.source));
+    format!("{} from {}", count(story.articles.len() as u64, "article"), count(sources.len() as u64, "source"))
 }

@@ -41,7 +41,7 @@ pub(super) async fn bring_up_to_date(
         (Stored::new(folder.clone(), engine.store().files(&folder).await?), variants(engine).await?);
 
     let (mut files, mut counting, mut choosing) = (Vec::new(), Vec::new(), Vec::new());
-    for (file, parsed) in extraction.files.iter().zip(extraction.parsed_pages()) {
+    for (file, parsed) in extraction.reading_names().iter().zip(extraction.parsed_pages()) {
         let (digest, replaced_files) =
             (*variants.get(file).unwrap_or(&0), new.replaced_files.get(file).map_or(&[][..], Vec::as_slice));
         let Plan { kept, new, replaced } = stored.plan(file, digest, replaced_files);

@@ -56,15 +56,15 @@ pub(crate) async fn catch_up(job: &Engine, settings: &ExtractSettings) -> Result
 async fn attempt(job: &Engine, settings: &ExtractSettings) -> Result<Extraction> {
     let (store, started) = (job.store(), Instant::now());
     let files = store.fetch_file_names(&layout::pages()).await?;
-    if files.is_empty() {
+    let (items, last) = (store.fetch_file_names(&layout::items()).await?, store.newest_extraction().await?);
+    if files.is_empty() && items.is_empty() {
         bail!("the store at {} holds no pages. {HOW_TO_COLLECT}", store.location());
     }
-    let (items, last) = (store.fetch_file_names(&layout::items()).await?, store.newest_extraction().await?);
     let change = last.as_ref().and_then(|last| change(last, settings));
     if let Some(change) = &change {
         report::say(format!("Extracting again: {change}"));
     }
-    let new = parsed_pages::read_new_files(job, &files, last.as_ref()).await?;
+    let new = parsed_pages::read_new_files(job, &layout::reading_names(&files, &items), last.as_ref()).await?;
     if let Some(last) = last.as_ref().filter(|last| change.is_none() && last.files == files && last.items == items) {
         report::say(format!("No new pages to extract: {}", describe(&last.sizes)));
         return Ok(last.clone());

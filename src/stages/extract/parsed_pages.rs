@@ -1,4 +1,4 @@
-//! Parses each file of pages into a file of parsed pages, so a killed run loses only the files that it was on.
+//! Parses each file of pages or of items into a file of parsed pages, so a killed run loses only the files that it was on.
 //!
 //! A file that replaces others, by compaction or pruning, takes over their parsed pages.
 
@@ -25,21 +25,18 @@ fn parsed_file(name: impl AsRef<str>) -> Path {
     layout::readings(page::VERSION).join(name.as_ref())
 }
 
-fn pages_of(name: &str) -> Path {
-    layout::pages().join(name)
-}
-
 /// `pages` is one file, and `$file` its name.
 fn inputs_for(name: &str) -> Result<Inputs> {
-    Inputs::default().table("pages", Source::fetches(&[pages_of(name)])).parameters(&[("file", name.into())])
+    Inputs::default().table("pages", Source::fetches(&[layout::read_file(name)])).parameters(&[("file", name.into())])
 }
 
 pub(super) async fn read_new_files(job: &Engine, files: &[String], last: Option<&Extraction>) -> Result<NewPages> {
     let (store, engine) = (job.store(), job.fresh(Tuning::Usual));
     let done: HashSet<String> = store.file_names(&layout::readings(page::VERSION)).await?.into_iter().collect();
     let unread: Vec<&str> = files.iter().filter(|name| !done.contains(*name)).map(String::as_str).collect();
-    let replaced = last.iter().flat_map(|last| &last.files).filter(|name| files.binary_search(name).is_err());
-    let replaced: Vec<Path> = replaced.filter(|name| done.contains(*name)).map(parsed_file).collect();
+    let present: HashSet<&String> = files.iter().collect();
+    let replaced = last.into_iter().flat_map(Extraction::reading_names).filter(|name| !present.contains(name));
+    let replaced: Vec<Path> = replaced.filter(|name| done.contains(name)).map(parsed_file).collect();
     let new = survey(&engine, &unread, &replaced).await?;
 
     let task = |name: &&str| {
@@ -58,7 +55,7 @@ pub(super) async fn read_new_files(job: &Engine, files: &[String], last: Option<
                 Action::Send(sql_file!("1_extract/incremental/inherited_pages")),
             ];
         }
-        let failure = Some(format!("cannot extract {}", store.address(&pages_of(name))));
+        let failure = Some(format!("cannot extract {}", store.address(&layout::read_file(name))));
         Ok(Task { inputs, actions, target: Target::File(parsed_file(name).into(), Access::Scan), failure })
     };
     let (common, tasks) = (Common { tuning: Tuning::Pages, inputs: Inputs::default() }, unread.iter().map(task));
@@ -80,7 +77,7 @@ async fn survey(engine: &Engine, unread: &[&str], replaced: &[Path]) -> Result<N
         return Ok(new);
     }
     if replaced.is_empty() {
-        engine.add_fetches("pages", &unread.iter().map(|name| pages_of(name)).collect::<Vec<_>>()).await?;
+        engine.add_fetches("pages", &unread.iter().map(|name| layout::read_file(name)).collect::<Vec<_>>()).await?;
         return Ok(NewPages { pages: engine.query(responses, &[]).await?.count().await? as u64, ..new });
     }
     let task = |name: &&str| {

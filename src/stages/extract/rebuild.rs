@@ -17,7 +17,7 @@ const OF_FORMAT_1: &str = "an older wordloom read these pages, and this one read
 pub(crate) async fn parse_again(job: &Engine, extraction: &Extraction) -> Result<u64> {
     ensure!(extraction.version == page::VERSION, CannotRebuild(OF_FORMAT_1.to_owned()));
     let store = job.store();
-    let present = store.fetch_file_names(&layout::pages()).await?;
+    let present = store.reading_names().await?;
     parsed_pages::read_new_files(job, &present, None).await?;
     let (mut held, mut lost) = (Vec::new(), Vec::new());
     for path in extraction.parsed_pages() {

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::Duration;
 
-use xxhash_rust::xxh3::xxh3_64;
+use chrono::Utc;
 
+use super::identity::KnownItems;
 use super::items;
 use crate::web::fetch::{Fetch, Kind};
 use crate::web::{end_of_redirects, url_hash};
@@ -12,20 +13,18 @@ use crate::web::{end_of_redirects, url_hash};
 /// A page that fails is asked for this often, which is three polls with their retries, and within this time.
 const MOST_TRIES: u32 = 9;
 const PATIENCE: Duration = Duration::from_secs(3 * 86_400);
+const STALE_AFTER: Duration = Duration::from_secs(3 * 86_400);
 
 #[derive(Default)]
 pub(super) struct History {
     answered: HashSet<u64>,
     redirects: HashMap<u64, String>,
     failures: HashMap<u64, u32>,
-    /// Of each item's URL, and of its source and id.
-    items: HashSet<u64>,
+    pub(super) items: KnownItems,
+    /// The time of each source's newest item, in microseconds.
+    newest: HashMap<String, i64>,
     /// The pages of recent items, by source.
     recent: BTreeMap<String, Vec<String>>,
-}
-
-fn identity(source: &str, id: &str) -> u64 {
-    xxh3_64(format!("{source}\n{id}").as_bytes())
 }
 
 /// Whether asking again would be of no use, as behind a paywall.
@@ -43,6 +42,10 @@ impl History {
     pub(super) fn note(&mut self, row: &Fetch) {
         let hash = url_hash(&row.url);
         match row.kind {
+            // A feed or a home page often has the link before the server has the page.
+            Kind::Page if row.status == Some(404) && row.age() < PATIENCE => {
+                *self.failures.entry(hash).or_default() += 1
+            }
             Kind::Page if row.is_answer() => {
                 self.answered.insert(hash);
                 // If that redirect's target failed, it is the one to try again.
@@ -54,7 +57,9 @@ impl History {
             Kind::Page => *self.failures.entry(hash).or_default() += 1,
             Kind::Item => {
                 let source = row.headers.get(items::SOURCE).unwrap_or("");
-                self.items.extend([hash].into_iter().chain(row.headers.get(items::ID).map(|id| identity(source, id))));
+                self.items.add(row);
+                let newest = self.newest.entry(source.to_owned()).or_insert(i64::MIN);
+                *newest = items::last_time(row).max(*newest);
                 if items::has_page(row) && row.age() < PATIENCE {
                     self.recent.entry(source.to_owned()).or_default().push(row.url.clone());
                 }
@@ -63,11 +68,9 @@ impl History {
         }
     }
 
-    /// An item keeps its id when an edited headline moves it to a new URL.
-    pub(super) fn knows_item(&self, row: &Fetch) -> bool {
-        let id =
-            row.headers.get(items::SOURCE).zip(row.headers.get(items::ID)).map(|(source, id)| identity(source, id));
-        id.into_iter().chain([url_hash(&row.url)]).any(|hash| self.items.contains(&hash))
+    /// Whether its feed has had no news for so long that it may have been abandoned.
+    pub(super) fn is_stale(&self, source: &str) -> bool {
+        self.newest.get(source).is_none_or(|newest| *newest < (Utc::now() - STALE_AFTER).timestamp_micros())
     }
 
     /// The URL to fetch for this page, unless it has its answer or has had its tries.

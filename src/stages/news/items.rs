@@ -1,17 +1,19 @@
 //! A feed's items as rows of `items`. Each is a record, as JSON Lines give them, which the one extractor reads.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
+use scraper::Html;
 use serde_json::json;
 use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::base::display::shorten;
 use crate::parse::feed::{Feed, Item};
 use crate::parse::page::RECORD_TYPE;
 use crate::web::fetch::{Fetch, Kind, SOURCE_HEADER};
 use crate::web::url_key;
 
-/// The names of a row's headers. `sql/views/items.sql` and `sql/1_extract/feed_dates.sql` know them too.
+/// The names of a row's headers. `sql/` knows some of them too.
 pub(crate) const SOURCE: &str = SOURCE_HEADER;
 pub(super) const ID: &str = "id";
 const FEED: &str = "feed";
@@ -19,16 +21,86 @@ const HAS_PAGE: &str = "has-page";
 /// In microseconds. As headers, they can be had without parsing the item.
 const PUBLISHED: &str = "published";
 const UPDATED: &str = "updated";
+/// Of the first of those two that it has.
+const PRECISION: &str = "precision";
+/// The poll before did not find it, so it appeared about when it was found.
+const IS_FRESH: &str = "is-fresh";
+/// The `Words` of its title and of its text, with a slash between them. A poll reads no stored item's body.
+const WORDS: &str = "words";
+/// What its feed linked to, where that is not its URL.
+const LINK: &str = "link";
+
+const MOST_WORDS: usize = 24;
+const MARKUP_READ: usize = 2_000;
+
+/// Short hashes of a text's first words.
+#[derive(Clone)]
+pub(super) struct Words(Box<[[u8; 2]]>);
+
+impl Words {
+    fn of(text: &str) -> Self {
+        let text = text.to_lowercase();
+        let is_telling = |word: &&str| word.len() > 3 || word.contains(char::is_numeric);
+        let words = text.split(|c: char| !c.is_alphanumeric()).filter(is_telling).take(MOST_WORDS);
+        Self(
+            BTreeSet::from_iter(words.map(|word| (xxh3_64(word.as_bytes()) as u16).to_be_bytes()))
+                .into_iter()
+                .collect(),
+        )
+    }
+
+    /// The share of the fewer that the other has too. None if either has no words.
+    pub(super) fn overlap(&self, other: &Self) -> Option<f32> {
+        let (shared, fewer) =
+            (self.0.iter().filter(|own| other.0.contains(own)).count(), self.0.len().min(other.0.len()));
+        (fewer > 0).then(|| shared as f32 / fewer as f32)
+    }
+}
+
+pub(super) fn words(row: &Fetch) -> Option<[Words; 2]> {
+    let read = |digits| Some(Words(hex::decode(digits).ok()?.as_chunks().0.into()));
+    let (title, text) = row.headers.get(WORDS)?.split_once('/')?;
+    Some([read(title)?, read(text)?])
+}
+
+fn words_header(item: &Item) -> String {
+    let markup = Html::parse_fragment(&shorten(item.html.as_deref().unwrap_or(""), MARKUP_READ));
+    let text = Vec::from_iter(markup.root_element().text()).join(" ");
+    [item.title.as_deref().unwrap_or(""), &text].map(|own| hex::encode(Words::of(own).0.as_flattened())).join("/")
+}
+
+pub(super) fn link(row: &Fetch) -> &str {
+    row.headers.get(LINK).unwrap_or(&row.url)
+}
+
+/// In microseconds.
+pub(super) fn published(row: &Fetch) -> Option<i64> {
+    row.headers.get(PUBLISHED)?.parse().ok()
+}
+
+/// The last that is known to have happened to it, in microseconds.
+pub(super) fn last_time(row: &Fetch) -> i64 {
+    let given = published(row).max(row.headers.get(UPDATED).and_then(|own| own.parse().ok()));
+    given.map_or(row.time, |given| given.min(row.time))
+}
+
+/// For an item whose URL is an older one's. The page that is stored there is not its own, so its feed's text has to do.
+pub(super) fn without_page(row: Fetch) -> Option<Fetch> {
+    let feed_url = row.headers.get(FEED)?.parse().ok()?;
+    let url = made_up_url(&feed_url, &format!("{} {:?} {:?}", row.url, row.headers.get(WORDS), published(&row)));
+    let headers = row.headers.iter().filter(|(name, _)| *name != HAS_PAGE).chain([(LINK, row.url.as_str())]).collect();
+    Some(Fetch { url, headers, ..row })
+}
 
 pub(super) fn has_page(row: &Fetch) -> bool {
     row.headers.get(HAS_PAGE).is_some()
 }
 
-/// The newest first. Items with nothing in them are left out.
-pub(super) fn rows(source: &str, feed_url: &Url, feed: &Feed) -> Vec<Fetch> {
+/// The newest first. Items with nothing in them are left out. They `are_fresh` if the last poll read the whole feed.
+pub(super) fn rows(source: &str, feed_url: &Url, feed: &Feed, are_fresh: bool) -> Vec<Fetch> {
     let mut items: Vec<&Item> =
         feed.items.iter().filter(|own| own.url.is_some() || own.title.is_some() || own.html.is_some()).collect();
-    items.sort_by_key(|item| std::cmp::Reverse(item.published.or(item.updated)));
+    items.sort_by_key(|item| std::cmp::Reverse(item.published.or(item.updated).map(|date| date.time)));
     // Some feeds give all of their items one id, or one link.
     let mut bearers = HashMap::<String, Vec<&Item>>::new();
     let names = |item: &Item| [item.id.as_ref().map(|id| format!("id {id}")), item.url.as_deref().map(url_key)];
@@ -51,8 +123,10 @@ pub(super) fn rows(source: &str, feed_url: &Url, feed: &Feed) -> Vec<Fetch> {
             .as_deref()
             .filter(|_| !(item.is_part && item.html.is_some()))
             .filter(|url| has_link && [feed_url.as_str(), source].iter().all(|own| url_key(own) != url_key(url)));
-        let url = page.map_or_else(|| made_up_url(feed_url, id, item), str::to_owned);
-        let [published, updated] = [item.published, item.updated].map(|date| date.map(|micros| micros.to_string()));
+        let content = || format!("{:?} {:?} {:?}", item.title, item.html, item.published.map(|date| date.time));
+        let url = page.map_or_else(|| made_up_url(feed_url, &id.map_or_else(content, str::to_owned)), str::to_owned);
+        let words = words_header(item);
+        let [published, updated] = [item.published, item.updated].map(|date| date.map(|date| date.time.to_string()));
         let record = json!({
             "url": url, "title": item.title, "html": item.html.as_ref().map(|html| format!("<main>{html}</main>")),
             "author": item.author, "picture": item.picture, "language": feed.language,
@@ -62,6 +136,9 @@ pub(super) fn rows(source: &str, feed_url: &Url, feed: &Feed) -> Vec<Fetch> {
             (HAS_PAGE, page.map(|_| "true")),
             (PUBLISHED, published.as_deref()),
             (UPDATED, updated.as_deref()),
+            (PRECISION, item.published.or(item.updated).map(|date| date.precision.name())),
+            (IS_FRESH, are_fresh.then_some("true")),
+            (WORDS, Some(&words)),
         ]
         .into_iter()
         .filter_map(|(name, value)| Some((name, value?)));
@@ -79,9 +156,8 @@ pub(super) fn rows(source: &str, feed_url: &Url, feed: &Feed) -> Vec<Fetch> {
 }
 
 /// For an item that has no page of its own. It is on the feed's host, so `forget` finds it.
-fn made_up_url(feed_url: &Url, id: Option<&str>, item: &Item) -> String {
-    let content = || format!("{:?} {:?} {:?}", item.title, item.html, item.published);
-    let name = format!("{feed_url} {}", id.map_or_else(content, str::to_owned));
+fn made_up_url(feed_url: &Url, name: &str) -> String {
+    let name = format!("{feed_url} {name}");
     // A private feed's query is its key, and this URL gets shown.
     let mut url = feed_url.clone();
     url.set_query(Some(&format!("item={:016x}", xxh3_64(name.as_bytes()))));

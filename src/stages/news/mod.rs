@@ -2,12 +2,17 @@
 
 pub(crate) mod build;
 mod clusters;
+mod embeddings;
+mod formulas;
 mod history;
+mod identity;
 mod index;
 mod items;
+mod linkage;
 mod list;
 pub(crate) mod poll;
 mod round;
 pub(crate) mod settings;
 mod story_ids;
+mod translations;
 mod vectors;

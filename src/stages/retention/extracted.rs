@@ -15,13 +15,14 @@ use crate::store::{Access, Store, TableWriter, layout};
 struct Site<'a> {
     store: &'a Store,
     is_theirs: &'a dyn Fn(&str) -> bool,
-    /// For the rows that have no URL.
+    listed: &'a HashSet<String>,
+    /// For the rows that have no URL, or another site's.
     fetches: HashSet<i64>,
 }
 
-/// Returns how many results and stray files had rows of it.
-pub(super) async fn remove(store: &Store, is_theirs: &dyn Fn(&str) -> bool) -> Result<u64> {
-    let (mut site, mut parsed) = (Site { store, is_theirs, fetches: HashSet::new() }, Vec::new());
+/// `listed` are the URLs elsewhere that its feeds have items for. Returns how many results and stray files had rows of it.
+pub(super) async fn remove(store: &Store, is_theirs: &dyn Fn(&str) -> bool, listed: &HashSet<String>) -> Result<u64> {
+    let (mut site, mut parsed) = (Site { store, is_theirs, listed, fetches: HashSet::new() }, Vec::new());
     for file in store.files(&layout::READINGS.into()).await? {
         let theirs = site.fetches_in(&file).await?;
         parsed.extend((!theirs.is_empty()).then_some(file));
@@ -84,20 +85,20 @@ fn fetch_ids(batch: &RecordBatch) -> Vec<Option<i64>> {
 
 impl Site<'_> {
     fn rows_in(&self, batch: &RecordBatch) -> Result<BooleanArray> {
-        Ok(match batch.column_by_name("url") {
-            Some(urls) => {
-                let urls = cast(urls, &DataType::Utf8)?;
-                urls.as_string::<i32>().iter().map(|url| Some(url.is_some_and(self.is_theirs))).collect()
-            }
-            None => {
-                fetch_ids(batch).into_iter().map(|id| Some(id.is_some_and(|id| self.fetches.contains(&id)))).collect()
-            }
-        })
+        let urls = batch.column_by_name("url").map(|urls| cast(urls, &DataType::Utf8)).transpose()?;
+        let items = batch.column_by_name("is_item").and_then(|own| own.as_boolean_opt());
+        let is_theirs = |(row, id): (usize, Option<i64>)| {
+            let url = urls.as_ref().map(|urls| urls.as_string::<i32>().value(row));
+            let is_listed = |url| items.is_some_and(|own| own.value(row)) && self.listed.contains(url);
+            let by_url = url.is_some_and(|url| (self.is_theirs)(url) || is_listed(url));
+            Some(by_url || id.is_some_and(|id| self.fetches.contains(&id)))
+        };
+        Ok(fetch_ids(batch).into_iter().enumerate().map(is_theirs).collect())
     }
 
     /// One for each of its rows in a file, even if that has no such column.
     async fn fetches_in(&self, file: &ObjectMeta) -> Result<Vec<Option<i64>>> {
-        let mut batches = self.store.read_columns(file, |name| matches!(name, "url" | "fetch_id")).await?;
+        let mut batches = self.store.read_columns(file, |name| matches!(name, "url" | "fetch_id" | "is_item")).await?;
         let mut theirs = Vec::new();
         while let Some(batch) = batches.try_next().await? {
             theirs.extend(fetch_ids(&filter_record_batch(&batch, &self.rows_in(&batch)?)?));

@@ -1,6 +1,6 @@
 //! Removes a site: its fetches, and its rows in all that was extracted from them. What counted it is marked to be rebuilt.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Result, bail};
 
@@ -30,7 +30,8 @@ pub(crate) async fn run(store: &Store, asked: &[HostPattern], is_dry: bool) -> R
         // Fetches go last, so that a run which is killed finds the site again.
         if !is_dry {
             store.begin_forgetting(hosts).await?;
-            marked = extracted::remove(store, &is_theirs).await?;
+            let listed = listed_by(store, &is_theirs).await?;
+            marked = extracted::remove(store, &is_theirs, &listed).await?;
         }
         let (theirs, others): (Vec<_>, Vec<_>) =
             store.sources().await?.into_iter().partition(|source| is_theirs(&source.url));
@@ -62,7 +63,7 @@ pub(crate) async fn run(store: &Store, asked: &[HostPattern], is_dry: bool) -> R
             store.delete_below(&folder).await?;
         }
         // With no page left, no later graph could take the place of these.
-        if store.fetch_files(&layout::pages()).await?.is_empty() {
+        if store.reading_names().await?.is_empty() {
             for snapshot in store.snapshots().await? {
                 remover.removed.add("snapshots, since no page is left", snapshot.label());
             }
@@ -82,6 +83,20 @@ pub(crate) async fn run(store: &Store, asked: &[HostPattern], is_dry: bool) -> R
         report::say("To keep a crawl from fetching it again, use --exclude.");
     }
     Ok(())
+}
+
+/// The URLs on other hosts that the site's feeds gave a text.
+async fn listed_by(store: &Store, is_theirs: &(dyn Fn(&str) -> bool + Sync)) -> Result<HashSet<String>> {
+    let mut urls = HashSet::new();
+    for file in store.fetch_files(&layout::items()).await? {
+        let note = |row: Fetch| {
+            if row.headers.get(SOURCE_HEADER).is_some_and(is_theirs) && !is_theirs(&row.url) {
+                urls.insert(row.url);
+            }
+        };
+        Reader::each(store, &file, Detail::Headers, note).await?;
+    }
+    Ok(urls)
 }
 
 /// Whether a feed or a sitemap names one of the site's URLs, in whatever element.

@@ -124,8 +124,8 @@ async fn other_runs(store: &Store, parent: &str, is_kept: impl Fn(&str) -> bool)
 
 async fn prune_caches(remover: &mut Remover<'_>, extractions: &[Extraction]) -> Result<()> {
     let store = remover.store;
-    let pages = store.fetch_file_names(&layout::pages()).await?;
-    let current = pages.iter().map(|name| layout::readings(page::VERSION).join(name.as_str()));
+    let readings = store.reading_names().await?;
+    let current = readings.iter().map(|name| layout::readings(page::VERSION).join(name.as_str()));
     let candidates = extractions.first().map(Extraction::candidates).unwrap_or_default();
     let remembered = store.corrections().await?.dictionaries;
     let dictionaries = extractions.iter().flat_map(|own| own.settings.dictionaries.values()).chain(remembered.values());

@@ -12,6 +12,9 @@ use crate::base::time::Moment;
 use crate::store::{Flaw, Store, StoredDictionary, layout};
 use crate::text::{Keys, WordRules};
 
+/// Of the code that reads pages.
+const FIRST_VERSION_TO_READ_ITEMS: u32 = 8;
+
 /// One state of `documents`, `keywords`, `keyphrases` and `links`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Extraction {
@@ -23,7 +26,7 @@ pub(crate) struct Extraction {
     pub(crate) as_of: Option<Moment>,
     /// The files of `pages` that this covers.
     pub(crate) files: Vec<String>,
-    /// Those of `items`, which give some pages their dates.
+    /// Those of `items`, which give some pages their dates, and stand in for those that cannot be read.
     #[serde(default)]
     pub(crate) items: Vec<String>,
     /// The files of candidates that its keywords come from.
@@ -48,6 +51,13 @@ pub(crate) struct ExtractSettings {
     /// For the graphs that are built from it.
     #[serde(default)]
     pub(crate) ban_pairs: BTreeSet<(String, String)>,
+}
+
+impl Default for ExtractSettings {
+    fn default() -> Self {
+        let (words, dictionaries, ban_pairs) = Default::default();
+        Self { keywords: 100, words, no_templates: false, dictionaries, ban_pairs }
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -86,8 +96,12 @@ impl Extraction {
         super::keys_of_version(self.version, Keys::Folded) == Keys::Format1
     }
 
+    pub(crate) fn reading_names(&self) -> Vec<String> {
+        layout::reading_names(&self.files, if self.version < FIRST_VERSION_TO_READ_ITEMS { &[] } else { &self.items })
+    }
+
     pub(crate) fn parsed_pages(&self) -> Vec<Path> {
-        self.files.iter().map(|file| layout::readings(self.version).join(file.as_str())).collect()
+        self.reading_names().iter().map(|file| layout::readings(self.version).join(file.as_str())).collect()
     }
 
     pub(crate) fn candidates(&self) -> Vec<Path> {
@@ -106,6 +120,12 @@ impl Extraction {
 impl Store {
     pub(crate) async fn newest_extraction(&self) -> Result<Option<Extraction>> {
         self.newest(layout::EXTRACTS, |extraction: &Extraction| extraction.as_of.is_none()).await
+    }
+
+    /// Those that an extraction would have now.
+    pub(crate) async fn reading_names(&self) -> Result<Vec<String>> {
+        let pages = self.fetch_file_names(&layout::pages()).await?;
+        Ok(layout::reading_names(&pages, &self.fetch_file_names(&layout::items()).await?))
     }
 
     /// Whether `pages` has other files than it covers. Mostly a listing tells, which spares a look at each file.

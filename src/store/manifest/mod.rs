@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 pub(crate) use classification::{Balance, Classification, Features, PartKind, Scheme, StoredModel, Weighting};
 pub(crate) use extraction::{ExtractSettings, Extraction, Sizes};
 pub(crate) use index::Index;
-pub(crate) use news_build::NewsBuild;
+pub(crate) use news_build::{NewsBuild, StorySettings};
 pub(crate) use snapshot::{Dropped, Ingredient, Pruning, Snapshot, TopicFilter};
 
 use super::{Flaw, Store, layout};

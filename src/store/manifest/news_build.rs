@@ -1,11 +1,33 @@
 //! The results of `news build`. Only the newest is read.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result};
 use object_store::path::Path;
 use serde::{Deserialize, Serialize};
 
+use crate::base::model_name::ModelName;
 use crate::store::{Segment, Store, layout};
 use crate::text::Keys;
+
+/// Of the code that reads pages.
+const FIRST_VERSION_WITH_PRECISION: u32 = 8;
+
+/// Everything besides the articles that decides their stories.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct StorySettings {
+    /// The least likeness at which two groups are one story.
+    pub(crate) threshold: f32,
+    pub(crate) sentence_model: Option<ModelName>,
+    /// By source.
+    pub(crate) weights: BTreeMap<String, f64>,
+}
+
+impl Default for StorySettings {
+    fn default() -> Self {
+        Self { threshold: 0.3, sentence_model: None, weights: BTreeMap::new() }
+    }
+}
 
 /// One state of `articles` and `stories`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,11 +49,16 @@ pub(crate) struct NewsBuild {
     pub(crate) index_version: u32,
     #[serde(default)]
     pub(crate) segments: Vec<Segment>,
+    #[serde(default)]
+    pub(crate) settings: StorySettings,
+    /// Of the model that made its embeddings, if it has any.
+    #[serde(default)]
+    pub(crate) model_digest: Option<u64>,
 }
 
 impl NewsBuild {
     /// An empty one, whose stories are numbered on from the last.
-    pub(crate) fn after(last: Option<&Self>, version: u32) -> Self {
+    pub(crate) fn after(last: Option<&Self>, version: u32, settings: &StorySettings) -> Self {
         let next_story_id = last.map_or(1, |last| last.next_story_id);
         let id = layout::new_id();
         let first_id = last.map_or(&id, |last| &last.first_id).clone();
@@ -47,7 +74,14 @@ impl NewsBuild {
             language,
             index_version,
             segments,
+            settings: settings.clone(),
+            model_digest: None,
         }
+    }
+
+    /// Then its articles have `precision` and the columns that follow from it.
+    pub(crate) fn has_precision(&self) -> bool {
+        self.version >= FIRST_VERSION_WITH_PRECISION
     }
 
     /// Those that its `postings` have.

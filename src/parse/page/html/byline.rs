@@ -38,7 +38,7 @@ fn near(runs: &[Run], headline: usize) -> impl Iterator<Item = &Run> {
     after.chain(runs[..headline].iter().rev().take(RUNS_BEFORE)).filter(is_label)
 }
 
-pub(super) fn date(runs: &[Run], headline: usize) -> Option<i64> {
+pub(super) fn date(runs: &[Run], headline: usize) -> Option<dates::Date> {
     near(runs, headline).filter(|run| run.kind != crate::parse::page::BlockKind::Heading).find_map(|run| {
         let text = LATER_CHANGE.split(&run.text).next()?;
         // A sentence with a date in it has many more letters than digits, and a full stop.

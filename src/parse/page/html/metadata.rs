@@ -51,7 +51,7 @@ pub(super) struct Metadata<'a> {
     base: Option<Url>,
     charset: Option<&'static Encoding>,
     pub(super) language: Option<&'a str>,
-    pub(super) published: Option<i64>,
+    pub(super) published: Option<dates::Date>,
     pub(super) canonical: Option<&'a str>,
     pub(super) description: Option<&'a str>,
     /// With its tags and its section.

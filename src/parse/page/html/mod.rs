@@ -31,6 +31,7 @@ pub(crate) use main_text::print_block_features;
 
 use super::{Block, BlockKind, Content, Cues, Link, Listed, Problem, block_key, placeholder, plain};
 use crate::base::display::shorten;
+use crate::parse::dates;
 use crate::text::clean;
 use crate::web::tags::has_token;
 use genre::is_link;
@@ -162,7 +163,7 @@ fn content_of(
         canonical: metadata.canonical.and_then(|href| metadata.resolve(href)),
         declared_language: metadata.language.map(str::to_owned),
         published: match genre {
-            Genre::Article => metadata.published.or_else(|| crate::parse::dates::in_path(url?.path())),
+            Genre::Article => metadata.published.or_else(|| dates::in_path(url?.path()).map(dates::Date::at)),
             // The date by a listing's heading is its first teaser's.
             _ if genre.has_records() => declared_date,
             _ => metadata.published,

@@ -26,7 +26,7 @@ pub(super) struct Run {
     pub(super) linked_letters: usize,
     pub(super) links: usize,
     /// Of its first `<time datetime>`.
-    pub(super) time: Option<i64>,
+    pub(super) time: Option<dates::Date>,
 }
 
 /// A block-level element. Regions are in document order, so a parent comes before its children.
@@ -89,7 +89,7 @@ struct Builder<'a> {
     is_emphasised: bool,
     is_code: bool,
     after_line_break: bool,
-    time: Option<i64>,
+    time: Option<dates::Date>,
     text: String,
     letters: usize,
     linked_letters: usize,

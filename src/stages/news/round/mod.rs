@@ -9,6 +9,7 @@ use anyhow::Result;
 use url::Url;
 
 use super::history::{History, is_refusal};
+use super::identity::Novelty;
 use super::items;
 use crate::base::report::Tally;
 use crate::crawler::{Delivery, PoliteClient};
@@ -36,8 +37,16 @@ pub(super) struct Visit {
     new_sections: usize,
     /// Those of its pages' links that this poll asked for.
     links: Vec<String>,
+    /// The new items of a stale feed, whose home page is read as well.
+    items: u64,
     /// Whether this poll has asked for the source's own URL.
     has_been_home: bool,
+}
+
+impl Visit {
+    fn has_links_in_its_content(&self) -> bool {
+        self.fallback.iter().flatten().any(|link| !self.menu.contains(&url_hash(link)))
+    }
 }
 
 pub(super) struct Round<'a> {
@@ -83,7 +92,10 @@ impl<'a> Round<'a> {
         };
         for number in 0..round.sources.len() {
             let Source { url, feed, fetched_at, validators, .. } = round.sources[number].clone();
-            if let Some(fetched_at) = fetched_at {
+            // The home page that named it may have the news that it lacks.
+            let is_stale = feed.as_ref().is_some_and(|feed| *feed != url) && round.history.is_stale(&url);
+            let feed = feed.filter(|_| !is_stale);
+            if let Some(fetched_at) = fetched_at.filter(|_| !is_stale) {
                 round.client.remember(&fetched_at, validators);
             }
             round.visits[number].has_been_home = feed.as_ref().is_none_or(|feed| *feed == url);
@@ -199,10 +211,14 @@ impl<'a> Round<'a> {
 
     fn take_feed(&mut self, number: usize, row: &Fetch, url: &Url, feed: &Feed) -> Result<()> {
         let (source, mut new, mut is_whole) = (&mut self.sources[number], 0, !feed.is_damaged && !row.truncated);
-        for item in items::rows(&source.url, url, feed) {
-            if self.history.knows_item(&item) {
-                continue;
-            } else if new == self.settings.max_items {
+        for item in items::rows(&source.url, url, feed, source.has_whole_feed) {
+            let item = match self.history.items.novelty(&item) {
+                Novelty::Known => None,
+                Novelty::New => Some(item),
+                Novelty::NewAtAnOldUrl => items::without_page(item),
+            };
+            let Some(item) = item else { continue };
+            if new == self.settings.max_items {
                 is_whole = false;
                 break;
             }
@@ -213,16 +229,23 @@ impl<'a> Round<'a> {
             }
             self.client.save(item)?;
         }
-        // A redirect may be for a day, so a feed that the user named is asked for where they named it.
-        let is_named = self.visits[number].has_been_home && self.visits[number].fallback.is_none();
-        (source.kind, source.feed) =
-            (Some(SourceKind::Feed), Some(if is_named { source.url.clone() } else { url.to_string() }));
-        (source.title, source.sections) = (feed.title.clone(), Vec::new());
-        source.remember(is_whole.then_some(row));
+        (source.title, source.has_whole_feed) = (feed.title.clone(), is_whole);
         if feed.is_damaged {
             self.failed.add("a feed that ends early; its whole items are kept", &row.url);
         }
-        self.visits[number].result = Some(Ok(new));
+        let visit = &mut self.visits[number];
+        if visit.has_links_in_its_content() && self.history.is_stale(&source.url) {
+            visit.items += new;
+            self.try_further(number);
+            return Ok(());
+        }
+        // A redirect may be for a day, so a feed that the user named is asked for where they named it.
+        let is_named = visit.has_been_home && visit.fallback.is_none();
+        (source.kind, source.feed) =
+            (Some(SourceKind::Feed), Some(if is_named { source.url.clone() } else { url.to_string() }));
+        source.sections.clear();
+        source.remember(is_whole.then_some(row));
+        visit.result = Some(Ok(visit.items + new));
         Ok(())
     }
 

@@ -50,7 +50,7 @@ impl Round<'_> {
             visit.result.get_or_insert(Err(NO_LEADS.to_owned()));
             return;
         }
-        visit.result = Some(Ok(0));
+        visit.result = Some(Ok(visit.items));
         let (links, source) = (visit.fallback.clone().unwrap_or_default(), &mut self.sources[number]);
         (source.kind, source.feed) = (Some(SourceKind::Site), None);
         source.sections.retain(|section| links.contains(&section.link));
@@ -64,7 +64,8 @@ impl Round<'_> {
         let asked = &mut self.visits[number].links;
         for link in links.iter().filter_map(|link| self.history.wanted(link)) {
             let is_a_source = self.waiting.contains_key(&url_hash(link)) || self.settled.contains_key(&url_hash(link));
-            if is_a_source || !self.client.would_fetch(link) || asked.iter().any(|own| own == link) {
+            let is_an_items = self.history.items.has(link);
+            if is_a_source || is_an_items || !self.client.would_fetch(link) || asked.iter().any(|own| own == link) {
                 continue;
             } else if asked.len() as u64 == self.settings.max_items {
                 return self.sources[number].ask_in_full_next_time();
@@ -79,7 +80,7 @@ impl Round<'_> {
         for (source, visit) in self.sources.iter_mut().zip(&mut self.visits).filter(|own| !own.1.links.is_empty()) {
             let owed: Vec<&str> = visit.links.iter().filter_map(|link| self.history.wanted(link)).collect();
             if let Some(Ok(new)) = &mut visit.result {
-                *new = (visit.links.len() - owed.len()).saturating_sub(visit.new_sections) as u64;
+                *new = visit.items + (visit.links.len() - owed.len()).saturating_sub(visit.new_sections) as u64;
             }
             let may_come = |link: &&str| self.history.has_failed(link) || self.outages.contains_key(&origin_of(link));
             if owed.iter().any(|link| !is_complete || may_come(link)) {

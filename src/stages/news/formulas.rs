@@ -1,0 +1,67 @@
+//! Takes apart a group whose reports share only a formula, as those of different firms' earnings do.
+
+use rustc_hash::FxHashMap;
+
+use super::vectors::Article;
+
+/// An article is a stranger to its group if the others have less than this share of its subjects' weight.
+const KNOWN_SHARE: f32 = 1.0 / 3.0;
+
+/// The group itself, unless most of its members are strangers. Then those stay together that name each other's chief subject.
+pub(super) fn split(articles: &[Article], members: Vec<usize>) -> Vec<Vec<usize>> {
+    if members.len() == 1 {
+        return vec![members];
+    }
+    let subjects = members.iter().flat_map(|own| &articles[*own].subjects);
+    let mut holders: FxHashMap<u32, Vec<usize>> = subjects.map(|(term, _)| (*term, Vec::new())).collect();
+    for &member in &members {
+        for (term, _) in &articles[member].vector {
+            holders.entry(*term).and_modify(|own| own.push(member));
+        }
+    }
+    let is_stranger = |member: &&usize| {
+        let weigh = |(known, all): (f32, f32), (term, weight): &(u32, f32)| {
+            let is_known = holders[term].iter().any(|other| other != *member);
+            (if is_known { known + weight * weight } else { known }, all + weight * weight)
+        };
+        let (known, all) = articles[**member].subjects.iter().fold((0.0, 0.0), weigh);
+        known < KNOWN_SHARE * all
+    };
+    if 2 * members.iter().filter(is_stranger).count() <= members.len() {
+        return vec![members];
+    }
+
+    let chief = |member: usize| articles[member].subjects.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|own| own.0);
+    let names_the_chief_of = |one: usize, other: usize| {
+        chief(other).is_some_and(|term| articles[one].vector.binary_search_by_key(&term, |own| own.0).is_ok())
+    };
+    let (mut parts, mut part_of) = (Vec::<Vec<usize>>::new(), FxHashMap::<usize, usize>::default());
+    for member in members {
+        let others = chief(member).into_iter().flat_map(|term| &holders[&term]);
+        let kin = others.filter(|other| names_the_chief_of(member, **other)).find_map(|other| part_of.get(other));
+        let part = kin.copied().unwrap_or(parts.len());
+        parts.resize_with(parts.len().max(part + 1), Vec::new);
+        parts[part].push(member);
+        part_of.insert(member, part);
+    }
+    parts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parts(names: &[[u32; 2]]) -> Vec<Vec<usize>> {
+        let article = |[common, own]: &[u32; 2]| {
+            let subjects = vec![(*common, 1.0), (*own, 2.0)];
+            Article { vector: [&[(0, 1.0)], &subjects[..]].concat(), subjects, ..Article::default() }
+        };
+        split(&Vec::from_iter(names.iter().map(article)), Vec::from_iter(0..names.len()))
+    }
+
+    #[test]
+    fn reports_on_different_subjects_part_and_those_on_one_stay() {
+        assert_eq!(parts(&[[1, 10], [1, 11], [1, 12], [1, 10], [1, 13]]), [vec![0, 3], vec![1], vec![2], vec![4]]);
+        assert_eq!(parts(&[[1, 10], [1, 10], [1, 12]]), [[0, 1, 2]]);
+    }
+}
