@@ -1,48 +1,115 @@
-"""How well articles are grouped into stories, beside TF-IDF with its threshold tuned to each set."""
+"""How well articles are grouped into stories, beside TF-IDF. Both get their threshold by cross-validation."""
 
 import gzip
 import json
-from collections import Counter
-from collections.abc import Hashable, Sequence
+import lzma
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from eval.wordloom import Wordloom
 
-FILES = ("stories/ecbplus.jsonl.gz", "stories/headlines.jsonl.gz")
+FILES = ("stories/ecbplus.jsonl.gz", "stories/headlines.jsonl.gz", "newswire/reuters.jsonl.xz")
+THRESHOLDS = [step / 100 for step in range(20, 41)]
+# A story about this many firms, of which none has half of the reports, is a heap.
+FIRMS_OF_A_HEAP = 4
+
+Rows = list[dict[str, Any]]
+Scores = NDArray[np.float64]
 
 
-def b_cubed(found: Sequence[Hashable], truth: Sequence[Hashable]) -> tuple[float, float, float]:
-    """Precision, recall and F1."""
-    shared, clusters, stories = Counter(zip(found, truth, strict=True)), Counter(found), Counter(truth)
-    precision = sum(size * size / clusters[cluster] for (cluster, _), size in shared.items()) / len(found)
-    recall = sum(size * size / stories[story] for (_, story), size in shared.items()) / len(found)
-    return precision, recall, 2 * precision * recall / (precision + recall)
+def b_cubed(found: Sequence[Hashable], truth: Sequence[Hashable]) -> Scores:
+    """Each article's precision and recall."""
+    pairs = list(zip(found, truth, strict=True))
+    shared, groups, stories = Counter(pairs), Counter(found), Counter(truth)
+    return np.array([(shared[pair] / groups[pair[0]], shared[pair] / stories[pair[1]]) for pair in pairs])
 
 
-def tuned_tf_idf(texts: list[str], truth: list[str]) -> float:
+def f1(scores: Scores) -> float:
+    precision, recall = scores.mean(axis=0)
+    return float(2 * precision * recall / (precision + recall))
+
+
+def cross_validated(by_threshold: Sequence[Scores], topics: Sequence[str]) -> float:
+    """Each topic is scored at the threshold that is best for the others."""
+    held_out = []
+    for topic in sorted(set(topics)):
+        is_own = np.array(topics) == topic
+        best = np.argmax([f1(scores[~is_own]) for scores in by_threshold])
+        held_out.append(by_threshold[best][is_own])
+    return f1(np.concatenate(held_out))
+
+
+def tf_idf(rows: Rows, truth: Sequence[str]) -> list[Scores]:
+    texts = [f"{row.get('title', '')} {row.get('text', '')}" for row in rows]
     vectors = TfidfVectorizer(stop_words="english", sublinear_tf=True).fit_transform(texts)
     distances = (1 - (vectors @ vectors.T).toarray()).clip(0)
     tree = linkage(squareform(distances, checks=False), "average")
-    return max(b_cubed(fcluster(tree, 1 - step / 100, "distance").tolist(), truth)[2] for step in range(1, 50))
+    return [b_cubed(fcluster(tree, 1 - step / 100, "distance").tolist(), truth) for step in range(1, 50)]
+
+
+def build(wordloom: Wordloom, articles: int, *flags: str) -> list[int]:
+    """Each article's story."""
+    wordloom.run("news", "build", *flags)
+    stories = {int(row["url"]): row["story_id"] for row in wordloom.rows("sql", "SELECT url, story_id FROM articles")}
+    return [stories.get(id, -id - 1) for id in range(articles)]
+
+
+def store_of(wordloom: Wordloom, file: Path) -> tuple[Wordloom, Rows]:
+    unpack = lzma.decompress if file.suffix == ".xz" else gzip.decompress
+    rows = [json.loads(line) for line in unpack(file.read_bytes()).splitlines()]
+    own = wordloom.within(file.stem)
+    # Neither the labels nor the URLs reach the store.
+    own.import_records(
+        {
+            "id": id,
+            "title": row.get("title"),
+            "text": row.get("text"),
+            "published": row.get("published", row.get("date")),
+        }
+        for id, row in enumerate(rows)
+    )
+    return own, rows
+
+
+def report_labelled(wordloom: Wordloom, file: Path, has_topics: bool) -> None:
+    own, rows = store_of(wordloom, file)
+    truth = [row["story"] for row in rows]
+    scores, peer = b_cubed(build(own, len(rows)), truth), tf_idf(rows, truth)
+    figures = [*scores.mean(axis=0), f1(scores), max(map(f1, peer))]
+    if has_topics:
+        ours = [b_cubed(build(own, len(rows), f"--threshold={threshold}"), truth) for threshold in THRESHOLDS]
+        figures += [cross_validated(one, [story.split("_")[0] for story in truth]) for one in (ours, peer)]
+    print(f"{file.name:22}" + "".join(f"{figure:14.3f}" for figure in figures), flush=True)
+
+
+def firms_in_heaps(stories: Sequence[int], rows: Sequence[Mapping[str, str]]) -> list[int]:
+    """A title names a firm by its ticker, as in `FORD <F> SETS PAYOUT`."""
+    firms: dict[int, Counter[str]] = defaultdict(Counter)
+    for story, row in zip(stories, rows, strict=True):
+        firms[story].update(re.findall(r"<([^>]+)>", row["title"])[:1])
+    return [len(own) for own in firms.values() if len(own) >= FIRMS_OF_A_HEAP and 2 * max(own.values()) < own.total()]
 
 
 def report(wordloom: Wordloom, data: Path) -> None:
-    print(f"\n{'Stories':34}{'precision':>10}{'recall':>8}{'F1':>7}{'tuned TF-IDF':>14}")
-    for number, name in enumerate(FILES):
-        rows = [json.loads(line) for line in gzip.decompress((data / name).read_bytes()).splitlines()]
-        # Neither the labels nor the URLs reach the store.
-        records = (
-            {key: row.get(key) for key in ("title", "text", "published")} | {"id": id} for id, row in enumerate(rows)
-        )
-        own = Wordloom(wordloom.binary, wordloom.scratch / str(number))
-        own.run("import", "/dev/stdin", stdin="".join(json.dumps(record) + "\n" for record in records))
-        own.run("news", "build")
-        stories = {int(row["url"]): row["story_id"] for row in own.rows("sql", "SELECT url, story_id FROM articles")}
-        truth = [row["story"] for row in rows]
-        precision, recall, f1 = b_cubed([stories.get(id, -id - 1) for id in range(len(rows))], truth)
-        peer = tuned_tf_idf([f"{row.get('title', '')} {row.get('text', '')}" for row in rows], truth)
-        print(f"{Path(name).name:34}{precision:10.3f}{recall:8.3f}{f1:7.3f}{peer:14.3f}", flush=True)
+    columns = ("precision", "recall", "F1", "peer's best", "F1, CV", "peer's, CV")
+    print(f"\n{'Stories':22}" + "".join(f"{name:>14}" for name in columns))
+    report_labelled(wordloom, data / FILES[0], has_topics=True)
+    report_labelled(wordloom, data / FILES[1], has_topics=False)
+
+    own, rows = store_of(wordloom, data / FILES[2])
+    stories = build(own, len(rows))
+    heaps = firms_in_heaps(stories, rows)
+    print(
+        f"\nThe newswire has {len(set(stories)):,} stories. {len(heaps)} are heaps, of {max(heaps, default=0)} firms at most."
+    )
+    for story in own.rows("news", "top", "--since=1987-10-01", "--until=1987-10-31", "-n", "10"):
+        print(f"{story['articles']:5}  {story['title']}")

@@ -22,7 +22,10 @@ merged AS (
     SELECT
         pages.url, pages.host,
         coalesce(item.title, pages.title) AS title,
-        CASE WHEN length(item.text) > length(pages.text) OR (NOT has_prose AND item.text <> '') THEN item.text ELSE pages.text END AS text,
+        CASE
+            WHEN length(item.text) > length(pages.text) OR (NOT has_prose AND item.text NOT IN ('', coalesce(item.title, ''))) THEN item.text
+            ELSE pages.text
+        END AS text,
         coalesce(pages.author, item.author) AS author,
         coalesce(pages.picture, item.picture) AS picture,
         coalesce(pages.language, item.language) AS language,

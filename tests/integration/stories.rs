@@ -209,6 +209,6 @@ fn a_period_ranks_its_stories_by_reach_and_size_and_a_threshold_parts_them() {
         page.contains("value=\"2026-03-01\"") && page.contains("1 to 1 of 2 stories") && page.contains("3 articles")
     );
 
-    workspace.ok(&["news", "build", "--threshold=1"]).says("5 stories");
-    workspace.run(&["news", "build", "--threshold=30"]).exits(2).says("from 0.1 to 1");
+    workspace.ok(&["news", "build", "--threshold=2"]).says("5 stories");
+    workspace.run(&["news", "build", "--threshold=30"]).exits(2).says("from 0.1 to 2");
 }

@@ -74,7 +74,7 @@ pub(crate) struct PollOptions {
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Stories")]
 pub(crate) struct StoryOptions {
-    /// How alike a story's reports must be, from 0.1 to 1; higher gives smaller stories [default: 0.3]
+    /// How alike a story's reports must be, from 0.1 to 2; higher gives smaller stories [default: 0.3]
     #[arg(long, value_name = "LIKENESS")]
     threshold: Option<f32>,
     /// Join reports across languages by this model: multilingual, OWNER/NAME@COMMIT on Hugging Face, or a folder
@@ -85,8 +85,8 @@ pub(crate) struct StoryOptions {
 impl StoryOptions {
     pub(crate) fn over(self, job: PollOptions) -> Result<StorySettings> {
         let threshold = self.threshold.or(job.threshold).unwrap_or(StorySettings::default().threshold);
-        if !(0.1..=1.0).contains(&threshold) {
-            return Err(wrong_call(format!("a threshold of {threshold} is not from 0.1 to 1. Try 0.25 or 0.35")));
+        if !(0.1..=2.0).contains(&threshold) {
+            return Err(wrong_call(format!("a threshold of {threshold} is not from 0.1 to 2. Try 0.25 or 0.35")));
         }
         let weights = job.weights()?;
         let model = self.sentence_model.or(job.sentence_model.map(|own| own.0));

@@ -123,4 +123,20 @@ mod tests {
         let times = [None, Some(DateOrder::DayFirst), Some(DateOrder::MonthFirst)].map(|order| date.time(order));
         assert_eq!(times, [None, parse("2024-05-03"), parse("2024-03-05")]);
     }
+
+    #[test]
+    fn a_date_is_as_precise_as_its_text() {
+        let forms = [
+            ("year", "2024"),
+            ("month", "2024-05|2024/5|202405|May 2024"),
+            ("day", "2024-05-01|1 May 2024|45413|20240501|2024-05-03T00:00:00+02:00|Fri, 03 May 2024 00:00:00 GMT"),
+            ("day", "May 3, 2024 12:00 AM|1714694400|۱۴ اردیبهشت ۱۴۰۳"),
+            ("time", "2024-05-03T09:00:00+09:00|2024-05-03 00:01|May 3, 2024 12:00 PM|45425.5|1715601600"),
+        ];
+        for (precision, texts) in forms {
+            for text in texts.split('|') {
+                assert_eq!(CellDate::date(text).map(|date| date.precision.name()), Some(precision), "{text}");
+            }
+        }
+    }
 }

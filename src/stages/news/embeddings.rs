@@ -1,5 +1,7 @@
 //! Gives each article's lead a vector by a sentence model. Those of the last build are taken over.
 
+use std::time::Instant;
+
 use anyhow::Result;
 use arrow::datatypes::DataType::{self, Float32, Int64, Utf8};
 use arrow::datatypes::Field;
@@ -8,7 +10,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::vectors::Article;
-use crate::base::report::Progress;
+use crate::base::report::{self, Progress, count};
 use crate::engine::{self, Engine, Run, SqlFile, Step, sql_file};
 use crate::models::SentenceModel;
 
@@ -43,6 +45,7 @@ pub(super) fn columns() -> Vec<Field> {
 /// Runs the step, and stores its rows.
 pub(super) async fn write(run: &mut Run<'_>, step: &'static Step, model: &SentenceModel) -> Result<()> {
     let (engine, mut progress) = (run.engine(), Progress::start("embed", "articles", Some(run.rows("originals")?)));
+    let (started, mut new) = (Instant::now(), 0);
     let mut pieces = engine.pieces_of(engine::no_rows(columns())).await?;
     let mut batches = run.query(step).await?.execute_stream().await?;
     let embedded = |Wanted { id, url, language, digest, vector, lead }| {
@@ -53,6 +56,7 @@ pub(super) async fn write(run: &mut Run<'_>, step: &'static Step, model: &Senten
         let (mut wanted, mut rows) = (engine::rows_of::<Wanted>(&batch)?.into_iter(), Vec::new());
         while wanted.len() > 0 {
             let some = Vec::from_iter(wanted.by_ref().take(ARTICLES_AT_ONCE));
+            new += some.iter().filter(|own| own.vector.is_none()).count() as u64;
             progress.advance(some.len() as u64);
             rows.extend(tokio::task::block_in_place(|| {
                 some.into_par_iter().map(embedded).collect::<Result<Vec<_>>>()
@@ -60,6 +64,8 @@ pub(super) async fn write(run: &mut Run<'_>, step: &'static Step, model: &Senten
         }
         pieces.extend(engine.pieces_of(engine::from_rows(columns(), &rows)?).await?);
     }
+    drop(progress);
+    report::say(format!("Embedded {} in {}", count(new, "article"), report::elapsed(started.elapsed())));
     engine.add_pieces("embedded", pieces).await?;
     let rows = engine.context().table("embedded").await?;
     engine.add_stored(step.name(), rows, run.folder_of(step), step.header.access).await?;

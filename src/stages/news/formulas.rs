@@ -6,6 +6,9 @@ use super::vectors::Article;
 
 /// An article is a stranger to its group if the others have less than this share of its subjects' weight.
 const KNOWN_SHARE: f32 = 1.0 / 3.0;
+/// In a group of this size, lesser names are shared by chance, so only the first subjects count.
+const CROWD: usize = 5;
+const SUBJECTS_IN_A_CROWD: usize = 3;
 
 /// The group itself, unless most of its members are strangers. Then those stay together that name each other's chief subject.
 pub(super) fn split(articles: &[Article], members: Vec<usize>) -> Vec<Vec<usize>> {
@@ -19,19 +22,20 @@ pub(super) fn split(articles: &[Article], members: Vec<usize>) -> Vec<Vec<usize>
             holders.entry(*term).and_modify(|own| own.push(member));
         }
     }
+    let counted = if members.len() >= CROWD { SUBJECTS_IN_A_CROWD } else { usize::MAX };
     let is_stranger = |member: &&usize| {
         let weigh = |(known, all): (f32, f32), (term, weight): &(u32, f32)| {
             let is_known = holders[term].iter().any(|other| other != *member);
             (if is_known { known + weight * weight } else { known }, all + weight * weight)
         };
-        let (known, all) = articles[**member].subjects.iter().fold((0.0, 0.0), weigh);
+        let (known, all) = articles[**member].subjects.iter().take(counted).fold((0.0, 0.0), weigh);
         known < KNOWN_SHARE * all
     };
     if 2 * members.iter().filter(is_stranger).count() <= members.len() {
         return vec![members];
     }
 
-    let chief = |member: usize| articles[member].subjects.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|own| own.0);
+    let chief = |member: usize| articles[member].subjects.first().map(|own| own.0);
     let names_the_chief_of = |one: usize, other: usize| {
         chief(other).is_some_and(|term| articles[one].vector.binary_search_by_key(&term, |own| own.0).is_ok())
     };
@@ -53,8 +57,8 @@ mod tests {
 
     fn parts(names: &[[u32; 2]]) -> Vec<Vec<usize>> {
         let article = |[common, own]: &[u32; 2]| {
-            let subjects = vec![(*common, 1.0), (*own, 2.0)];
-            Article { vector: [&[(0, 1.0)], &subjects[..]].concat(), subjects, ..Article::default() }
+            let [common, own] = [(*common, 1.0), (*own, 2.0)];
+            Article { vector: vec![(0, 1.0), common, own], subjects: vec![own, common], ..Article::default() }
         };
         split(&Vec::from_iter(names.iter().map(article)), Vec::from_iter(0..names.len()))
     }

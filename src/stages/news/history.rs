@@ -21,7 +21,7 @@ pub(super) struct History {
     redirects: HashMap<u64, String>,
     failures: HashMap<u64, u32>,
     pub(super) items: KnownItems,
-    /// The time of each source's newest item, in microseconds.
+    /// The time of each source's and each feed's newest item, in microseconds.
     newest: HashMap<String, i64>,
     /// The pages of recent items, by source.
     recent: BTreeMap<String, Vec<String>>,
@@ -58,8 +58,11 @@ impl History {
             Kind::Item => {
                 let source = row.headers.get(items::SOURCE).unwrap_or("");
                 self.items.add(row);
-                let newest = self.newest.entry(source.to_owned()).or_insert(i64::MIN);
-                *newest = items::last_time(row).max(*newest);
+                // A source may move to another feed, and two sources may share one.
+                for name in row.headers.get(items::FEED).into_iter().chain([source]) {
+                    let newest = self.newest.entry(name.to_owned()).or_insert(i64::MIN);
+                    *newest = items::last_time(row).max(*newest);
+                }
                 if items::has_page(row) && row.age() < PATIENCE {
                     self.recent.entry(source.to_owned()).or_default().push(row.url.clone());
                 }
@@ -69,8 +72,11 @@ impl History {
     }
 
     /// Whether its feed has had no news for so long that it may have been abandoned.
-    pub(super) fn is_stale(&self, source: &str) -> bool {
-        self.newest.get(source).is_none_or(|newest| *newest < (Utc::now() - STALE_AFTER).timestamp_micros())
+    pub(super) fn is_stale(&self, source: &str, feed: &str) -> bool {
+        self.newest
+            .get(source)
+            .max(self.newest.get(feed))
+            .is_none_or(|newest| *newest < (Utc::now() - STALE_AFTER).timestamp_micros())
     }
 
     /// The URL to fetch for this page, unless it has its answer or has had its tries.

@@ -16,7 +16,7 @@ use crate::web::url_key;
 /// The names of a row's headers. `sql/` knows some of them too.
 pub(crate) const SOURCE: &str = SOURCE_HEADER;
 pub(super) const ID: &str = "id";
-const FEED: &str = "feed";
+pub(super) const FEED: &str = "feed";
 const HAS_PAGE: &str = "has-page";
 /// In microseconds. As headers, they can be had without parsing the item.
 const PUBLISHED: &str = "published";

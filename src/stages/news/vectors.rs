@@ -15,7 +15,7 @@ const TERMS_PER_ARTICLE: usize = 60;
 const PARTICULAR_WEIGHT: f32 = 2.0;
 /// Headlines of one event share far less than whole articles do, so a vector of fewer terms is longer.
 const BREVITY_POWER: f32 = 1.0 / 3.0;
-const SUBJECTS: usize = 3;
+const SUBJECTS: usize = 8;
 /// Reports this many days apart are half as alike.
 const HALVING_DAYS: f64 = 10.0;
 
@@ -24,8 +24,8 @@ pub(super) struct Article {
     pub(super) id: i64,
     pub(super) day: Option<f64>,
     pub(super) vector: Vector,
-    /// Its chief names, by how often it uses them and how rare they are.
-    pub(super) subjects: Vector,
+    /// Its chief names, by how often it uses them and how rare they are. The heaviest comes first.
+    pub(super) subjects: Vec<(u32, f32)>,
 }
 
 /// What time leaves of a likeness.
@@ -82,7 +82,9 @@ fn weigh(terms: impl Iterator<Item = (u32, StoryUses)>, spreads: &FxHashMap<u32,
     let mut vector = strongest(vector, TERMS_PER_ARTICLE);
     let scale = (TERMS_PER_ARTICLE as f32 / vector.len() as f32).powf(BREVITY_POWER) / dot(&vector, &vector).sqrt();
     vector.iter_mut().for_each(|(_, weight)| *weight *= scale);
-    Article { vector, subjects: strongest(names, SUBJECTS), ..Article::default() }
+    let mut subjects = strongest(names, SUBJECTS);
+    subjects.sort_by(|a, b| b.1.total_cmp(&a.1));
+    Article { vector, subjects, ..Article::default() }
 }
 
 fn terms_at(rows: &RecordBatch, row: usize) -> impl Iterator<Item = (u32, StoryUses)> {

@@ -53,6 +53,8 @@ pub(super) async fn remove(store: &Store, is_theirs: &dyn Fn(&str) -> bool, list
             let comparison = store.compare(&run, &contents, &run).await?;
             if contents.outdated {
                 outdated.insert(run.clone());
+            } else if kind == layout::NEWS && !listed.is_empty() && outdated.insert(run.clone()) {
+                store.mark_outdated(&run).await?;
             }
             store.delete(&comparison.unlisted).await?;
             for file in comparison.files.iter().filter(|_| kind != layout::GRAPHS) {

@@ -120,3 +120,29 @@ fn a_search_finds_by_meaning_and_embeds_each_document_once() {
     let kept = Vec::from_iter(workspace.list(&folder).iter().flat_map(urls));
     assert_eq!(kept, ["http://a.test/bread"]);
 }
+
+#[test]
+fn the_multilingual_model_joins_reports_across_languages_and_embeds_each_once() {
+    let reports = [
+        ("en", "A ferry ran aground in thick fog on Monday, and lifeboats took all of its passengers ashore."),
+        (
+            "ru",
+            "В понедельник паром сел на мель в густом тумане. Спасательные шлюпки доставили всех пассажиров на берег.",
+        ),
+        ("de", "Eine Fähre ist im dichten Nebel auf Grund gelaufen. Rettungsboote brachten die Fahrgäste an Land."),
+        ("en", "Bakers went on strike over night wages, and the union said that bread would be scarce."),
+        ("ru", "Пекари объявили забастовку из-за оплаты ночных смен. Профсоюз предупредил о нехватке хлеба."),
+        ("de", "Ein neunjähriges Mädchen hat den Schachpokal gewonnen."),
+    ];
+    let record =
+        |(id, (language, text))| json!({"id": id, "language": language, "text": text, "published": "2026-03-02"});
+    let workspace = online();
+    workspace.import(&Vec::from_iter(reports.into_iter().enumerate().map(record)));
+    workspace.ok(&["news", "build"]).says("6 stories");
+    for embedded in ["Embedded 6 articles", "Embedded 0 articles"] {
+        workspace.ok(&["news", "build", "--sentence-model=multilingual"]).says(embedded);
+        let stories = workspace
+            .sql("SELECT string_agg(url, '' ORDER BY url) AS urls FROM articles GROUP BY story_id ORDER BY urls");
+        assert_eq!(stories, ["012", "34", "5"]);
+    }
+}

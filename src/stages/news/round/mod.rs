@@ -93,7 +93,7 @@ impl<'a> Round<'a> {
         for number in 0..round.sources.len() {
             let Source { url, feed, fetched_at, validators, .. } = round.sources[number].clone();
             // The home page that named it may have the news that it lacks.
-            let is_stale = feed.as_ref().is_some_and(|feed| *feed != url) && round.history.is_stale(&url);
+            let is_stale = feed.as_ref().is_some_and(|feed| *feed != url && round.history.is_stale(&url, feed));
             let feed = feed.filter(|_| !is_stale);
             if let Some(fetched_at) = fetched_at.filter(|_| !is_stale) {
                 round.client.remember(&fetched_at, validators);
@@ -234,7 +234,7 @@ impl<'a> Round<'a> {
             self.failed.add("a feed that ends early; its whole items are kept", &row.url);
         }
         let visit = &mut self.visits[number];
-        if visit.has_links_in_its_content() && self.history.is_stale(&source.url) {
+        if visit.has_links_in_its_content() && self.history.is_stale(&source.url, url.as_str()) {
             visit.items += new;
             self.try_further(number);
             return Ok(());
