@@ -1,4 +1,4 @@
-"""The topics of crawled pages that hold nothing but a picture, with and without a say for pictures."""
+"""The topics of crawled pages that hold nothing but a picture, by each vision model and by none."""
 
 import random
 import shutil
@@ -33,7 +33,7 @@ def report(wordloom: Wordloom, data: Path) -> None:
     names = sorted(set(truth.values()))
     wordloom.run("classify", "train", "-", stdin="\n".join(names))
     print(f"\n{f'{len(files)} pages of one picture, {len(names)} bare names':40}{'accuracy':>18}")
-    for name, flags in (("wordloom", []), ("--picture-weight 0", ["--picture-weight", "0"])):
-        wordloom.run("classify", "run", *flags)
+    for name in ("--vision-model vit", "--vision-model smolvlm", "--picture-weight 0"):
+        wordloom.run("classify", "run", *name.split())
         right = sum(truth[row["url"]] == row["topic"] for row in wordloom.rows("sql", "SELECT url, topic FROM topics"))
         print(f"{name:40}{right / len(truth):18.3f}")

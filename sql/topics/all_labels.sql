@@ -1,3 +1,4 @@
--- One row is a picture's `digest` with what the vision model sees in it: the saved rows, and one for each new picture.
+-- One row is a picture's `digest` with what the vision model sees in it: the saved rows, and one for each new picture
+-- that it does not describe.
 -- @reads saved_labels picture_bodies
 -- @rust src/stages/classify/pictures.rs

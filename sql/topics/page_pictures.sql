@@ -1,4 +1,4 @@
--- One row is a main picture of a document, with its file's digest if it is fetched.
+-- One row is a main picture of a document, with its file's digest and URL if it is fetched.
 -- One that is on over five documents, and on over a fifth of its site's, belongs to the site and not to the page.
 WITH pages AS (
     SELECT parsed_pages.fetch_id, host, pictures, count(*) OVER (PARTITION BY host) AS documents
@@ -15,6 +15,6 @@ counted AS (
     FROM items
 )
 
-SELECT fetch_id, url, caption, digest
+SELECT fetch_id, url, caption, digest, image_url
 FROM picture_files RIGHT JOIN counted ON picture_files.key = url_key(url)
 WHERE uses <= 5 OR 5 * uses <= documents

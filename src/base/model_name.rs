@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 /// Each has a short name, a repository, a commit and the SHA-256 of its weights.
-const KNOWN: [[&str; 4]; 3] = [
+const KNOWN: [[&str; 4]; 4] = [
     [
         "english",
         "sentence-transformers/all-MiniLM-L6-v2",
@@ -25,6 +25,12 @@ const KNOWN: [[&str; 4]; 3] = [
         "google/vit-base-patch16-224",
         "3f49326eb077187dfe1c2a2bb15fbd74e6ab91e3",
         "1cea07110a4a47edc51420b2dda6f3b8b58e7256e8f44b4ea6aa9696162ccb5d",
+    ],
+    [
+        "smolvlm",
+        "HuggingFaceTB/SmolVLM-256M-Instruct",
+        "d039ab0d4b9311b617e8ffec1d06c8464364aeb3",
+        "74dea5904032e5ae99a2e0eef5179e6ac0f1dedc3ab0c7c2a5d4d387c843203e",
     ],
 ];
 
@@ -72,6 +78,14 @@ impl ModelName {
         match self {
             Self::Folder(own) => Self::Folder(std::path::absolute(folder.join(&own)).unwrap_or(own)),
             hub => hub,
+        }
+    }
+
+    /// As a flag would name this very model.
+    pub(crate) fn in_full(&self) -> String {
+        match self {
+            Self::Hub { repository, commit } => format!("{repository}@{commit}"),
+            Self::Folder(_) => self.to_string(),
         }
     }
 

@@ -52,7 +52,7 @@ pub(super) enum Command {
         #[command(flatten)]
         options: Box<CrawlOptions>,
     },
-    /// Add pages, documents, tables or web archives to `pages`
+    /// Add pages, documents, pictures, tables or web archives to the store
     Import {
         /// Files, folders, lists of archives, or s3:// and https:// addresses
         #[arg(value_name = "PATH", required = true)]

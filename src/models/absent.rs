@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::label::Label;
+use super::label::Seen;
 use crate::base::error::missing_feature;
 use crate::base::model_name::ModelName;
 
@@ -44,7 +44,7 @@ impl VisionModel {
         Err(missing_feature("models"))
     }
 
-    pub(crate) fn look(&self, _: &[u8]) -> Result<Result<Vec<Label>, &'static str>> {
+    pub(crate) fn look(&self, _: &[u8]) -> Result<Result<Seen, &'static str>> {
         match self.0 {}
     }
 }

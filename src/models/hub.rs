@@ -10,6 +10,8 @@ use crate::base::model_name::ModelName;
 
 pub(super) const WEIGHTS: &str = "model.safetensors";
 pub(super) const CONFIG: &str = "config.json";
+pub(super) const TOKENIZER: &str = "tokenizer.json";
+pub(super) const PREPROCESSOR: &str = "preprocessor_config.json";
 
 fn cache() -> Result<PathBuf> {
     let usual = || variable("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".cache")));

@@ -11,11 +11,10 @@ use rustc_hash::FxHashMap;
 use tokenizers::{Tokenizer, TruncationParams};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use super::hub::{self, CONFIG, WEIGHTS};
+use super::hub::{self, CONFIG, TOKENIZER, WEIGHTS};
 use super::pooling::{self, Usage};
 use crate::base::model_name::ModelName;
 
-const TOKENIZER: &str = "tokenizer.json";
 const NEEDED: [&str; 3] = [CONFIG, TOKENIZER, WEIGHTS];
 const OTHERWISE: &str = "pass --sentence-model FOLDER. Topics can also be trained on examples, with --method linear";
 const MAX_TOKENS: usize = 160;

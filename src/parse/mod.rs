@@ -8,6 +8,7 @@ pub(crate) mod feed;
 pub(crate) mod office;
 pub(crate) mod page;
 pub(crate) mod pair_file;
+pub(crate) mod picture;
 pub(crate) mod table;
 pub(crate) mod template;
 pub(crate) mod test_collection;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{keyphrases, similar};
 use crate::base::display::shorten;
 use crate::engine::{self, Engine, Tuning, null_as_default, sql_file};
-use crate::tables::{Catalog, document};
+use crate::tables::{Catalog, descriptions, document};
 
 #[derive(Deserialize, Serialize)]
 pub(crate) struct Vote {
@@ -21,6 +21,13 @@ pub(crate) struct Listed {
     pub(crate) url: String,
     pub(crate) title: Option<String>,
     pub(crate) score: f64,
+}
+
+#[derive(Deserialize, Serialize)]
+pub(crate) struct Picture {
+    pub(crate) url: String,
+    /// A vision model wrote it.
+    pub(crate) description: String,
 }
 
 const OPENING_CHARS: usize = 300;
@@ -39,15 +46,21 @@ pub(crate) struct Profile {
     pub(crate) keyphrases: Vec<String>,
     #[serde(default)]
     pub(crate) similar: Vec<Listed>,
+    /// Those that are described.
+    #[serde(default)]
+    pub(crate) pictures: Vec<Picture>,
 }
 
 pub(crate) async fn of(job: &Engine, asked: &str, limit: u32) -> Result<Profile> {
     let (url, engine) = (document::find(job, asked).await?, job.fresh(Tuning::Usual));
     let similar = engine::rows(similar::query(&engine, &url, limit).await?).await?;
     let keyphrases = keyphrases::of(&engine, &mut Catalog::new(&engine, None), &url).await?;
+    descriptions::add(&engine, job.store().newest_classification().await?.as_ref()).await?;
+    let pictures = engine.query(sql_file!("queries/page_descriptions"), &[("url", url.as_str().into())]).await?;
+    let pictures = engine::rows(pictures).await?;
     let profile: Profile =
         engine::only_row(engine.query(sql_file!("queries/profile"), &[("url", url.into())]).await?).await?;
     let body = profile.title.as_ref().and_then(|title| profile.opening.strip_prefix(title)?.strip_prefix('\n'));
     let opening = shorten(body.unwrap_or(&profile.opening).trim_start(), OPENING_CHARS);
-    Ok(Profile { similar, keyphrases, opening, ..profile })
+    Ok(Profile { similar, keyphrases, pictures, opening, ..profile })
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::engine::{self, Engine};
 use crate::store::manifest::{ExtractSettings, Snapshot};
 use crate::store::{Corrections, HOW_TO_COLLECT, Store, layout};
-use crate::tables::{Catalog, Table};
+use crate::tables::{Catalog, Table, descriptions};
 use crate::text::Keys;
 
 #[derive(Serialize)]
@@ -93,6 +93,9 @@ pub(crate) async fn of(engine: &Engine) -> Result<Status> {
             settings,
             ..describe(store, Table::Topics, &run.table(Table::Topics.name()), run.rows).await?
         });
+        if let Some(folder) = descriptions::folder(&run) {
+            rows.push(describe(store, Table::Descriptions, &folder, run.descriptions).await?);
+        }
     }
     let snapshots = store.snapshots().await?;
     for snapshot in &snapshots {

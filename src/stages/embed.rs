@@ -13,7 +13,7 @@ use crate::models::SentenceModel;
 use crate::store::manifest::Index;
 use crate::store::{Access, Role, TableWriter, layout};
 use crate::tables::checkpoint::Checkpoint;
-use crate::tables::{Catalog, Table, embeddings};
+use crate::tables::{Catalog, Table, descriptions, embeddings};
 
 const DOCUMENTS_AT_ONCE: usize = 32;
 /// More are merged, and lose the rows of texts that are gone.
@@ -64,6 +64,7 @@ async fn lacking(job: &Engine, index: &Index, model: &SentenceModel) -> Result<(
 async fn embed(engine: &Engine, index: &Index, model: &SentenceModel, total: u64) -> Result<()> {
     let extraction = engine.store().extraction(&index.extraction).await?;
     Catalog::of_extraction(engine, &extraction).add(Table::Documents).await?;
+    descriptions::add_indexed(engine, index).await?;
     let folder = embeddings::folder(index, model);
     let mut checkpoint = Checkpoint::open(engine, "embeddings", embeddings::columns(), folder, None).await?;
     let mut progress = Progress::start("embed", "documents", Some(total));

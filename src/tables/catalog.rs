@@ -9,7 +9,7 @@ use datafusion::common::ScalarValue;
 use datafusion::prelude::lit;
 use object_store::path::Path;
 
-use super::Table;
+use super::{Table, descriptions};
 use crate::base::report;
 use crate::engine::{self, Engine, Source, SqlFile, sql_file};
 use crate::store::layout;
@@ -77,6 +77,13 @@ impl<'a> Catalog<'a> {
                 return engine
                     .add_files(table.name(), &[engine.store().classification().await?.table(table.name())])
                     .await;
+            }
+            Table::Descriptions => {
+                let run = engine.store().newest_classification().await?;
+                if run.as_ref().and_then(descriptions::folder).is_none() {
+                    bail!("no picture is described yet. Run `wordloom classify run --vision-model smolvlm`");
+                }
+                return descriptions::add(engine, run.as_ref()).await;
             }
             Table::Documents => sql_file!("1_extract/documents"),
             Table::Keyphrases if self.extraction().await?.is_of_format_1() => {

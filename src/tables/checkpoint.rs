@@ -56,7 +56,7 @@ impl<'a, T: Serialize> Checkpoint<'a, T> {
         }
     }
 
-    async fn save(&mut self) -> Result<()> {
+    pub(crate) async fn save(&mut self) -> Result<()> {
         if !self.unsaved.is_empty() {
             let batch = engine::from_rows(self.columns.clone(), &std::mem::take(&mut self.unsaved))?;
             let path = self.pending.clone().join(format!("{}.parquet", layout::new_id()));

@@ -2,6 +2,7 @@
 
 mod catalog;
 pub(crate) mod checkpoint;
+pub(crate) mod descriptions;
 pub(crate) mod document;
 pub(crate) mod embeddings;
 pub(crate) mod fields;

@@ -31,12 +31,13 @@ pub(crate) enum Table {
     Stories,
     Images,
     Topics,
+    Descriptions,
     /// Any other step of the graph job that has `@materialize table`.
     OfGraph(&'static str),
 }
 
 impl Table {
-    const FIXED: [Self; 23] = {
+    const FIXED: [Self; 24] = {
         use Table::*;
         [
             Pages,
@@ -62,6 +63,7 @@ impl Table {
             Stories,
             Images,
             Topics,
+            Descriptions,
         ]
     };
 
@@ -125,6 +127,7 @@ impl Table {
             Self::Stories => "stories",
             Self::Images => "images",
             Self::Topics => "topics",
+            Self::Descriptions => "descriptions",
             Self::OfGraph(name) => name,
         }
     }

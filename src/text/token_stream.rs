@@ -22,6 +22,27 @@ pub(crate) struct Text {
     pub(crate) language: Option<String>,
     pub(crate) title: String,
     pub(crate) text: String,
+    /// Of its pictures, each as a paragraph.
+    #[serde(default)]
+    pub(crate) descriptions: Option<String>,
+}
+
+#[derive(Clone, Copy)]
+enum Field {
+    Description,
+    Title,
+    Text,
+}
+
+impl Text {
+    /// Each with its language. The model that describes pictures writes English.
+    fn blocks(&self) -> impl Iterator<Item = (Field, Option<&str>, &str)> {
+        let (language, descriptions) =
+            (self.language.as_deref(), self.descriptions.iter().flat_map(|own| own.split("\n\n")));
+        let text = self.text.split("\n\n").map(move |block| (Field::Text, language, block));
+        let descriptions = descriptions.map(|block| (Field::Description, Some("en"), block));
+        descriptions.chain([(Field::Title, language, self.title.as_str())]).chain(text)
+    }
 }
 
 /// What tokens are uses of: a word as it is written, or the marks and spaces between two words.
@@ -72,7 +93,8 @@ impl Code {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct TextSize {
-    /// The title's come first, behind a break of their own. Only a search reads them.
+    /// These two come first, in this order and with their breaks. Only a search reads them.
+    pub(crate) description_tokens: u32,
     pub(crate) title_tokens: u32,
     /// With the breaks.
     pub(crate) tokens: u32,
@@ -103,19 +125,21 @@ impl TokenStream {
     /// Its types are in no order, and may repeat.
     fn of_chunk(texts: &[Text]) -> Self {
         let mut rules = FxHashMap::default();
-        for language in texts.iter().map(|own| own.language.as_deref()) {
+        // The first block of a text has the language of its descriptions, if it has any.
+        let languages = texts.iter().filter_map(|own| own.blocks().next()).map(|(_, language, _)| language);
+        for language in languages.chain(texts.iter().map(|own| own.language.as_deref())) {
             rules.entry(language).or_insert_with(|| Rules::plain(language, Keys::Folded));
         }
         let (mut readers, mut stream) = (FxHashMap::default(), Self::default());
         let mut gaps = FxHashMap::from_iter([(String::new(), stream.add(Type::default()))]);
         let mut without_terms = FxHashMap::<String, Vec<u32>>::default();
         let space = stream.add(Type { written: " ".to_owned(), ..Type::default() });
-        for Text { language, title, text, .. } in texts {
-            let language = language.as_deref();
-            let (scanner, spellings) =
-                readers.entry(language).or_insert_with(|| (Scanner::new(&rules[&language]), Vec::<Vec<u32>>::new()));
+        for text in texts {
             let mut size = TextSize::default();
-            for block in [title.as_str()].into_iter().chain(text.split("\n\n")) {
+            for (field, language, block) in text.blocks() {
+                let (scanner, spellings) = readers
+                    .entry(language)
+                    .or_insert_with(|| (Scanner::new(&rules[&language]), Vec::<Vec<u32>>::new()));
                 let (block, tokens) = scanner.scan(block);
                 let tokens = words_of(&block, &tokens);
                 spellings.resize_with(scanner.terms.len(), Vec::new);
@@ -143,9 +167,10 @@ impl TokenStream {
                     });
                     stream.gaps.push(number);
                 }
-                match (size.title_tokens, tokens.len() as u32) {
-                    (0, words) => size.title_tokens = words + 1,
-                    (_, words) => (size.tokens, size.words) = (size.tokens + words + 1, size.words + words),
+                match (field, tokens.len() as u32) {
+                    (Field::Description, words) => size.description_tokens += words + 1,
+                    (Field::Title, words) => size.title_tokens = words + 1,
+                    (Field::Text, words) => (size.tokens, size.words) = (size.tokens + words + 1, size.words + words),
                 }
             }
             stream.sizes.push(size);
@@ -153,11 +178,11 @@ impl TokenStream {
         stream
     }
 
-    /// Each text's tokens, without those of its title.
+    /// Each text's tokens, without those of its descriptions and its title.
     pub(crate) fn texts(&self) -> impl Iterator<Item = &[Code]> {
         let mut end = 0;
         self.sizes.iter().map(move |size| {
-            end += (size.title_tokens + size.tokens) as usize;
+            end += (size.description_tokens + size.title_tokens + size.tokens) as usize;
             &self.codes[end - size.tokens as usize..end]
         })
     }
@@ -214,7 +239,13 @@ mod tests {
     fn texts(texts: &[&str]) -> Vec<Text> {
         let text = |own: &&str| {
             let (title, text) = own.split_once('|').unwrap_or(("", own));
-            Text { url: String::new(), language: None, title: title.to_owned(), text: text.to_owned() }
+            Text {
+                url: String::new(),
+                language: None,
+                title: title.to_owned(),
+                text: text.to_owned(),
+                descriptions: None,
+            }
         };
         texts.iter().map(text).collect()
     }
@@ -237,6 +268,16 @@ mod tests {
         assert_eq!(written(&stream), "¶¶\"Iran's oil,\" see https://a.example/b.¶***¶東京の天気¶¶¶Up now¶Oil");
         let sizes = Vec::from_iter(stream.sizes[1..].iter().map(|own| (own.title_tokens, own.tokens, own.words)));
         assert_eq!(sizes, [(1, 1, 0), (3, 2, 1)]);
+    }
+
+    #[test]
+    fn descriptions_stand_before_the_title_and_are_no_part_of_the_text() {
+        let mut given = texts(&["Ebbe|Die Bucht", "Flut"]);
+        (given[0].language, given[0].descriptions) = (Some("de".to_owned()), Some("Two gulls.\n\nA bay.".to_owned()));
+        let stream = TokenStream::of(&given);
+        assert_eq!(written(&stream), "¶Two gulls.¶A bay.¶Ebbe¶Die Bucht¶¶Flut");
+        assert_eq!(stream.sizes[0], TextSize { description_tokens: 6, title_tokens: 2, tokens: 3, words: 2 });
+        assert_eq!(Vec::from_iter(stream.texts()), [&stream.codes[8..11], &stream.codes[12..]]);
     }
 
     #[test]

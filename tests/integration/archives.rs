@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::{Answer, Site, Workspace, gzip, page, zipped};
 
-fn record(kind: &str, url: &str, block: &[u8]) -> Vec<u8> {
+pub(crate) fn record(kind: &str, url: &str, block: &[u8]) -> Vec<u8> {
     let head = format!(
         "WARC/1.0\r\nWARC-Type: {kind}\r\nWARC-Target-URI: <{url}>\r\nWARC-Date: 2020-05-17T10:00:00Z\r\nContent-Length: {}\r\n\r\n",
         block.len()

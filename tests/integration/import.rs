@@ -7,7 +7,7 @@ fn a_folder_is_a_site_and_only_its_changes_are_imported_again() {
     let workspace = Workspace::new();
     workspace.write("site/index.html", "<p>The harbour has a <a href='notes/tide table.txt'>list</a> of tides.</p>");
     workspace.write("site/notes/tide table.txt", "High water is at noon.");
-    workspace.write("site/logo.png", [0x89, b'P', b'N', b'G']);
+    workspace.write("site/style.css", "p { margin: 0 }");
     let import = ["import", "site", "--base-url", "https://example.org/docs"];
     workspace.ok(&import).says("Imported 2 pages").says("skipped 1: not HTML");
     workspace.write("site/notes/tide table.txt", "High water is at dusk.");
@@ -82,7 +82,7 @@ fn lines_are_read_as_people_save_them() {
 fn nothing_to_import_is_an_error() {
     let workspace = Workspace::new();
     workspace.run(&["import", "missing"]).exits(2).says("cannot import missing");
-    workspace.write("folder/a.png", "PNG");
+    workspace.write("folder/a.mp3", "ID3");
     workspace.run(&["import", "folder"]).exits(1).says("reads HTML");
     assert!(!workspace.path("store").exists());
 }

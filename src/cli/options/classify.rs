@@ -69,7 +69,7 @@ pub(crate) struct ClassifyRunOptions {
     /// The say of its pictures, with their alt text and captions [default: 0.3]
     #[arg(long, value_name = "WEIGHT", allow_negative_numbers = true, alias = "image-weight")]
     picture_weight: Option<f32>,
-    /// vit, OWNER/NAME@COMMIT on Hugging Face, or a folder [default: vit]
+    /// vit to name what pictures show, smolvlm to describe them, OWNER/NAME@COMMIT on Hugging Face, or a folder [default: vit]
     #[arg(long, value_name = "MODEL")]
     vision_model: Option<ModelName>,
 }

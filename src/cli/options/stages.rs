@@ -28,7 +28,7 @@ pub(crate) struct ImportOptions {
     /// Take one of N shares of the files, such as 1/2
     #[arg(long, value_name = "I/N")]
     shard: Option<Text<Shard>>,
-    /// Keep this much of a page, and skip longer rows and documents [default: 10MB, and 100MB of a PDF or the like]
+    /// Keep this much of a page, and skip longer rows, pictures and documents [default: 10MB, and 100MB of a PDF or the like]
     #[arg(long, value_name = "SIZE")]
     max_body: Option<BodySize>,
     /// Take a field such as text, title, url or published from this column of a table; with no name, from none

@@ -33,6 +33,8 @@ use html::Genre;
 
 /// Raise this when the same fetch would be read differently. Stores then read their pages again.
 pub(crate) const VERSION: u32 = 7;
+/// Of the page that `import` gives a picture which stands alone. It has the picture's URL, and no body.
+pub(crate) const PICTURE_PAGE_TYPE: &str = "application/vnd.wordloom.picture";
 /// Of one page.
 const MAX_LINKS: usize = 100_000;
 const MAX_AUTHOR_CHARS: usize = 200;
@@ -281,6 +283,7 @@ enum Format {
     Plain,
     Record,
     Document,
+    Picture,
 }
 
 fn format_of(headers: &Headers, body: &[u8]) -> Option<Format> {
@@ -293,6 +296,7 @@ fn format_of(headers: &Headers, body: &[u8]) -> Option<Format> {
         Some("text/plain") => Some(Format::Plain),
         Some("text/markdown") => Some(Format::Markdown),
         Some(RECORD_TYPE) => Some(Format::Record),
+        Some(PICTURE_PAGE_TYPE) => Some(Format::Picture),
         None | Some("application/octet-stream") => {
             let head = web::decode(head, None).to_ascii_lowercase();
             ["<!doctype html", "<html", "<head", "<body", "<p>"]
@@ -318,6 +322,10 @@ pub(crate) fn read_page(url: &str, headers: &Headers, body: &[u8]) -> ParsedPage
             Format::Document => markdown::read_document(body, url)?,
             Format::Plain => plain::read(&text()),
             Format::Record => record::read(body, url)?,
+            Format::Picture => Content {
+                pictures: vec![Picture { url: url.to_owned(), caption: String::new() }],
+                ..Content::default()
+            },
         };
         let named_in_header = || web::resolve(&url.parse().ok()?, headers.canonical()?);
         content.canonical = content.canonical.or_else(named_in_header);

@@ -151,11 +151,11 @@ impl Collection {
                 let first = postings.len();
                 for number in own.types_of(*keys).iter().filter_map(|one| types.binary_search(one).ok()) {
                     for place in places.of(number).map(|place| place >> 1) {
-                        let Some(Location { document, text, .. }) = own.location(place) else { continue };
+                        let Some(location @ Location { document, .. }) = own.location(place) else { continue };
                         if uses[*document as usize] == 0 {
                             postings.push((*document, 0.0));
                         }
-                        uses[*document as usize] += if place < text.start { TITLE_WEIGHT } else { 1 };
+                        uses[*document as usize] += weight_at(place, location);
                     }
                 }
                 for (document, score) in &mut postings[first..] {
@@ -176,7 +176,7 @@ impl Collection {
 
     pub(super) async fn bags(&self, documents: &[u32]) -> Result<Vec<Bag>> {
         let (mut bags, mut uses) = (vec![Bag::new(); documents.len()], vec![0; self.terms.idfs.len()]);
-        let beginning = |own: &Location| own.title..own.text.end.min(own.title + MOST_TOKENS_READ);
+        let beginning = |own: &Location| own.first..own.text.end.min(own.first + MOST_TOKENS_READ);
         for (own, wanted) in self.by_segment(documents) {
             let ranges = Vec::from_iter(wanted.iter().map(|(_, location)| beginning(location)));
             let codes = own.segment.codes(&self.store, &ranges).await?;
@@ -187,7 +187,7 @@ impl Collection {
                         if uses[*term as usize] == 0 {
                             bag.push((*term, self.terms.idfs[*term as usize]));
                         }
-                        uses[*term as usize] += if at < location.text.start { TITLE_WEIGHT } else { 1 };
+                        uses[*term as usize] += weight_at(at, location);
                     }
                 }
                 for (term, score) in bag {
@@ -223,6 +223,10 @@ impl Terms {
     }
 }
 
+fn weight_at(place: u32, location: &Location) -> u32 {
+    if (location.title..location.text.start).contains(&place) { TITLE_WEIGHT } else { 1 }
+}
+
 fn idf(holders: usize, documents: usize) -> f32 {
     (1.0 + (documents as f32 - holders as f32 + 0.5) / (holders as f32 + 0.5)).ln()
 }
@@ -242,12 +246,20 @@ fn numbers<'a, const N: usize>(documents: &'a RecordBatch, columns: [&str; N]) -
     columns.map(|name| &documents[name].as_primitive::<Int64Type>().values()[..])
 }
 
+/// Articles have none, nor has the index of an earlier release.
+fn description_tokens(documents: &RecordBatch) -> impl Fn(usize) -> i64 {
+    let column = documents.column_by_name("description_tokens").map(|own| own.as_primitive::<Int64Type>());
+    move |row| column.map_or(0, |own| own.value(row))
+}
+
 fn locations_of(documents: &RecordBatch, segments: &[Segment]) -> Result<Vec<(usize, Location)>> {
     let [segment, start, title, tokens] = numbers(documents, ["segment", "start", "title_tokens", "tokens"]);
+    let described = description_tokens(documents);
     let location = |row: usize| {
         let place = segments.binary_search_by_key(&segment[row], |own| own.number).ok();
         let text: Range<u32> = start[row] as u32..(start[row] + tokens[row]) as u32;
-        let location = Location { document: row as u32, title: text.start - title[row] as u32, text };
+        let title = text.start - title[row] as u32;
+        let location = Location { document: row as u32, first: title - described(row) as u32, title, text };
         Ok((place.context("the index lacks a segment. Run `wordloom check --repair`")?, location))
     };
     (0..documents.num_rows()).map(location).collect()
@@ -255,7 +267,9 @@ fn locations_of(documents: &RecordBatch, segments: &[Segment]) -> Result<Vec<(us
 
 fn saturations_of(documents: &RecordBatch) -> Vec<f32> {
     let [title_tokens, words] = numbers(documents, ["title_tokens", "words"]);
-    let lengths = || title_tokens.iter().zip(words).map(|(title, words)| i64::from(TITLE_WEIGHT) * (title - 1) + words);
+    let described = description_tokens(documents);
+    let length = |row: usize| described(row) + i64::from(TITLE_WEIGHT) * (title_tokens[row] - 1) + words[row];
+    let lengths = || (0..documents.num_rows()).map(length);
     let usual = (lengths().sum::<i64>() as f32 / documents.num_rows() as f32).max(1.0);
     lengths().map(|length| K1 * (1.0 - B + B * length as f32 / usual)).collect()
 }

@@ -31,10 +31,11 @@ fn key_of_form(form: &str) -> Key {
     !key_of(&without_accents(form))
 }
 
-/// Where a document's tokens are. Those of its title begin at `title`, and end where the text begins.
+/// Where a document's tokens are. Those of its pictures' descriptions begin at `first`, and its title and its text follow.
 #[derive(Clone)]
 pub(super) struct Location {
     pub(super) document: u32,
+    pub(super) first: u32,
     pub(super) title: u32,
     pub(super) text: Range<u32>,
 }
@@ -76,7 +77,7 @@ impl OpenSegment {
         }
         lookup.sort_unstable();
         lookup.dedup();
-        locations.sort_unstable_by_key(|own| own.title);
+        locations.sort_unstable_by_key(|own| own.first);
         let first_after = |step| locations.partition_point(|own| own.text.end <= step * GUIDE_STEP) as u32;
         let guide = (0..=segment.tokens / GUIDE_STEP).map(first_after).collect();
         Ok(Self { segment, written, terms, lookup, numbers, number_starts, locations, guide })
@@ -113,7 +114,7 @@ impl OpenSegment {
     /// None in a document that no longer counts.
     pub(super) fn location(&self, place: u32) -> Option<&Location> {
         let first = *self.guide.get((place / GUIDE_STEP) as usize)? as usize;
-        self.locations[first..].iter().find(|own| own.text.end > place).filter(|own| own.title <= place)
+        self.locations[first..].iter().find(|own| own.text.end > place).filter(|own| own.first <= place)
     }
 
     /// The documents that have these words in a row.

@@ -14,6 +14,8 @@ const WORDS_BEFORE: usize = 8;
 const MOST_TOKENS_READ: u32 = 200_000;
 /// An address or a rule may stand between two words.
 const LONGEST_GAP: usize = 40;
+/// A model wrote what follows, and not the page's author.
+const PICTURE_LABEL: &str = "[Picture] ";
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Part {
@@ -36,26 +38,37 @@ impl Collection {
                 |(place, own): (usize, &Wanted)| segment.types_of(own.keys).into_iter().map(move |one| (one, place));
             let marked = FxHashMap::from_iter(wanted.iter().enumerate().rev().flat_map(types));
             let ranges =
-                locations.iter().map(|(_, own)| own.title..own.text.end.min(own.text.start + MOST_TOKENS_READ));
+                locations.iter().map(|(_, own)| own.first..own.text.end.min(own.text.start + MOST_TOKENS_READ));
             let ranges = Vec::from_iter(ranges);
             let codes = segment.segment.codes(&self.store, &ranges).await?;
             let gaps = segment.segment.gaps(&self.store, &ranges).await?;
             for ((place, location), range) in locations.into_iter().zip(ranges) {
                 let (codes, gaps) = (codes.at(range.clone()), gaps.at(range));
-                let start = after_title(codes, (location.text.start - location.title) as usize);
-                let codes = codes.get(start..).unwrap_or_default();
-                let mut matches =
-                    Vec::from_iter(codes.iter().map(|code| marked.get(&(code.of_type() as u32)).copied()));
-                // Added words are many, and would hide those that the reader looks for.
-                if matches.iter().flatten().any(|own| !wanted[*own].is_added) {
-                    matches.iter_mut().for_each(|own| *own = own.filter(|own| !wanted[*own].is_added));
-                }
-                let text = Text { segment, codes, gaps: gaps.get(start..).unwrap_or_default(), matches };
-                snippets[place] = text.parts(text.best_start(wanted));
+                let [title, text] = [location.title, location.text.start].map(|own| (own - location.first) as usize);
+                let start = title + after_title(codes.get(title..).unwrap_or_default(), text - title);
+                let [descriptions, text] = [0..title, start..codes.len()].map(|range| {
+                    let codes = codes.get(range.clone()).unwrap_or_default();
+                    let matches = matches_in(codes, &marked, wanted);
+                    Text { segment, codes, gaps: gaps.get(range).unwrap_or_default(), matches }
+                });
+                snippets[place] = match descriptions.merit(wanted) > text.merit(wanted) {
+                    true => descriptions.parts(PICTURE_LABEL, descriptions.best_start(wanted)),
+                    false => text.parts("", text.best_start(wanted)),
+                };
             }
         }
         Ok(snippets)
     }
+}
+
+/// For each token, the wanted word that it is.
+fn matches_in(codes: &[Code], marked: &FxHashMap<u32, usize>, wanted: &[Wanted]) -> Vec<Option<usize>> {
+    let mut matches = Vec::from_iter(codes.iter().map(|code| marked.get(&(code.of_type() as u32)).copied()));
+    // Added words are many, and would hide those that the reader looks for.
+    if matches.iter().flatten().any(|own| !wanted[*own].is_added) {
+        matches.iter_mut().for_each(|own| *own = own.filter(|own| !wanted[*own].is_added));
+    }
+    matches
 }
 
 /// A page's text opens with its title, and often again with a heading. The result shows that anyway.
@@ -75,11 +88,16 @@ struct Text<'a> {
     segment: &'a OpenSegment,
     codes: &'a [Code],
     gaps: &'a [u32],
-    /// For each token, the wanted word that it is.
     matches: Vec<Option<usize>>,
 }
 
 impl Text<'_> {
+    /// Whether it has a word of the query, an added word, and any word.
+    fn merit(&self, wanted: &[Wanted]) -> [bool; 3] {
+        let has = |is_added| self.matches.iter().flatten().any(|own| wanted[*own].is_added == is_added);
+        [has(false), has(true), self.codes.iter().any(|code| *code != Code::BREAK)]
+    }
+
     fn gap(&self, token: usize) -> &str {
         self.segment.written.value(self.gaps[token] as usize)
     }
@@ -108,13 +126,14 @@ impl Text<'_> {
         best.0
     }
 
-    fn parts(&self, start: usize) -> Vec<Part> {
+    fn parts(&self, label: &str, start: usize) -> Vec<Part> {
         let mut parts = Vec::<Part>::new();
         let mut add = |text: &str, is_match: bool| match parts.last_mut() {
             _ if text.is_empty() => {}
             Some(last) if last.is_match == is_match => last.text.push_str(text),
             _ => parts.push(Part { text: text.to_owned(), is_match }),
         };
+        add(label, false);
         let limit = self.codes.len().min(start + WORDS);
         let is_end = |token: usize| token == self.codes.len() || self.ends_sentence(token - 1);
         let last_match = (start..limit).rfind(|token| self.matches[*token].is_some()).unwrap_or(start);

@@ -31,7 +31,7 @@ pub(super) fn voices(model: &Model, page: &Page, [text_weight, picture_weight]: 
     }
     let pictures = voices.len() as f32;
     for voice in &mut voices {
-        // Without a caption, the weights are the vision model's probabilities.
+        // Without a caption or a description, the weights are the vision model's probabilities.
         let certainty = voice.parts.iter().map(|part| part.weight).sum::<f32>().min(1.0);
         voice.share = picture_weight * certainty / pictures;
     }

@@ -35,7 +35,7 @@ pub(super) fn of_parts(model: &SentenceModel, parts: &[Part], weighting: &Weight
     for part in parts {
         let most = if part.kind == PartKind::Body { BODY_PIECES } else { 1 };
         for (piece, before) in pieces(&part.text).take(most).zip(0..) {
-            // A weight is for each word, and a name that the vision model gives is one.
+            // A weight is for each word, and a name or a description that the vision model gives counts as one.
             let length = if part.kind == PartKind::Pictures { PIECE_BYTES / 8 } else { piece.len() };
             add(&mut sum, &model.embed(piece.trim())?, part.weight * length as f32 * decay.powi(before));
         }

@@ -11,7 +11,7 @@ use super::page::Page;
 use crate::engine::{self, Engine, Run, Tuning, fields, sql_file};
 use crate::store::layout;
 use crate::store::manifest::{PartKind, StoredModel};
-use crate::tables::{Catalog, document, jobs};
+use crate::tables::{Catalog, descriptions, document, jobs};
 
 const WORDS_SHOWN: usize = 6;
 const TOPICS_SHOWN: usize = 3;
@@ -32,7 +32,11 @@ pub(crate) async fn votes(job: &Engine, asked: &str) -> Result<RecordBatch> {
     Catalog::new(&engine, None).add_parsed_pages().await?;
     engine.add_fetch_table("images", &layout::images()).await?;
     engine.add_stored_step(sql_file!("topics/picture_labels"), &run.folder()).await?;
-    Run::start(&jobs::CLASSIFY, &engine, run.folder())?.until("document_states").await?;
+    descriptions::add(&engine, Some(&run)).await?;
+    let mut steps = Run::start(&jobs::CLASSIFY, &engine, run.folder())?;
+    steps.set(&[("vision_model", run.balance.vision_model.in_full().into())]);
+    steps.until("document_states").await?;
+    drop(steps);
     engine.add_matching("new_documents", "document_states", "url", [&url]).await?;
     let page = engine::rows::<Page>(engine.query(sql_file!("topics/document_parts"), &[]).await?).await?.pop();
     let page = page.ok_or_else(|| anyhow!("{url} is no document any more. `wordloom inspect` tells why"))?;
@@ -44,10 +48,11 @@ pub(crate) async fn votes(job: &Engine, asked: &str) -> Result<RecordBatch> {
     for (_, picture) in
         page.pictures.iter().enumerate().filter(|(place, _)| voices.iter().all(|own| own.picture != Some(*place)))
     {
-        let why = match (&picture.problem, &picture.sights) {
+        let why = match (&picture.problem, &picture.description, &picture.sights) {
             _ if run.balance.picture_weight == 0.0 => "pictures have a weight of 0",
-            (Some(problem), _) => problem,
-            (_, None) => "not seen; run `crawl --images`, and then `classify run`",
+            (Some(problem), ..) => problem,
+            (_, Some(description), _) => &format!("the model knows no word of: {description}"),
+            (.., None) => "not seen; run `crawl --images` or import it, and then `classify run`",
             _ => "the model knows none of its words",
         };
         rows.push(Row {

@@ -1,6 +1,7 @@
 //! Page topics from text, pictures and metadata. `docs/topics.md` explains the method.
 
 mod combiner;
+mod descriptions;
 mod embedding;
 pub(crate) mod evaluate;
 mod examples;

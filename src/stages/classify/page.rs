@@ -45,8 +45,9 @@ pub(super) struct Picture {
     pub(super) url: String,
     #[serde(deserialize_with = "null_as_default")]
     pub(super) caption: String,
-    /// None if it is not fetched.
+    /// Both are None if it is not fetched.
     pub(super) sights: Option<Vec<Label>>,
+    pub(super) description: Option<String>,
     pub(super) problem: Option<String>,
 }
 
@@ -88,6 +89,7 @@ impl Page {
 impl Picture {
     pub(super) fn parts(&self, weighting: &Weighting) -> Vec<Part> {
         let seen = self.sights.iter().flatten().map(|own| (PartKind::Pictures, own.name.clone(), own.probability));
-        parts([(PartKind::Captions, self.caption.clone(), 1.0)].into_iter().chain(seen), weighting)
+        let described = self.description.clone().map(|text| (PartKind::Pictures, text, 1.0));
+        parts([(PartKind::Captions, self.caption.clone(), 1.0)].into_iter().chain(seen).chain(described), weighting)
     }
 }

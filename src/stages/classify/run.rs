@@ -6,11 +6,11 @@ use anyhow::{Context, Result, bail};
 use object_store::path::Path;
 use serde::Deserialize;
 
-use super::{pictures, predict, train};
+use super::{descriptions, pictures, predict, train};
 use crate::base::error::{CannotRebuild, describe};
 use crate::base::model_name::ModelName;
-use crate::base::report::{self, Tally, count, number};
-use crate::engine::{self, Engine, Run, Tuning, sql_file};
+use crate::base::report::{self, count, number};
+use crate::engine::{self, Engine, Run, SqlFile, Tuning, sql_file};
 use crate::parse::page;
 use crate::stages::classify::settings::ClassifySettings;
 use crate::stages::extract;
@@ -21,6 +21,12 @@ use crate::tables::topics::Size;
 use crate::tables::{Catalog, Table, jobs};
 
 const TOPICS_SUMMARISED: usize = 10;
+
+/// The runs whose work is taken over.
+struct Earlier<'a> {
+    votes: Option<&'a Classification>,
+    descriptions: Option<&'a Classification>,
+}
 
 pub(crate) async fn run(job: &Engine, extract_settings: &ExtractRequest, settings: &ClassifySettings) -> Result<()> {
     let store = job.store();
@@ -43,9 +49,10 @@ pub(crate) async fn run(job: &Engine, extract_settings: &ExtractRequest, setting
             weighting: settings.weighting.over(model.weighting.clone()),
             balance: settings.balance.clone(),
             rows: 0,
+            descriptions: 0,
         };
         let last = store.newest_classification().await?;
-        publish(job, &extraction, run, last.as_ref(), model).await?;
+        publish(job, &extraction, run, Earlier { votes: last.as_ref(), descriptions: last.as_ref() }, model).await?;
         // The one before stays, since somebody may be reading it.
         store.discard_runs_before(layout::TOPICS, last.as_ref().map(|last| last.id.as_str())).await
     };
@@ -63,9 +70,14 @@ pub(crate) async fn rebuild(job: &Engine, is_damaged: &dyn Fn(&Path) -> bool) ->
                 (extract::catch_up(job, &settings).await?, store.model(Some(newest.model)).await?);
             let (id, version) = (layout::new_id(), page::VERSION);
             let run = Classification { id: id.clone(), version, extraction: extraction.id.clone(), ..newest.clone() };
-            let saved = [sql_file!("topics/predictions"), sql_file!("topics/picture_labels")];
-            let last = runs.iter().find(|run| !saved.iter().any(|step| is_damaged(&run.table(step.stored_name()))));
-            publish(job, &extraction, run, last, model).await.map(|()| id)
+            let with_sound = |saved: &[SqlFile]| {
+                runs.iter().find(|run| !saved.iter().any(|step| is_damaged(&run.table(step.stored_name()))))
+            };
+            let earlier = Earlier {
+                votes: with_sound(&[sql_file!("topics/predictions"), sql_file!("topics/picture_labels")]),
+                descriptions: with_sound(&[sql_file!("topics/descriptions")]),
+            };
+            publish(job, &extraction, run, earlier, model).await.map(|()| id)
         };
         match made.await {
             Ok(id) => kept = Some(id),
@@ -85,40 +97,41 @@ async fn publish(
     job: &Engine,
     extraction: &Extraction,
     mut run: Classification,
-    last: Option<&Classification>,
+    earlier: Earlier<'_>,
     model: StoredModel,
 ) -> Result<()> {
     let (engine, store) = (job.fresh(Tuning::Pages), job.store());
     Catalog::of_extraction(&engine, extraction).add_parsed_pages().await?;
-    if let Err(error) = write(&engine, &mut run, last, model).await {
+    if let Err(error) = write(&engine, &mut run, earlier, model).await {
         store.discard(&run.folder()).await;
         return Err(error);
     }
     store.publish(run.folder(), &run).await?;
     store.discard(&layout::PENDING.into()).await;
-    Ok(())
+    // A search reads the descriptions from the index. Another job may have extracted more by now.
+    extract::index(job, store.newest_extraction().await?.as_ref().unwrap_or(extraction)).await
 }
 
-async fn write(
-    engine: &Engine,
-    run: &mut Classification,
-    last: Option<&Classification>,
-    model: StoredModel,
-) -> Result<()> {
+async fn write(engine: &Engine, run: &mut Classification, earlier: Earlier<'_>, model: StoredModel) -> Result<()> {
     let started = Instant::now();
     engine.add_fetch_table("images", &layout::images()).await?;
-    let mut labels = pictures::saved(engine, &run.balance, last).await?;
-    let mut predictions = predict::saved(engine, run, last).await?;
+    let mut labels = pictures::saved(engine, &run.balance, earlier.votes).await?;
+    let mut described = descriptions::saved(engine, earlier.descriptions).await?;
+    let mut predictions = predict::saved(engine, run, earlier.votes).await?;
     let mut steps = Run::start(&jobs::CLASSIFY, engine, run.folder())?;
     steps.set(&[
         ("with_pictures", (run.balance.picture_weight > 0.0).into()),
+        ("vision_model", run.balance.vision_model.in_full().into()),
         ("top", i64::from(run.top).into()),
         ("only_new", run.only_new.into()),
     ]);
-    let (mut useless, mut silent) = (Tally::default(), 0);
+    let (mut seen, mut silent) = (pictures::Summary::default(), 0);
     while let Some(step) = steps.next_in_rust().await? {
         match step.rust_module() {
-            Some("pictures") => useless = pictures::label(&mut steps, step, &run.balance, &mut labels).await?,
+            Some("pictures") => {
+                seen = pictures::look(&mut steps, step, &run.balance.vision_model, &mut labels, &mut described).await?;
+            }
+            Some("descriptions") => described.close(step.name()).await?,
             Some("predict") => {
                 warn_of_other_languages(engine, &model, steps.rows("document_states")?).await?;
                 silent = predict::predict(&mut steps, step, (run, &model), &mut predictions).await?;
@@ -126,17 +139,14 @@ async fn write(
             _ => return Err(step.unknown_module()),
         }
     }
-    let (documents, new, seen) =
-        (steps.rows("document_states")?, steps.rows("new_documents")?, steps.rows("new_pictures")?);
+    let (documents, new) = (steps.rows("document_states")?, steps.rows("new_documents")?);
     run.rows = steps.rows(Table::Topics.name())?;
+    run.descriptions = steps.rows(Table::Descriptions.name())?;
     drop(steps);
 
     let (time, all) = (report::elapsed(started.elapsed()), number(documents));
     report::say(format!("Classified {} of {all} in {time}, by model {}", count(new, "new document"), run.model));
-    if seen > 0 {
-        report::say(format!("  looked at {}", count(seen, "new picture")));
-    }
-    useless.print("left out");
+    seen.print();
     if silent > 0 {
         report::warn(format!(
             "nothing had a say in {}, whose topic is only the first by name. \

@@ -8,9 +8,9 @@ use serde::Deserialize;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 use zip::ZipArchive;
 
-use super::Import;
 use super::place::{Kind, Place, kind_by_name};
 use super::sources::Source;
+use super::{Import, pictures};
 use crate::engine::{self, Engine, sql_file};
 use crate::parse::compressed::{self, Stream};
 use crate::parse::warc::{self, Entry, Records};
@@ -21,6 +21,7 @@ use crate::web::fetch::Fetch;
 #[derive(Default)]
 pub(super) struct Known {
     fetches: HashSet<u64>,
+    images: HashSet<u64>,
     /// The names of the marks of whole archives.
     marks: HashSet<String>,
 }
@@ -37,12 +38,18 @@ impl Known {
             time: i64,
             digest: Option<String>,
         }
-        let (store, mut fetches) = (engine.store(), HashSet::new());
-        engine.add_fetch_table("pages", &layout::pages()).await?;
-        let note = |row: Stored| fetches.extend([identity(&row.url, row.time, row.digest.as_deref())]);
-        engine::for_each_row(engine.query(sql_file!("queries/import/fetches"), &[]).await?, note).await?;
+        let (store, mut fetches, mut images) = (engine.store(), HashSet::new(), HashSet::new());
+        for (folder, known) in [(layout::pages(), &mut fetches), (layout::images(), &mut images)] {
+            engine.add_fetch_table("pages", &folder).await?;
+            let note = |row: Stored| known.extend([identity(&row.url, row.time, row.digest.as_deref())]);
+            engine::for_each_row(engine.query(sql_file!("queries/import/fetches"), &[]).await?, note).await?;
+        }
         let marks = store.list(&layout::imports()).await?;
-        Ok(Self { fetches, marks: marks.iter().filter_map(|file| file.location.filename().map(Into::into)).collect() })
+        Ok(Self {
+            fetches,
+            images,
+            marks: marks.iter().filter_map(|file| file.location.filename().map(Into::into)).collect(),
+        })
     }
 }
 
@@ -131,6 +138,12 @@ async fn read(import: &mut Import<'_>, stream: impl Read, place: &Place) -> Resu
 }
 
 pub(super) async fn add(import: &mut Import<'_>, row: Fetch) -> Result<()> {
+    if pictures::is_picture(&row) {
+        import.pictures.offered += 1;
+        return add_image(import, row).await;
+    } else if let Some(redirect) = pictures::redirect(&row) {
+        add_image(import, redirect).await?;
+    }
     import.count_offer();
     if !import.known.fetches.insert(identity(&row.url, row.time, row.digest().as_deref())) {
         return Ok(());
@@ -138,4 +151,9 @@ pub(super) async fn add(import: &mut Import<'_>, row: Fetch) -> Result<()> {
         import.flawed.add("cut, in the archive or at --max-body", &row.url);
     }
     import.store(row).await
+}
+
+async fn add_image(import: &mut Import<'_>, row: Fetch) -> Result<()> {
+    let is_new = import.known.images.insert(identity(&row.url, row.time, row.digest().as_deref()));
+    if is_new { pictures::store(import, row).await } else { Ok(()) }
 }

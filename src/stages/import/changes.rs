@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::Result;
+use object_store::path::Path;
 use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::engine::{self, Engine, sql_file};
-use crate::store::layout;
 use crate::web;
 use crate::web::fetch::Fetch;
 
@@ -22,14 +22,15 @@ pub(super) struct Changes {
 }
 
 impl Changes {
-    pub(super) async fn against(engine: &Engine) -> Result<Self> {
+    /// `folder` is a table of fetches.
+    pub(super) async fn against(engine: &Engine, folder: &Path) -> Result<Self> {
         #[derive(Deserialize)]
         struct Stored {
             key: String,
             digest: String,
             is_newest: bool,
         }
-        engine.add_fetch_table("pages", &layout::pages()).await?;
+        engine.add_fetch_table("pages", folder).await?;
         engine.add_view(sql_file!("1_extract/responses"), &[]).await?;
         let mut changes = Self::default();
         let note = |row: Stored| {

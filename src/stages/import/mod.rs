@@ -1,8 +1,9 @@
-//! Files as rows of `pages`.
+//! Files as rows of `pages` and `images`.
 
 mod archives;
 mod changes;
 mod lists;
+mod pictures;
 mod place;
 mod records;
 mod remote;
@@ -29,6 +30,7 @@ use crate::store::{Lease, Location, Role, Store, again_if_gone, layout};
 use crate::udf;
 use crate::web::fetch::Fetch;
 use changes::Changes;
+use pictures::Pictures;
 use place::{Kind, Place};
 use remote::Remote;
 use sources::Source;
@@ -60,13 +62,24 @@ pub(crate) async fn run(
     };
     let places: String = sources.iter().map(|source| source.place.to_string()).collect();
     let job = async |lease: &mut Lease| {
+        let changes = async |is_needed: bool, folder: Path| match is_needed {
+            true => query(&store, resources, async |engine| Changes::against(engine, &folder).await).await,
+            false => Ok(Changes::default()),
+        };
+        let has_pictures = sources.iter().any(|source| matches!(source.kind, Kind::Picture { .. }));
         let mut import = Import {
             settings,
             store: &store,
             remote,
-            changes: if has(false) { query(&store, resources, Changes::against).await? } else { Changes::default() },
+            changes: changes(has(false), layout::pages()).await?,
             known: if has(true) { query(&store, resources, archives::Known::load).await? } else { Default::default() },
             writer: PageWriter::new(&store, layout::pages(), lease.id()),
+            pictures: Pictures {
+                changes: changes(has_pictures, layout::images()).await?,
+                writer: PageWriter::new(&store, layout::images(), lease.id()),
+                added: 0,
+                offered: 0,
+            },
             marks: Vec::new(),
             progress: Progress::start("import", "pages", None),
             added: 0,
@@ -80,7 +93,7 @@ pub(crate) async fn run(
             questions: Vec::new(),
         };
         import.read_all(&sources).await?;
-        if import.added > 0
+        if import.added + import.pictures.added > 0
             && !import.remote.interrupted.is_cancelled()
             && let Err(error) = rewrite::compact_all(&store, lease).await
         {
@@ -98,6 +111,7 @@ struct Import<'a> {
     changes: Changes,
     known: archives::Known,
     writer: PageWriter,
+    pictures: Pictures,
     /// For the archives whose last rows are not in the store yet.
     marks: Vec<(Path, String)>,
     progress: Progress,
@@ -125,6 +139,7 @@ impl Import<'_> {
                 Kind::Json | Kind::Table => tables::import(self, source, source.kind == Kind::Json).await?,
                 Kind::Archive | Kind::List | Kind::ZippedArchives => archives::import(self, source).await?,
                 Kind::Page(media_type) => self.add_file(source, media_type).await?,
+                Kind::Picture { is_alone } => pictures::import_file(self, source, is_alone).await?,
             }
         }
         revisits::resolve(self).await?;
@@ -133,19 +148,26 @@ impl Import<'_> {
                 self.store(row).await?;
             }
         }
+        for row in self.pictures.changes.take_held() {
+            pictures::store(self, row).await?;
+        }
         self.flush().await
+    }
+
+    /// A byte more than `most` shows that there is more. None if it is skipped.
+    async fn read_file(&mut self, place: &Place, most: usize) -> Option<Vec<u8>> {
+        let mut body = Vec::new();
+        let read =
+            async { anyhow::Ok(place.open(&mut self.remote).await?.take(most as u64 + 1).read_to_end(&mut body)?) };
+        let read =
+            read.await.inspect_err(|error| self.skipped.add(&format!("cannot be read: {error}"), &place.to_string()));
+        read.ok().map(|_| body)
     }
 
     async fn add_file(&mut self, Source { place, url, .. }: &Source, media_type: &str) -> Result<()> {
         let is_document = office::is_media_type(media_type);
-        let (max_body, mut body) =
-            (if is_document { self.settings.max_document } else { self.settings.max_body }, Vec::new());
-        let read =
-            async { anyhow::Ok(place.open(&mut self.remote).await?.take(max_body as u64 + 1).read_to_end(&mut body)?) };
-        if let Err(error) = read.await {
-            self.skipped.add(&format!("cannot be read: {error}"), &place.to_string());
-            return Ok(());
-        }
+        let max_body = if is_document { self.settings.max_document } else { self.settings.max_body };
+        let Some(body) = self.read_file(place, max_body).await else { return Ok(()) };
         let mut row = new_row(url, media_type);
         row.set_body(body, max_body);
         if row.truncated && is_document {
@@ -183,6 +205,7 @@ impl Import<'_> {
     }
 
     async fn flush(&mut self) -> Result<()> {
+        self.pictures.writer.flush().await?;
         self.writer.flush().await?;
         for (path, place) in std::mem::take(&mut self.marks) {
             self.store.put(&path, place.into()).await?;
@@ -206,6 +229,15 @@ impl Import<'_> {
             report::size(self.writer.bytes_written()),
             self.store.address(&layout::pages()),
         ));
+        if self.pictures.offered > 0 {
+            report::say(format!(
+                "  and {} ({} already stored): {} in {}",
+                count(self.pictures.added, "picture"),
+                report::number(self.pictures.offered - self.pictures.added),
+                report::size(self.pictures.writer.bytes_written()),
+                self.store.address(&layout::images()),
+            ));
+        }
         if self.whole_archives > 0 {
             report::say(format!("  passed over {} already stored", count(self.whole_archives, "archive")));
         }
@@ -223,7 +255,7 @@ impl Import<'_> {
         } else if self.failed.total() > 0 {
             let files = count(self.failed.total(), "file");
             bail!("{files} could not be read to the end. Check the cause above, and run the same command to go on");
-        } else if self.offered + self.whole_archives == 0 {
+        } else if self.offered + self.pictures.offered + self.whole_archives == 0 {
             bail!("nothing could be imported. {}", sources::WHAT_IS_READ);
         }
         Ok(())

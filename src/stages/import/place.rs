@@ -9,11 +9,15 @@ use url::Url;
 
 use super::remote::{Remote, shown};
 use crate::parse::compressed::{self, Stream};
-use crate::parse::office;
+use crate::parse::{office, picture};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
     Page(&'static str),
+    /// It is alone if no page that could show it comes with it.
+    Picture {
+        is_alone: bool,
+    },
     Json,
     Table,
     Archive,
@@ -75,6 +79,7 @@ pub(super) fn kind_by_name(path: &Path, is_named: bool) -> Option<Kind> {
         // Reading them fails, and says what to do.
         "xls" | "ods" if is_named => Some(Kind::Table),
         "paths" if is_named => Some(Kind::List),
+        other if picture::is_extension(other) => Some(Kind::Picture { is_alone: true }),
         other => office::media_type_of(other).map(Kind::Page),
     }
 }

@@ -17,9 +17,9 @@ use crate::parse::compressed;
 use crate::web;
 
 pub(super) const WHAT_IS_READ: &str = "`import` reads HTML (.html, .htm, .xhtml), text (.txt, .md), documents (.pdf, \
-    .docx, .odt, .epub), tables (.csv, .tsv, .xlsx, .parquet, .jsonl, .json), archives (.warc, .wet, .arc, .wacz) and lists \
-    of archives (.paths), also as .gz or .zst";
-const UNKNOWN_NAME: &str = "not HTML, text, a document, a table or an archive, by its name";
+    .docx, .odt, .epub), pictures (.jpg, .png, .gif, .webp), tables (.csv, .tsv, .xlsx, .parquet, .jsonl, .json), \
+    archives (.warc, .wet, .arc, .wacz) and lists of archives (.paths), also as .gz or .zst";
+const UNKNOWN_NAME: &str = "not HTML, text, a document, a picture, a table or an archive, by its name";
 
 pub(super) struct Source {
     pub(super) place: Place,
@@ -43,7 +43,11 @@ pub(super) async fn find(
             Some(address) => at_address(address, remote, skipped).await?,
             None => on_disk(given, base, skipped)?,
         };
-        for source in found {
+        let is_site = found.iter().any(|own| matches!(own.kind, Kind::Page("text/html" | "text/markdown")));
+        for mut source in found {
+            if let Kind::Picture { is_alone } = &mut source.kind {
+                *is_alone = !is_site;
+            }
             if source.kind == Kind::List {
                 let archives = lists::read(&source.place, base, remote).await?;
                 sources.extend(archives.into_iter().map(|place| Source {
@@ -66,7 +70,7 @@ async fn at_address(address: &str, remote: &mut Remote, skipped: &mut Tally) -> 
     let source = |url: &Url, is_named: bool| {
         let kind = match kind_by_name(Path::new(url.path()), is_named)? {
             Kind::Page("text/plain") if is_named && web::is_http(url) => Kind::List,
-            Kind::Page(_) if web::is_http(url) => return None,
+            Kind::Page(_) | Kind::Picture { .. } if web::is_http(url) => return None,
             kind => kind,
         };
         Some(Source { place: Place::Remote(url.clone()), url: shown(url), kind, is_named })

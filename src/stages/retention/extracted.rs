@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
 use arrow::array::{AsArray, BooleanArray, RecordBatch};
-use arrow::compute::{cast, filter_record_batch, not};
+use arrow::compute::{cast, filter_record_batch, not, or};
 use arrow::datatypes::{DataType, Int64Type};
 use futures::TryStreamExt;
 use object_store::ObjectMeta;
@@ -84,20 +84,27 @@ fn fetch_ids(batch: &RecordBatch) -> Vec<Option<i64>> {
 
 impl Site<'_> {
     fn rows_in(&self, batch: &RecordBatch) -> Result<BooleanArray> {
-        Ok(match batch.column_by_name("url") {
-            Some(urls) => {
-                let urls = cast(urls, &DataType::Utf8)?;
-                urls.as_string::<i32>().iter().map(|url| Some(url.is_some_and(self.is_theirs))).collect()
-            }
+        let by_url = |urls| {
+            let urls = cast(urls, &DataType::Utf8)?;
+            anyhow::Ok(urls.as_string::<i32>().iter().map(|url| Some(url.is_some_and(self.is_theirs))).collect())
+        };
+        let rows: BooleanArray = match batch.column_by_name("url") {
+            Some(urls) => by_url(urls)?,
             None => {
                 fetch_ids(batch).into_iter().map(|id| Some(id.is_some_and(|id| self.fetches.contains(&id)))).collect()
             }
-        })
+        };
+        // A picture's description goes with the picture, whatever page shows it.
+        match batch.column_by_name("image_url") {
+            Some(urls) => Ok(or(&rows, &by_url(urls)?)?),
+            None => Ok(rows),
+        }
     }
 
     /// One for each of its rows in a file, even if that has no such column.
     async fn fetches_in(&self, file: &ObjectMeta) -> Result<Vec<Option<i64>>> {
-        let mut batches = self.store.read_columns(file, |name| matches!(name, "url" | "fetch_id")).await?;
+        let mut batches =
+            self.store.read_columns(file, |name| matches!(name, "url" | "image_url" | "fetch_id")).await?;
         let mut theirs = Vec::new();
         while let Some(batch) = batches.try_next().await? {
             theirs.extend(fetch_ids(&filter_record_batch(&batch, &self.rows_in(&batch)?)?));

@@ -130,7 +130,7 @@ impl StoredModel {
     }
 }
 
-/// One state of `topics`.
+/// One state of `topics` and `descriptions`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Classification {
     pub(crate) id: String,
@@ -146,6 +146,9 @@ pub(crate) struct Classification {
     pub(crate) weighting: Weighting,
     pub(crate) balance: Balance,
     pub(crate) rows: u64,
+    /// The rows of that table. A run of an earlier release has no such table.
+    #[serde(default)]
+    pub(crate) descriptions: u64,
 }
 
 impl Classification {

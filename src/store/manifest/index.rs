@@ -12,6 +12,9 @@ use crate::store::{Segment, Store, layout};
 pub(crate) struct Index {
     pub(crate) id: String,
     pub(crate) extraction: String,
+    /// The run whose descriptions of pictures it has, if it has any.
+    #[serde(default)]
+    pub(crate) classification: Option<String>,
     /// Of the code that read the pages, and of the code that cut their texts into tokens.
     pub(crate) versions: [u32; 2],
     /// The commonest among its documents.

@@ -1,11 +1,12 @@
-//! The real sentence model and the real vision model, which are downloaded once.
+//! The real sentence model and the real vision models, which are downloaded once.
 
 use std::io::Cursor;
 
 use image::{ImageFormat, Rgb, RgbImage};
 use serde_json::json;
 
-use crate::support::{Answer, Site, Workspace};
+use crate::archives::record;
+use crate::support::{Answer, Explorer, Site, Workspace, stderr_until};
 
 fn online() -> Workspace {
     let mut workspace = Workspace::new();
@@ -63,6 +64,64 @@ fn a_picture_alone_gives_a_topic_and_a_broken_one_costs_only_itself() {
     assert!(!workspace.ok(&["classify", "run", "--text-weight", "1"]).stderr.contains("looked at"));
     workspace.ok(&["classify", "run", "--picture-weight", "0"]);
     assert_eq!(workspace.sql("SELECT score, confident FROM topics"), ["0.25 false"]);
+}
+
+#[test]
+fn a_picture_is_described_once_and_its_sentence_votes_and_is_found() {
+    const CLOCK: &str = "@@C";
+    const FLAG: &str = "@@F";
+    let workspace = online();
+    let mut flag = Cursor::new(Vec::new());
+    let stripe = |x: u32, _| Rgb([[0, 40, 150], [255; 3], [230, 30, 40]][x as usize / 50]);
+    RgbImage::from_fn(150, 100, stripe).write_to(&mut flag, ImageFormat::Png).unwrap();
+    let page = "<!doctype html><img src=http://cdn.test/1><img src=http://cdn.test/2>";
+    let records = [("a.test/", page.as_bytes()), ("cdn.test/1", &clock()), ("cdn.test/2", &clock()[..200])];
+    workspace
+        .write("site.warc", records.map(|(url, body)| record("resource", &format!("http://{url}"), body)).concat());
+    workspace.write("photos/1.png", flag.get_ref());
+    workspace.ok(&["import", "site.warc", "photos", "--base-url", "http://b.test/"]);
+    workspace.write("topics.txt", "countries: nations and their flags\ntimekeeping: watches, hours and minutes\nsport");
+    workspace.ok(&["classify", "train", "topics.txt"]);
+
+    // With one thread, it takes one picture at a time.
+    let describe = ["classify", "run", "--vision-model", "smolvlm"];
+    let mut killed = workspace.command(&describe).env("RAYON_NUM_THREADS", "1").spawn().unwrap();
+    stderr_until(&mut killed, "A description takes");
+    killed.kill().unwrap();
+    killed.wait().unwrap();
+    workspace.ok(&describe).says("looked at 2 new pictures").says("left out 1: a damaged picture");
+    let described = || workspace.sql("SELECT url, image_url, description FROM descriptions");
+    // Python's transformers writes the same.
+    let sentences = [
+        format!("http://a.test/ http://cdn.test/1 {CLOCK}"),
+        format!("http://b.test/1.png http://b.test/1.png {FLAG}"),
+    ];
+    assert_eq!(described(), sentences);
+    assert_eq!(workspace.sql("SELECT topic FROM topics ORDER BY url"), ["timekeeping", "countries"]);
+    let votes = workspace.rows(&["classify", "explain", "http://a.test/"]);
+    assert!(votes[0].starts_with("seen") && votes[0].ends_with(CLOCK), "{votes:?}");
+    assert_eq!(Explorer::start(&workspace).json("/api/page?url=http://a.test/")["pictures"][0]["description"], CLOCK);
+
+    let found = |query| workspace.rows(&["search", query, "--plain"]);
+    let snippet = format!("[Picture] {}", CLOCK.replace("clock", "**clock**"));
+    assert!(matches!(&found("clocks")[..], [hit] if hit.contains("a.test") && hit.ends_with(&snippet)));
+    assert!(workspace.rows(&["search", "wristwatch", "--sentence-model", "english"])[0].contains("a.test"));
+    assert_eq!(workspace.rows(&["frequency"]), [""; 0]);
+
+    workspace.ok(&["classify", "run", "--picture-weight", "0"]);
+    assert_eq!(described(), sentences);
+    // Only the damaged one is tried again.
+    workspace.ok(&describe).says("looked at 1 new picture");
+
+    let newest = workspace.list("store/topics").pop().unwrap();
+    std::fs::remove_dir_all(workspace.path(format!("store/topics/{newest}/descriptions"))).unwrap();
+    workspace.ok(&["check", "--repair"]);
+    workspace.ok(&["prune", "--keep", "0s"]);
+    assert_eq!((described(), found("clocks").len()), (sentences.to_vec(), 1));
+
+    workspace.ok(&["forget", "--host", "cdn.test"]);
+    workspace.ok(&["check"]);
+    assert_eq!((described(), found("clocks").len(), found("flags").len()), (sentences[1..].to_vec(), 0, 1));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Keeps the index of words' places at the newest extraction. It runs `sql/index/`.
+//! Keeps the index of words' places at the newest extraction and descriptions of pictures. It runs `sql/index/`.
 //!
 //! Only new and changed texts are read. Which forms are one word depends on the corpus, and is decided anew.
 
@@ -8,13 +8,16 @@ mod new_segments;
 
 use anyhow::Result;
 use arrow::datatypes::DataType::Int64;
+use datafusion::prelude::lit;
 use object_store::path::Path;
 use serde::Serialize;
 
+use crate::base::error::describe;
+use crate::base::report;
 use crate::engine::{self, Engine, SqlFile, Tuning, sql_file};
-use crate::store::manifest::{Extraction, Index};
+use crate::store::manifest::{Classification, Extraction, Index};
 use crate::store::{Damage, Segment, Store, is_gone, layout};
-use crate::tables::Catalog;
+use crate::tables::{Catalog, descriptions};
 use crate::text::Keys;
 
 const DOCUMENTS: SqlFile = sql_file!("index/indexed_documents");
@@ -22,14 +25,16 @@ const DOCUMENTS: SqlFile = sql_file!("index/indexed_documents");
 /// The caller holds a lease, which other jobs that index may hold too.
 pub(crate) async fn bring_up_to_date(job: &Engine, extraction: &Extraction) -> Result<()> {
     let last = job.store().newest_index().await?.filter(|last| last.versions == versions(extraction));
-    let built = match &last {
-        Some(last) if last.extraction == extraction.id => return Ok(()),
-        _ => publish(job, extraction, last.as_ref()).await,
-    };
+    let described = described_by(job.store()).await?;
+    let sources = (&extraction.id, described.as_ref().map(|run| &run.id));
+    if last.as_ref().is_some_and(|last| (&last.extraction, last.classification.as_ref()) == sources) {
+        return Ok(());
+    }
+    let built = publish(job, extraction, described.as_ref(), last.as_ref()).await;
     let oldest_kept = match (built, last) {
         // The last one only spares work.
         (Err(error), Some(_)) if is_gone(&error) || Damage::within(&error).is_some() => {
-            publish(job, extraction, None).await?
+            publish(job, extraction, described.as_ref(), None).await?
         }
         // It stays for the queries that are reading it.
         (Ok(_), Some(last)) => last.id,
@@ -38,18 +43,42 @@ pub(crate) async fn bring_up_to_date(job: &Engine, extraction: &Extraction) -> R
     discard_before(job.store(), &oldest_kept).await
 }
 
+/// The newest run of `classify`, if it has descriptions. Damage to it is no reason to go without an index, which its repair needs.
+async fn described_by(store: &Store) -> Result<Option<Classification>> {
+    let sound = async {
+        let run = store.newest_classification().await?;
+        let Some(folder) = run.as_ref().and_then(descriptions::folder) else { return Ok(None) };
+        for file in store.table_files(&folder).await? {
+            store.verify(&file).await?;
+        }
+        Ok(run)
+    };
+    match sound.await {
+        Err(error) if Damage::within(&error).is_some() => {
+            report::warn(format!("a search will not find pictures by their descriptions: {}", describe(&error)));
+            Ok(None)
+        }
+        run => run,
+    }
+}
+
 fn versions(extraction: &Extraction) -> [u32; 2] {
     [extraction.version, Index::VERSION]
 }
 
 /// Returns its id.
-async fn publish(job: &Engine, extraction: &Extraction, last: Option<&Index>) -> Result<String> {
+async fn publish(
+    job: &Engine,
+    extraction: &Extraction,
+    described: Option<&Classification>,
+    last: Option<&Index>,
+) -> Result<String> {
     let (store, id, languages) = (job.store(), layout::new_id(), extraction.languages.iter().rev());
     let language = languages.max_by_key(|(_, documents)| **documents).map(|(language, _)| language.clone());
-    let (versions, segments) = (versions(extraction), Vec::new());
-    let mut index = Index { id, extraction: extraction.id.clone(), versions, language, segments };
+    let (classification, versions, segments) = (described.map(|run| run.id.clone()), versions(extraction), Vec::new());
+    let mut index = Index { id, extraction: extraction.id.clone(), classification, versions, language, segments };
     let built = async {
-        build(job, extraction, &mut index, last).await?;
+        build(job, extraction, described, &mut index, last).await?;
         store.publish(index.folder(), &index).await
     };
     if let Err(error) = built.await {
@@ -76,19 +105,23 @@ async fn discard_before(store: &Store, id: &str) -> Result<()> {
     Ok(())
 }
 
-async fn build(job: &Engine, extraction: &Extraction, index: &mut Index, last: Option<&Index>) -> Result<()> {
+async fn build(
+    job: &Engine,
+    extraction: &Extraction,
+    described: Option<&Classification>,
+    index: &mut Index,
+    last: Option<&Index>,
+) -> Result<()> {
     let engine = job.fresh(Tuning::AsWritten);
     Catalog::of_extraction(&engine, extraction).add_parsed_pages().await?;
     engine.add_view(sql_file!("1_extract/documents"), &[]).await?;
     engine.add_view(sql_file!("1_extract/document_variants"), &[]).await?;
-    match last {
-        Some(last) => engine.add_files("last_documents", &[last.folder().join(DOCUMENTS.name())]).await?,
-        None => {
-            let columns = ["fetch_id", "variant", "segment", "start", "title_tokens", "tokens", "words"]
-                .map(|name| (name, Int64));
-            engine.add_rows("last_documents", engine::no_rows(engine::fields(columns))).await?;
-        }
+    if described.is_some() {
+        descriptions::add(&engine, described).await?;
+        store_step(&engine, descriptions::INDEXED, &index.folder()).await?;
     }
+    descriptions::add_indexed(&engine, index).await?;
+    add_last_documents(&engine, last).await?;
     engine.add_step(sql_file!("index/current_documents"), &[]).await?;
 
     let earlier = last.map_or(&[][..], |last| &last.segments);
@@ -103,6 +136,22 @@ async fn build(job: &Engine, extraction: &Extraction, index: &mut Index, last: O
     engine.forget(&["segment_forms"])?;
     store_step(&engine, sql_file!("index/index_forms"), &folder).await?;
     store_step(&engine, sql_file!("index/index_spellings"), &folder).await
+}
+
+async fn add_last_documents(engine: &Engine, last: Option<&Index>) -> Result<()> {
+    const NAME: &str = "last_documents";
+    let Some(last) = last else {
+        let columns =
+            ["fetch_id", "variant", "segment", "start", "description_tokens", "title_tokens", "tokens", "words"];
+        return engine.add_rows(NAME, engine::no_rows(engine::fields(columns.map(|name| (name, Int64))))).await;
+    };
+    engine.add_files(NAME, &[last.folder().join(DOCUMENTS.name())]).await?;
+    // The index of an earlier release lacks the column.
+    if last.classification.is_none() {
+        let whole = engine.context().table(NAME).await?.with_column("description_tokens", lit(0_i64))?;
+        engine.add(NAME, whole.into_view())?;
+    }
+    Ok(())
 }
 
 /// Indexes another job's `current_documents` for a search, in the folder of its result. That gets copies of the `earlier`

@@ -35,7 +35,10 @@ pub(super) async fn write(
         match batches.try_next().await? {
             Some(batch) => {
                 let more: Vec<Text> = engine::rows_of(&batch)?;
-                bytes += more.iter().map(|own| own.title.len() + own.text.len()).sum::<usize>();
+                bytes += more
+                    .iter()
+                    .map(|own| own.title.len() + own.text.len() + own.descriptions.as_ref().map_or(0, String::len))
+                    .sum::<usize>();
                 texts.extend(more);
             }
             None => has_ended = true,
@@ -62,17 +65,19 @@ fn placed(segment: i64, texts: &[Text], sizes: &[TextSize]) -> Result<RecordBatc
         url: &'a str,
         segment: i64,
         start: u32,
+        description_tokens: u32,
         title_tokens: u32,
         tokens: u32,
         words: u32,
     }
     let (mut rows, mut start) = (Vec::new(), 0);
-    for (text, &TextSize { title_tokens, tokens, words }) in texts.iter().zip(sizes) {
-        start += title_tokens;
-        rows.push(Row { url: &text.url, segment, start, title_tokens, tokens, words });
+    for (text, &TextSize { description_tokens, title_tokens, tokens, words }) in texts.iter().zip(sizes) {
+        start += description_tokens + title_tokens;
+        rows.push(Row { url: &text.url, segment, start, description_tokens, title_tokens, tokens, words });
         start += tokens;
     }
-    let numbers = ["segment", "start", "title_tokens", "tokens", "words"].map(|name| (name, Int64));
+    let numbers =
+        ["segment", "start", "description_tokens", "title_tokens", "tokens", "words"].map(|name| (name, Int64));
     let columns = [engine::fields([("url", Utf8)]), engine::fields(numbers)].concat();
     Ok(engine::from_rows(columns, &rows)?)
 }

@@ -1,0 +1,4 @@
+-- One row is a picture's `content_digest` with a `model`'s `description` of it: the saved rows, and those that were
+-- written while the new pictures were looked at.
+-- @reads saved_descriptions all_labels
+-- @rust src/stages/classify/descriptions.rs
