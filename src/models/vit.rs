@@ -24,7 +24,7 @@ struct Colours {
     image_std: [f32; 3],
 }
 
-pub(super) struct Vit {
+pub(crate) struct Vit {
     model: Model,
     names: Vec<String>,
     side: usize,

@@ -68,8 +68,8 @@ fn a_picture_alone_gives_a_topic_and_a_broken_one_costs_only_itself() {
 
 #[test]
 fn a_picture_is_described_once_and_its_sentence_votes_and_is_found() {
-    const CLOCK: &str = "@@C";
-    const FLAG: &str = "@@F";
+    const CLOCK: &str = "A clock shows the time as 10:00.";
+    const FLAG: &str = "A flag.";
     let workspace = online();
     let mut flag = Cursor::new(Vec::new());
     let stripe = |x: u32, _| Rgb([[0, 40, 150], [255; 3], [230, 30, 40]][x as usize / 50]);
