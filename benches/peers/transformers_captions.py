@@ -17,6 +17,8 @@ AFTER_SENTENCE = re.compile(r"""(?:(?<=[.!?])|(?<=[.!?]"))\s""")
 
 
 def main(name: str, files: list[str]) -> None:
+    # More threads spin while they wait, which would flatter us.
+    torch.set_num_threads(1)
     repository, commit = name.split("@")
     processor = AutoProcessor.from_pretrained(repository, revision=commit, do_image_splitting=False)
     model = AutoModelForImageTextToText.from_pretrained(repository, revision=commit, dtype=torch.float32)
@@ -34,7 +36,9 @@ def main(name: str, files: list[str]) -> None:
             return len(sentences(tokens)) > 1
 
         stop = [has_a_sentence]
-        return sentences(model.generate(**given, do_sample=False, max_new_tokens=MOST_TOKENS, stopping_criteria=stop))[0]
+        return sentences(model.generate(**given, do_sample=False, max_new_tokens=MOST_TOKENS, stopping_criteria=stop))[
+            0
+        ]
 
     started = time.process_time()
     answers = [describe(file) for file in files]
