@@ -87,20 +87,25 @@ fn fetch_ids(batch: &RecordBatch) -> Vec<Option<i64>> {
 
 impl Site<'_> {
     fn rows_in(&self, batch: &RecordBatch) -> Result<BooleanArray> {
-        let urls = batch.column_by_name("url").map(|urls| cast(urls, &DataType::Utf8)).transpose()?;
+        let texts = |name| batch.column_by_name(name).map(|urls| cast(urls, &DataType::Utf8)).transpose();
+        // A picture's description goes with the picture, whatever page shows it.
+        let columns = [texts("url")?, texts("image_url")?];
         let items = batch.column_by_name("is_item").and_then(|own| own.as_boolean_opt());
         let is_theirs = |(row, id): (usize, Option<i64>)| {
-            let url = urls.as_ref().map(|urls| urls.as_string::<i32>().value(row));
             let is_listed = |url| items.is_some_and(|own| own.value(row)) && self.listed.contains(url);
-            let by_url = url.is_some_and(|url| (self.is_theirs)(url) || is_listed(url));
-            Some(by_url || id.is_some_and(|id| self.fetches.contains(&id)))
+            let mut urls = columns.iter().flatten().map(|urls| urls.as_string::<i32>().value(row));
+            Some(
+                urls.any(|url| (self.is_theirs)(url) || is_listed(url))
+                    || id.is_some_and(|id| self.fetches.contains(&id)),
+            )
         };
         Ok(fetch_ids(batch).into_iter().enumerate().map(is_theirs).collect())
     }
 
     /// One for each of its rows in a file, even if that has no such column.
     async fn fetches_in(&self, file: &ObjectMeta) -> Result<Vec<Option<i64>>> {
-        let mut batches = self.store.read_columns(file, |name| matches!(name, "url" | "fetch_id" | "is_item")).await?;
+        let mut batches =
+            self.store.read_columns(file, |name| matches!(name, "url" | "image_url" | "fetch_id" | "is_item")).await?;
         let mut theirs = Vec::new();
         while let Some(batch) = batches.try_next().await? {
             theirs.extend(fetch_ids(&filter_record_batch(&batch, &self.rows_in(&batch)?)?));
