@@ -101,7 +101,7 @@ fn an_archive_gives_its_pictures_with_their_redirects_and_revisits() {
     for name in ["first.warc", "second.warc"] {
         workspace.write(name, records.concat());
     }
-    workspace.ok(&["import", "first.warc"]).says("Imported 2 pages").says("and 2 pictures");
+    workspace.ok(&["import", "first.warc"]).says("Imported 4 pages").says("and 2 pictures");
     workspace.ok(&["import", "second.warc"]).says("Imported 0 pages").says("and 0 pictures (2 already");
     assert_eq!(
         workspace.sql("SELECT url, coalesce(redirect_to, CAST(body AS TEXT)) FROM images ORDER BY url"),

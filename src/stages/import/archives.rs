@@ -138,11 +138,11 @@ async fn read(import: &mut Import<'_>, stream: impl Read, place: &Place) -> Resu
 }
 
 pub(super) async fn add(import: &mut Import<'_>, row: Fetch) -> Result<()> {
-    if pictures::is_picture(&row) {
-        import.pictures.offered += 1;
-        return add_image(import, row).await;
-    } else if let Some(redirect) = pictures::redirect(&row) {
-        add_image(import, redirect).await?;
+    if let Some(image) = pictures::of_record(&row) {
+        import.pictures.offered += u64::from(image.redirect_to.is_none());
+        if import.known.images.insert(identity(&row.url, row.time, image.digest().as_deref())) {
+            pictures::store(import, image).await?;
+        }
     }
     import.count_offer();
     if !import.known.fetches.insert(identity(&row.url, row.time, row.digest().as_deref())) {
@@ -151,9 +151,4 @@ pub(super) async fn add(import: &mut Import<'_>, row: Fetch) -> Result<()> {
         import.flawed.add("cut, in the archive or at --max-body", &row.url);
     }
     import.store(row).await
-}
-
-async fn add_image(import: &mut Import<'_>, row: Fetch) -> Result<()> {
-    let is_new = import.known.images.insert(identity(&row.url, row.time, row.digest().as_deref()));
-    if is_new { pictures::store(import, row).await } else { Ok(()) }
 }

@@ -38,19 +38,21 @@ pub(super) async fn import_file(import: &mut Import<'_>, source: &Source, is_alo
     }
 }
 
-/// Whether an archive's record is all of a picture.
-pub(super) fn is_picture(row: &Fetch) -> bool {
-    row.succeeded() && !row.truncated && row.body.as_deref().and_then(picture::media_type).is_some()
-}
-
-/// A copy of a redirect that may lead to a picture. It may also lead to a page, as in a wiki.
-pub(super) fn redirect(row: &Fetch) -> Option<Fetch> {
+/// A copy of an archive's record that is all of a picture, or a redirect that may lead to one. The record itself stays
+/// in `pages`, which has the whole archive.
+pub(super) fn of_record(row: &Fetch) -> Option<Fetch> {
     let is_named_so = |url: &str| {
         Url::parse(url).is_ok_and(|url| url.path().rsplit_once('.').is_some_and(|(_, end)| picture::is_extension(end)))
     };
-    let target = row.redirect_to.as_ref().filter(|target| is_named_so(target) || is_named_so(&row.url))?;
-    let (url, headers, redirect_to) = (row.url.clone(), row.headers.clone(), Some(target.clone()));
-    Some(Fetch { url, time: row.time, status: row.status, headers, redirect_to, ..Fetch::default() })
+    let body = match &row.redirect_to {
+        Some(target) if is_named_so(target) || is_named_so(&row.url) => None,
+        None if row.succeeded() && !row.truncated => {
+            Some(row.body.as_ref().filter(|own| picture::media_type(own).is_some())?.clone())
+        }
+        _ => return None,
+    };
+    let (url, headers, redirect_to) = (row.url.clone(), row.headers.clone(), row.redirect_to.clone());
+    Some(Fetch { url, time: row.time, status: row.status, headers, redirect_to, body, ..Fetch::default() })
 }
 
 pub(super) async fn store(import: &mut Import<'_>, row: Fetch) -> Result<()> {

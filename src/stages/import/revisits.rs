@@ -51,12 +51,7 @@ pub(super) async fn resolve(import: &mut Import<'_>) -> Result<()> {
         }
     }
     import.flush().await?;
-    let mut files = Vec::new();
-    if !wanted.is_empty() {
-        for folder in [layout::pages(), layout::images()] {
-            files.extend(import.store.fetch_files(&folder).await?);
-        }
-    }
+    let files = if wanted.is_empty() { Vec::new() } else { import.store.fetch_files(&layout::pages()).await? };
     for file in files {
         let mut has_any = false;
         let note = |row: Fetch| has_any |= wanted.contains_key(&capture(&row.url, row.time));
