@@ -31,10 +31,12 @@ pub(crate) fn pairs_of(words: &[Option<String>]) -> Vec<Option<Pair>> {
 }
 
 pub(crate) fn distinct_pair(a: String, b: String) -> Result<Pair> {
-    if a == b {
-        return Err(wrong_call(format!("both are the word `{a}`; give two different words")));
-    }
-    Ok(in_order(a, b))
+    if a == b { Err(one_word(&a)) } else { Ok(in_order(a, b)) }
+}
+
+/// The error for a pair of a word with itself.
+pub(super) fn one_word(word: &str) -> anyhow::Error {
+    wrong_call(format!("both are the word `{word}`; give two different words"))
 }
 
 /// Adds `asked`, with `source` and `target`.
@@ -55,6 +57,12 @@ pub(crate) struct Edge {
     pub(crate) score: f64,
     #[serde(skip_serializing)]
     pub(crate) is_edge: bool,
+}
+
+#[derive(Deserialize)]
+struct Spelling {
+    spelling: String,
+    word: String,
 }
 
 pub(crate) struct Lookup<'a> {
@@ -81,17 +89,24 @@ impl<'a> Lookup<'a> {
 
     /// The word for each of these, if the graph has it in any spelling or inflection.
     pub(crate) async fn words(&mut self, typed: &[&str]) -> Result<Vec<Option<String>>> {
-        #[derive(Deserialize)]
-        struct Spelling {
-            spelling: String,
-            word: String,
-        }
         let speller = self.speller().await?;
         let tried: Vec<_> = typed.iter().map(|typed| speller.spellings(typed)).collect();
         self.add_rows(Table::Spellings, "spelling", tried.iter().flatten(), "found").await?;
         let found: Vec<Spelling> = engine::rows(self.engine.context().table("found").await?).await?;
         let words: HashMap<String, String> = found.into_iter().map(|row| (row.spelling, row.word)).collect();
         Ok(tried.iter().map(|spellings| spellings.iter().find_map(|spelling| words.get(spelling)).cloned()).collect())
+    }
+
+    /// The other spellings that lead to each of these words, in order.
+    pub(crate) async fn forms(&mut self, words: impl Iterator<Item = &String>) -> Result<HashMap<String, Vec<String>>> {
+        self.add_rows(Table::Spellings, "word", words, "found").await?;
+        let mut found: Vec<Spelling> = engine::rows(self.engine.context().table("found").await?).await?;
+        found.sort_by(|a, b| a.spelling.cmp(&b.spelling));
+        let mut forms = HashMap::<String, Vec<String>>::new();
+        for Spelling { spelling, word } in found.into_iter().filter(|own| own.spelling != own.word) {
+            forms.entry(word).or_default().push(spelling);
+        }
+        Ok(forms)
     }
 
     /// Adds a view of a table's rows that have one of these values.

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{keyphrases, similar};
-use crate::base::display::shorten;
+use crate::base::display::shorten_between_words;
 use crate::engine::{self, Engine, Tuning, null_as_default, sql_file};
 use crate::tables::{Catalog, document};
 
@@ -48,6 +48,6 @@ pub(crate) async fn of(job: &Engine, asked: &str, limit: u32) -> Result<Profile>
     let profile: Profile =
         engine::only_row(engine.query(sql_file!("queries/profile"), &[("url", url.into())]).await?).await?;
     let body = profile.title.as_ref().and_then(|title| profile.opening.strip_prefix(title)?.strip_prefix('\n'));
-    let opening = shorten(body.unwrap_or(&profile.opening).trim_start(), OPENING_CHARS);
+    let opening = shorten_between_words(body.unwrap_or(&profile.opening).trim_start(), OPENING_CHARS);
     Ok(Profile { similar, keyphrases, opening, ..profile })
 }

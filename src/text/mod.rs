@@ -1,6 +1,7 @@
 //! Words and strings: spelling, language, keywords and passages.
 
 mod calendar;
+mod completion;
 mod escapes;
 mod features;
 mod format1;
@@ -32,6 +33,7 @@ mod word_rules;
 mod yake;
 
 pub(crate) use calendar::is_of_the_calendar;
+pub(crate) use completion::completions;
 pub(crate) use features::for_each_feature;
 pub(crate) use index_terms::{parts_and_whole, without_accents};
 pub(crate) use keywords::{Candidate, candidates, given_candidates};

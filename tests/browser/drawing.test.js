@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Store, clickLine, dot, fixture, leastContrast, overlaps, visit } from "./support.js";
+import { PHONE, Store, clickLine, dot, fixture, leastContrast, overlaps, spotsBeside, visit } from "./support.js";
 
 const demo = new Store(["crawl", "--demo", "--delay", "0s"], ["graph"]);
 const overview = demo.draw("graph.html");
@@ -29,7 +29,7 @@ test("it zooms, drags, and filters by strength and by colour", () =>
     const [goal, piano] = [await place("goal"), await place("piano")];
     await page.mouse.move(goal.x + goal.width / 2, goal.y + 3);
     await page.mouse.wheel(0, -100);
-    await page.waitForFunction(() => document.querySelector(".view").hasAttribute("transform"));
+    await page.waitForFunction(() => location.hash.includes("view"));
     assert.ok((await place("goal")).width > 1.3 * goal.width);
     await page.getByRole("button", { name: "Fit" }).click();
 
@@ -80,6 +80,7 @@ test("the controls agree with the picture, and a reload keeps both", () =>
       Math.round((await dot(page, "goal").boundingBox()).x),
     ];
     const before = await view();
+    await page.waitForURL(/view=/);
     await page.reload();
     assert.deepEqual(await view(), before);
   }));
@@ -95,6 +96,7 @@ test("no labels overlap, in any script", async () => {
   for (const drawing of drawings) {
     await visit(drawing, async (page) => assert.deepEqual(await overlaps(page), []));
   }
+  await visit(scripts.draw("scripts.html"), async (page) => assert.deepEqual(await overlaps(page), []), PHONE);
   await visit(drawings[3], async (page) => {
     // In a Persian phrase that ends in a Latin word, that word stands on the left.
     const [first, last] = await dot(page, "بسته debian").locator("text").evaluate((text) => [0, 5].map((place) => text.getExtentOfChar(place).x));
@@ -102,15 +104,63 @@ test("no labels overlap, in any script", async () => {
   });
 });
 
-test("it can be read in the dark and on a phone", () =>
+test("the nearest line wins a click, and the panel neither shifts the drawing nor covers the line", () =>
+  visit(demo.draw("around.html", "--around", "goal"), async (page) => {
+    const crowded = (await spotsBeside(page, 2)).filter(({ rival }) => rival < 6).slice(0, 25);
+    assert.equal(crowded.length, 25);
+    const place = await dot(page, "goal").boundingBox();
+    for (const { x, y, name } of crowded) {
+      await page.mouse.click(x, y);
+      assert.equal(await page.locator(".details h2").textContent(), name.replace(" – ", " and "));
+      assert.deepEqual(await dot(page, "goal").boundingBox(), place);
+      assert.ok(await page.evaluate(([x, y]) => !document.elementFromPoint(x, y).closest(".details"), [x, y]), name);
+      await page.keyboard.press("Escape");
+    }
+  }));
+
+test("a word is found by an irregular form, and a choice that the drawing lacks dims nothing", () => {
+  const store = new Store();
+  const texts = ["The mice ate the cheese.", "A mouse hid from the cat by the cheese.", "The cat chased two mice and a mouse."];
+  store.run("import", store.write("mice.jsonl", texts.map((text, id) => ({ url: `mice ${id}`, language: "en", text }))));
+  store.run("graph");
+  return visit(store.draw("mice.html"), async (page) => {
+    await page.getByLabel("Find in the drawing").fill("Mice");
+    assert.deepEqual(await page.locator(".is-found text").allTextContents(), ["mouse"]);
+    await page.waitForURL(/find=Mice/);
+    await page.evaluate(() => (location.hash = "group=99&open=word-length&view=x"));
+    await page.locator(".canvas:not(.has-light)").waitFor();
+    assert.ok(await page.locator(".details").isHidden());
+  });
+});
+
+test("on a phone it opens whole, can be read, and a finger moves it both ways and opens a line", () =>
   visit(
     overview,
     async (page) => {
       assert.ok((await leastContrast(page, ".dot text", "fill")) > 7 && (await leastContrast(page, "h1, .note")) > 4.5);
-      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-      assert.ok((await dot(page, "goal").locator("text").boundingBox()).height >= 10);
+      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= 360));
+      assert.deepEqual(await overlaps(page), []);
+      const heights = await page.locator(".dot text").evaluateAll((texts) => texts.map((text) => text.getBoundingClientRect().height));
+      assert.ok(Math.min(...heights) >= 8, String(heights));
+
+      const [before, session] = [await dot(page, "goal").boundingBox(), await page.context().newCDPSession(page)];
+      const touch = (type, ...touchPoints) => session.send("Input.dispatchTouchEvent", { type, touchPoints });
+      const [x, y] = [Math.round(before.x + before.width / 2), Math.round(before.y + before.height / 2)];
+      await touch("touchStart", { x, y });
+      for (const step of [1, 2, 3]) await touch("touchMove", { x: x + 10 * step, y: y - 20 * step });
+      await touch("touchEnd");
+      await page.waitForURL(/view=/);
+      const after = await dot(page, "goal").boundingBox();
+      assert.deepEqual([after.x - before.x, after.y - before.y].map(Math.round), [30, -60]);
+
+      for (let step = 0; step < 4; step++) await page.getByRole("button", { name: "Zoom in" }).click();
+      const isFarFromWords = ({ x, y }) => [-20, 0, 20].every((dx) => [-20, 0, 20].every((dy) => document.elementFromPoint(x + dx, y + dy)?.matches(".canvas, .line *")));
+      const spots = await spotsBeside(page, 0);
+      const spot = spots[(await Promise.all(spots.map((own) => page.evaluate(isFarFromWords, own)))).indexOf(true)];
+      await page.touchscreen.tap(spot.x, spot.y);
+      assert.equal(await page.locator(".details h2").textContent(), spot.name.replace(" – ", " and "));
     },
-    { colorScheme: "dark", viewport: { width: 360, height: 740 } },
+    { colorScheme: "dark", ...PHONE },
   ));
 
 test("hostile words and passages are shown and not run, even without the page's policy", async () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Store, clickLine, dot, fixture, leastContrast, visit } from "./support.js";
+import { PHONE, Store, clickLine, dot, fixture, leastContrast, overlaps, visit } from "./support.js";
 
 const part = (name, condition) => ["graph", "--name", name, "--where", condition];
 const demo = new Store(
@@ -16,7 +16,7 @@ const heading = (page) => page.locator("h1").textContent();
 test("a search leads to neighbours, an edge, and passages with links to their pages", () =>
   visit(home, async (page) => {
     await page.getByLabel("Search a word").pressSequentially("Dough");
-    await page.locator("#suggestions option[value=dough]").waitFor({ state: "attached" });
+    await page.getByRole("option", { name: "dough", exact: true }).waitFor();
     await page.keyboard.press("Enter");
     await page.waitForURL(`${home}/word?word=dough`);
     await dot(page, "flour").locator("text").click();
@@ -35,12 +35,41 @@ test("a search leads to neighbours, an edge, and passages with links to their pa
     await page.waitForURL(`${home}/word?word=telescope`);
   }));
 
+test("a misspelt beginning is suggested, the box keeps its text, and a word offers the longer ones", () =>
+  visit(home, async (page) => {
+    const box = page.getByLabel("Search a word");
+    await box.fill("telezco");
+    await page.getByRole("option", { name: "telescope" }).waitFor();
+    for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
+    await page.waitForURL(`${home}/word?word=telescope`);
+    assert.equal(await box.inputValue(), "telescope");
+    await box.fill("goa");
+    await page.getByRole("option", { name: "goal", exact: true }).click();
+    await page.locator(".longer").getByRole("link", { name: "goalkeeper" }).click();
+    await page.waitForURL(`${home}/word?word=goalkeeper`);
+  }));
+
+test("on a phone a word's drawing shows whole, and it and the timeline can be read", () =>
+  visit(
+    `${home}/word?word=dough`,
+    async (page) => {
+      const leastHeight = (selector) =>
+        page.locator(selector).evaluateAll((texts) => Math.min(...texts.map((text) => text.getBoundingClientRect().height)));
+      assert.deepEqual(await overlaps(page), []);
+      assert.ok((await leastHeight(".dot text")) >= 11);
+      await page.goto(`${home}/timeline?a=salt&b=water`);
+      assert.equal(await page.locator(".plot:visible").count(), 1);
+      assert.ok((await leastHeight(".plot:visible text")) >= 11);
+    },
+    PHONE,
+  ));
+
 test("the keyboard alone reaches the evidence", () =>
   visit(home, async (page) => {
     await page.keyboard.press("/");
     await page.keyboard.type("goal\n");
     await page.waitForURL(/word=goal/);
-    for (const key of ["Tab", "Enter", ...Array(6).fill("Tab"), "Enter"]) await page.keyboard.press(key);
+    for (const key of ["Tab", "Enter", ...Array(7).fill("Tab"), "Enter"]) await page.keyboard.press(key);
     await page.waitForURL(`${home}/edge?a=goal&b=ball`);
     assert.ok((await page.locator("blockquote").count()) > 1);
   }));
@@ -58,7 +87,7 @@ test("communities can be browsed, and a chosen snapshot stays chosen", () =>
     await page.waitForURL(/\/edge\?.*&snapshot=kitchen$/);
     await page.getByRole("link", { name: "Follow them over time" }).click();
     await page.waitForURL(/\/timeline/);
-    assert.equal(await page.locator(".plot .column").count(), 3);
+    assert.equal(await page.locator(".plot:visible .column").count(), 3);
   }));
 
 test("a change leads to its passages", () =>

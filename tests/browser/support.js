@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
@@ -17,16 +17,24 @@ after(async () => {
   for (const cleanup of cleanups.reverse()) await cleanup();
 });
 
-export function findChromium() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+/** The program that the variable names, or else the first of these on PATH. */
+function findBrowser(variable, names) {
   const onPath = process.env.PATH.split(path.delimiter).flatMap((folder) => names.map((name) => path.join(folder, name)));
-  const found = process.env.CHROMIUM ?? onPath.find(existsSync);
-  assert.ok(found, "Chromium is not on PATH. Install it, or name it in CHROMIUM");
+  const found = process.env[variable] ?? onPath.find(existsSync);
+  assert.ok(found, `${names[0]} is not on PATH. Install it, or name it in ${variable}`);
   return found;
 }
 
-const browser = await chromium.launch({ executablePath: findChromium() });
-cleanups.push(() => browser.close());
+export const findChromium = () => findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
+export const findFirefox = () => findBrowser("FIREFOX", ["firefox-esr", "firefox"]);
+
+let launched;
+function browser() {
+  if (!launched) cleanups.push(async () => (await launched).close());
+  return (launched ??= chromium.launch({ executablePath: findChromium() }));
+}
+
+export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
 export const fixture = (name) => fileURLToPath(new URL(`../fixtures/${name}`, import.meta.url));
 
@@ -39,6 +47,11 @@ export class Store {
 
   run(...args) {
     return execFileSync(binary, args, { ...this.options, encoding: "utf8", stdio: "pipe" });
+  }
+
+  write(name, records) {
+    writeFileSync(path.join(this.options.cwd, name), records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+    return name;
   }
 
   draw(name, ...args) {
@@ -57,7 +70,7 @@ export class Store {
 
 /** Opens the URL, runs the steps, and fails on any dialog, request that leaves the origin, or console error that is not `expected`. */
 export async function visit(url, steps, { expected, ...options } = {}) {
-  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+  const context = await (await browser()).newContext({ viewport: { width: 1280, height: 800 }, ...options });
   const page = await context.newPage();
   const problems = [];
   const isOwn = (asked) => (url.startsWith("file:") ? asked.split("#")[0] === url : new URL(asked).origin === new URL(url).origin);
@@ -77,17 +90,34 @@ export async function visit(url, steps, { expected, ...options } = {}) {
 
 export const dot = (page, word) => page.locator(".dot").filter({ has: page.getByText(word, { exact: true }) });
 
-/** Clicks the drawn line between two words with the mouse, at a spot where nothing covers it. */
+/**
+ * For each drawn line, or for those with these names, a pixel `offset` pixels beside it that no word covers,
+ * and that is clearly nearer to it than to any other. The browser's own geometry says so, and not that of our script.
+ */
+export function spotsBeside(page, offset, names) {
+  return page.evaluate(([offset, names]) => {
+    const lines = [...document.querySelectorAll(".line:not(.is-weak)")].map((line) => {
+      const curve = line.querySelector("path");
+      const [length, matrix] = [curve.getTotalLength(), curve.getScreenCTM()];
+      const steps = Math.ceil(length * matrix.a);
+      const points = Array.from({ length: steps }, (_, step) => curve.getPointAtLength((length * step) / steps).matrixTransform(matrix));
+      return { name: line.querySelector("title").textContent.split(":")[0], points: points.map(({ x, y }) => ({ x, y })) };
+    });
+    const distance = ({ points }, { x, y }) => points.reduce((least, own) => Math.min(least, Math.hypot(own.x - x, own.y - y)), Infinity);
+    const isFree = ({ x, y }) => document.elementFromPoint(x, y)?.closest(".dot, .canvas")?.matches(".canvas");
+    return lines.filter(({ name }) => names?.includes(name) ?? true).flatMap((line) => {
+      const spots = line.points.filter((_, step) => step % 5 === 0).map(({ x, y }) => ({ x: Math.round(x), y: Math.round(y + offset) }));
+      const rival = (spot) => Math.min(...lines.filter((other) => other !== line).map((other) => distance(other, spot)));
+      const spot = spots.find((own) => isFree(own) && rival(own) > distance(line, own) + 1.5);
+      return spot ? [{ ...spot, name: line.name, rival: rival(spot) }] : [];
+    });
+  }, [offset, names]);
+}
+
+/** Clicks the drawn line between two words with the mouse. */
 export async function clickLine(page, a, b) {
-  const spot = await page.evaluate((ends) => {
-    const joins = (line) => ends.some((pair) => line.querySelector("title").textContent.startsWith(`${pair}:`));
-    const line = [...document.querySelectorAll(".line")].find(joins);
-    const curve = line.querySelector("path");
-    const at = (step) => curve.getPointAtLength((curve.getTotalLength() * step) / 40).matrixTransform(curve.getScreenCTM());
-    const { x, y } = [...Array(40).keys()].map(at).find(({ x, y }) => line.contains(document.elementFromPoint(x, y)));
-    return { x, y };
-  }, [`${a} – ${b}`, `${b} – ${a}`]);
-  await page.mouse.click(spot.x, spot.y);
+  const [{ x, y }] = await spotsBeside(page, 0, [`${a} – ${b}`, `${b} – ${a}`]);
+  await page.mouse.click(x, y);
 }
 
 /** The pairs of labels whose boxes overlap as the browser has set them, and the labels that leave the picture. */
@@ -96,7 +126,7 @@ export function overlaps(page) {
     const frame = document.querySelector(".dots").closest("svg").getBoundingClientRect();
     const boxes = [...document.querySelectorAll(".dot text")].map((text) => [text.textContent, text.getBoundingClientRect()]);
     const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-    const outside = boxes.filter(([, a]) => a.left < frame.left || a.right > frame.right || a.top < frame.top);
+    const outside = boxes.filter(([, a]) => a.left < frame.left || a.right > frame.right || a.top < frame.top || a.bottom > frame.bottom);
     const pairs = boxes.flatMap(([one, a], place) => boxes.slice(0, place).filter(([, b]) => meet(a, b)).map(([other]) => [one, other]));
     return [...pairs, ...outside];
   });

@@ -1,5 +1,6 @@
 //! `diff` and `timeline`.
 
+use scraper::{Html, Selector};
 use serde_json::json;
 
 use crate::support::{Workspace, with_months};
@@ -131,4 +132,49 @@ fn weekdays_and_reports_of_figures_do_not_lead() {
         ["mths net", "ferry monday"].iter().all(|pair| changes[2..].iter().any(|row| row.contains(pair))),
         "{changes:#?}"
     );
+}
+
+#[test]
+fn a_timeline_counts_the_pages_of_a_word_that_a_snapshot_pruned() {
+    let workspace = with_months();
+    let record = |(day, text): (&str, &str)| json!({"url": day, "language": "en", "published": day, "text": text});
+    let texts = [
+        ("2026-01-05", "Two walruses swam by the boat."),
+        ("2026-01-06", "The boat left the pier.\n\nA comet came."),
+        ("2026-02-05", "A walrus lay on the boat."),
+        ("2026-02-06", "The boat and its anchor woke a walrus."),
+        ("2026-02-07", "A walrus ate the bread."),
+    ];
+    workspace.import(&texts.map(record));
+    let pages = || {
+        let rows = workspace.rows(&["timeline", "walrus", "boats"]);
+        Vec::from_iter(rows.iter().map(|row| row.split(' ').nth(3).unwrap().to_owned()))
+    };
+    workspace.ok(&["graph", "--per", "month", "--min-pages", "3"]);
+    assert_eq!(workspace.rows(&["sql", "--snapshot", "2026-01", "SELECT 1 FROM words WHERE word = 'walrus'"]), [""; 0]);
+    assert_eq!(pages(), ["1", "2", "0"]);
+    // Now only the main graph knows the word.
+    workspace.ok(&["graph", "--per", "month", "--min-pages", "4"]);
+    workspace.ok(&["graph", "--min-pages", "4"]);
+    assert_eq!(pages(), ["1", "2", "0"]);
+    workspace.run(&["timeline", "walrus", "walruses"]).exits(2).says("two different words");
+}
+
+#[test]
+fn no_significant_change_is_drawn_grey() {
+    let workspace = with_months();
+    workspace.ok(&["graph"]);
+    let others = ["rope", "gull", "net", "pier", "wave", "cargo", "oven", "tray", "lens", "drum", "tune", "star"];
+    let text = "In the gulf, pirates and a navy, a tanker, a ransom, a frigate, and a";
+    workspace.import(&others.map(|own| json!({"url": own, "text": format!("{text} {own}.")})));
+    workspace.ok(&["graph"]);
+    let changed = workspace.rows(&["diff", "--per-theme", "1000", "-n", "1000"]);
+    let changed = Vec::from_iter(changed.iter().map(|row| Vec::from_iter(row.split(' ').skip(1).take(2)).join(" – ")));
+    let listed = workspace.rows(&["diff", "--per-theme", "2", "-o", "changes.svg"]).len();
+    let drawing = Html::parse_document(&workspace.read("changes.svg"));
+    let titles = Selector::parse(".line title").unwrap();
+    let lines = Vec::from_iter(drawing.select(&titles).map(|title| String::from_iter(title.text())));
+    let (coloured, grey): (Vec<_>, Vec<_>) = lines.iter().partition(|line| line.contains("appeared"));
+    assert!(coloured.len() > listed, "{lines:#?}");
+    assert!(grey.iter().all(|line| changed.iter().all(|pair| !line.starts_with(&format!("{pair}:")))), "{grey:#?}");
 }

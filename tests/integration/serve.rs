@@ -1,6 +1,7 @@
 //! The explorer's API and its guards. `tests/browser/` tries its pages in Chromium.
 
 use reqwest::Method;
+use scraper::{ElementRef, Html, Selector};
 use serde_json::{Value, json};
 
 use crate::support::{Explorer, Workspace, wait_until, with_hostile_graph, with_months};
@@ -97,4 +98,54 @@ fn new_snapshots_show_without_a_restart() {
     assert_eq!(json!([change["change"], change["source"], change["target"]]), json!(["appeared", "sailor", "violin"]));
     explorer.get("/api/timeline?a=violin&b=zebra", 404);
     assert_eq!(explorer.json("/api/evidence?a=violin&b=sailor&snapshot=2026-02&n=0")["pages"], 15);
+}
+
+/// The texts of a page's elements, or one attribute of each.
+fn select(page: &str, selector: &str, attribute: Option<&str>) -> Vec<String> {
+    let own = |element: ElementRef| match attribute {
+        Some(name) => element.attr(name).unwrap().to_owned(),
+        None => String::from_iter(element.text()).trim().to_owned(),
+    };
+    Html::parse_document(page).select(&Selector::parse(selector).unwrap()).map(own).collect()
+}
+
+#[test]
+fn a_page_says_what_it_is_made_from_and_how_long_its_list_is() {
+    let workspace = with_months();
+    workspace.ok(&["graph", "--name", "all"]);
+    let explorer = Explorer::start(&workspace);
+    let texts = |path: &str, selector: &str| select(&explorer.get(path, 200), selector, None);
+    assert_eq!(texts("/edge?a=moon&b=star", "p.scope"), ["Snapshot all (205 documents)"]);
+    let communities = workspace.rows(&["sql", "--snapshot", "all", "SELECT count(*) FROM communities"]).remove(0);
+    assert_eq!(texts("/communities", ".pager span"), [format!("{communities} communities")]);
+    assert_eq!(texts("/communities?n=1&page=2", ".pager span"), [format!("2 to 2 of {communities} communities")]);
+    assert_eq!(texts("/search?q=ne&n=2", ".pager span"), ["1 to 2 of 4 words"]);
+    assert_eq!(texts("/search?q=telezco", ".words a"), ["telescope"]);
+
+    workspace.ok(&["graph", "--per", "month"]);
+    wait_until(|| explorer.json("/api/snapshots")["snapshots"].as_array().unwrap().len() == 4);
+    let switch = |path: &str| select(&explorer.get(path, 200), "form.scope", Some("action"));
+    assert_eq!(switch("/community?id=1"), ["/communities"]);
+    assert_eq!(switch("/documents?q=moon"), ["/documents"]);
+    for path in ["/documents?q=moon&plain=true", "/frequency", "/timeline?a=moon&b=star", "/changes"] {
+        assert!(switch(path).is_empty(), "{path}");
+    }
+    assert_eq!(texts("/frequency?snapshot=2026-01", ".scope"), ["The whole store, whatever the snapshot"]);
+}
+
+#[test]
+fn an_error_page_leads_on() {
+    let workspace = with_months();
+    workspace.ok(&["graph", "--per", "month"]);
+    let explorer = Explorer::start(&workspace);
+    let page = explorer.get("/word?word=moon&snapshot=2026-11", 404);
+    assert_eq!(select(&page, "[role=alert]", None), ["There is no snapshot 2026-11. Did you mean 2026-01?"]);
+    assert_eq!(select(&page, "[role=alert] a", Some("href")), ["/word?word=moon&snapshot=2026-01"]);
+    assert_eq!(select(&page, "#search", Some("value")), ["moon"]);
+    assert_eq!(select(&page, "option[selected]", None), ["Choose one"]);
+    assert!(select(&page, "[href*='2026-11'], [value='2026-11']", None).is_empty());
+
+    let page = explorer.get("/timeline?a=violin&b=sailr", 404);
+    assert_eq!(select(&page, "main input", Some("value")), ["violin", "sailr"]);
+    assert_eq!(select(&page, "[role=alert] a", Some("href")), ["/timeline?a=violin&b=sailor"]);
 }

@@ -40,6 +40,11 @@ pub(crate) struct Comparison {
 }
 
 impl Comparison {
+    /// `changes`, and then the `others`.
+    pub(crate) fn all(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().chain(&self.others)
+    }
+
     /// What people call it. Nothing grows from Japan to Germany.
     pub(crate) fn name_of(&self, kind: Kind) -> String {
         let Some(parts) = &self.parts else { return kind.name().to_owned() };
@@ -93,7 +98,10 @@ pub(crate) async fn compare(job: &Engine, [old, new]: [&Snapshot; 2], settings: 
         relations: u64,
     }
     if old.id == new.id {
-        return Err(wrong_call(format!("both are the snapshot `{}`; `wordloom status` lists the others", old.label())));
+        return Err(wrong_call(format!(
+            "both are the snapshot `{}`. `wordloom status` lists the others.",
+            old.label()
+        )));
     }
     let engine = job.fresh(Tuning::AsWritten);
     let sides = [Side::open(&engine, "old", old).await?, Side::open(&engine, "new", new).await?];
@@ -215,7 +223,7 @@ impl<'a> Side<'a> {
 }
 
 /// The step `lexicon`, as the function `sentences` takes it.
-async fn lexicon_text(engine: &Engine) -> Result<String> {
+pub(super) async fn lexicon_text(engine: &Engine) -> Result<String> {
     #[derive(Deserialize)]
     struct Text {
         lexicon: String,

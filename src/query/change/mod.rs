@@ -2,6 +2,7 @@
 
 mod compare;
 pub(crate) mod diff;
+mod recount;
 mod row;
 mod series;
 pub(crate) mod settings;

@@ -1,17 +1,20 @@
 //! One relation, in each snapshot of a series.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, bail};
 use chrono::{DateTime, SubsecRound, Utc};
 use serde::Serialize;
 
 use super::percent;
+use super::recount::{self, Known};
 use crate::base::error::wrong_call;
 use crate::base::report::Progress;
 use crate::base::suggest::did_you_mean;
 use crate::base::time::Period;
 use crate::engine::{Engine, Tuning};
 use crate::query::evidence;
-use crate::query::lookup::{Lookup, Pair, distinct_pair};
+use crate::query::lookup::{Lookup, Pair, distinct_pair, one_word, pairs_of};
 use crate::store::manifest::Snapshot;
 
 #[derive(Debug, Serialize)]
@@ -23,9 +26,9 @@ pub(crate) struct Point {
     /// The periods without a snapshot that come before it.
     #[serde(skip)]
     pub(crate) gap: usize,
-    /// If not, 0 pages means few or none.
+    /// As this snapshot spells it. None if it pruned a word, so that `pages` were counted in its documents.
     #[serde(skip)]
-    pub(crate) has_words: bool,
+    pub(crate) pair: Option<Pair>,
     pub(crate) time: DateTime<Utc>,
     pub(crate) documents: u64,
     /// The documents on which the words meet.
@@ -41,9 +44,23 @@ pub(crate) struct Point {
 pub(crate) struct Series {
     pub(crate) title: String,
     pub(crate) snapshots: Vec<Snapshot>,
+    /// The store's other snapshots, which may know a word that is too rare for each of these.
+    others: Vec<Snapshot>,
 }
 
 impl Series {
+    pub(super) fn new(title: String, snapshots: Vec<Snapshot>, all: &[Snapshot]) -> Self {
+        let others = all.iter().filter(|other| snapshots.iter().all(|own| own.id != other.id)).cloned().collect();
+        Self { title, snapshots, others }
+    }
+
+    /// Each that `choose` can give, with the name that it takes.
+    pub(crate) fn named(all: &[Snapshot]) -> Vec<(&str, Self)> {
+        let names = all.iter().filter_map(|own| Some(own.period.as_ref()?.series.as_str())).chain(["main"]);
+        let chosen = |name| Some((name, Self::choose(all, Some(name)).ok()?));
+        BTreeSet::from_iter(names).into_iter().filter_map(chosen).collect()
+    }
+
     /// `all` is newest first. Unless one is named, this is the newest series, or the snapshots that have no name,
     /// or failing those, all that there are.
     pub(crate) fn choose(all: &[Snapshot], wanted: Option<&str>) -> Result<Self> {
@@ -75,7 +92,7 @@ impl Series {
             );
         }
         snapshots.sort_by_key(Snapshot::time);
-        Ok(Self { title, snapshots })
+        Ok(Self::new(title, snapshots, all))
     }
 
     /// What a comparison takes unless it is told: the last two main graphs, or else the end of the newest series.
@@ -85,7 +102,7 @@ impl Series {
             Some(last) => Ok(last.clone()),
             None => bail!(
                 "a comparison takes two snapshots, and the store has {}. \
-                 Run `wordloom run` again later, or build some with `wordloom graph --per month` or --as-of",
+                 Run `wordloom run` again later, or build some with `wordloom graph --per month`",
                 all.len()
             ),
         }
@@ -93,19 +110,18 @@ impl Series {
 
     /// The pair is spelt as in the latest snapshot that has each word.
     pub(crate) async fn follow(&self, job: &Engine, typed: [&str; 2]) -> Result<(Pair, Vec<Point>)> {
-        let (mut points, mut spelt) = (Vec::new(), [None, None]);
+        let (mut points, mut spelt) = (Vec::new(), Spelt::default());
         let mut progress = Progress::start("timeline", "snapshots", Some(self.snapshots.len() as u64));
         let is_scored = self.snapshots.iter().any(|snapshot| !snapshot.counts_only);
         for (place, snapshot) in self.snapshots.iter().enumerate() {
             let engine = job.fresh(Tuning::Usual);
             let mut lookup = Lookup::of(&engine, snapshot);
-            let words = lookup.words(&typed).await?;
-            spelt = [0, 1].map(|end| words[end].clone().or(spelt[end].take()));
+            let pair = spelt.learn(lookup.words(&typed).await?, snapshot);
             let (mut pages, mut edge) = (0, None);
-            if let [Some(a), Some(b)] = &words[..] {
-                let pair = distinct_pair(a.clone(), b.clone())?;
-                edge = Some(lookup.edge(&pair).await?);
-                pages = evidence::find(job, snapshot, &[pair].into(), 0).await?.values().map(|own| own.documents).sum();
+            if let Some(pair) = &pair {
+                edge = Some(lookup.edge(pair).await?);
+                let found = evidence::find(job, snapshot, &[pair.clone()].into(), 0).await?;
+                pages = found.values().map(|own| own.documents).sum();
             }
             points.push(Point {
                 snapshot: snapshot.label().to_owned(),
@@ -114,7 +130,7 @@ impl Series {
                     None => snapshot.title(),
                 },
                 gap: place.checked_sub(1).and_then(|last| gap(&self.snapshots[last], snapshot)).unwrap_or(0),
-                has_words: edge.is_some(),
+                pair,
                 time: snapshot.time().trunc_subsecs(0),
                 documents: snapshot.documents,
                 pages,
@@ -125,14 +141,54 @@ impl Series {
             });
             progress.advance(1);
         }
+        let words = self.require(job, spelt, typed).await?;
+        let pair = distinct_pair(words[0].word.clone(), words[1].word.clone())?;
+        let (pruned, snapshots): (Vec<_>, Vec<_>) =
+            points.iter_mut().zip(&self.snapshots).filter(|(point, _)| point.pair.is_none()).unzip();
+        for (point, pages) in pruned.into_iter().zip(recount::pages(job, &words, &snapshots).await?) {
+            (point.pages, point.percent) = (pages, percent(pages, point.documents));
+        }
+        Ok((pair, points))
+    }
+
+    /// Both words, from the other snapshots if need be.
+    async fn require<'a>(&'a self, job: &Engine, mut spelt: Spelt<'a>, typed: [&str; 2]) -> Result<[Known<'a>; 2]> {
+        for snapshot in &self.others {
+            if spelt.words.iter().any(Option::is_none) {
+                spelt.learn(Lookup::of(&job.fresh(Tuning::Usual), snapshot).words(&typed).await?, snapshot);
+            }
+        }
         match spelt {
-            [Some(a), Some(b)] => Ok((distinct_pair(a, b)?, points)),
-            [first, _] => {
+            Spelt { words: [Some(a), Some(b)], .. } => Ok([a, b]),
+            Spelt { as_one: Some(word), .. } => Err(one_word(&word)),
+            Spelt { words: [first, _], .. } => {
                 let (engine, unknown) = (job.fresh(Tuning::Usual), typed[usize::from(first.is_some())]);
                 let last = &self.snapshots[self.snapshots.len() - 1];
                 Err(Lookup::of(&engine, last).unknown(unknown).await)
             }
         }
+    }
+}
+
+/// What the snapshots so far make of the two typed words.
+#[derive(Default)]
+struct Spelt<'a> {
+    words: [Option<Known<'a>>; 2],
+    /// A snapshot that pruned `windows` takes it for `window`.
+    as_one: Option<String>,
+}
+
+impl<'a> Spelt<'a> {
+    /// Returns the pair, if the snapshot has both.
+    fn learn(&mut self, found: Vec<Option<String>>, snapshot: &'a Snapshot) -> Option<Pair> {
+        if found[0].is_some() && found[0] == found[1] {
+            self.as_one.clone_from(&found[0]);
+            return None;
+        }
+        for (own, word) in self.words.iter_mut().zip(&found) {
+            *own = word.clone().map(|word| Known { word, snapshot }).or(own.take());
+        }
+        pairs_of(&found).pop().flatten()
     }
 }
 

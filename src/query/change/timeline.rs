@@ -24,13 +24,13 @@ pub(crate) async fn follow(
     let chosen = listed.iter().map(|name| Snapshot::choose(&all, Some(name.trim())).cloned());
     let series = match chosen.collect::<Result<Vec<_>>>()? {
         snapshots if snapshots.is_empty() => Series::choose(&all, series)?,
-        snapshots => Series { title: "your list".to_owned(), snapshots },
+        snapshots => Series::new("your list".to_owned(), snapshots, &all),
     };
     let (pair, points) = series.follow(engine, typed).await?;
     let length = count(points.len() as u64, "snapshot");
     report::say(format!("`{}` and `{}` in the {length} of {}", pair[0], pair[1], series.title));
-    if let lacking @ 1.. = points.iter().filter(|point| !point.has_words).count() {
-        report::say(format!("  In {lacking}, a word is too rare to be in the graph, so their 0 means few or none."));
+    if let lacking @ 1.. = points.iter().filter(|point| point.pair.is_none()).count() {
+        report::say(format!("  In {lacking}, a word is too rare to be in the graph, so the pair has no score there."));
     }
     Ok((pair, points))
 }

@@ -54,10 +54,11 @@ pub(crate) async fn sketch(
         names.extend(Some(word).filter(|word| names.len() < size && !names.contains(word)));
     }
     let past = job.fresh(Tuning::AsWritten);
-    let known = [
-        selection::describe(&mut Lookup::of(&past, old), names.iter()).await?,
-        selection::describe(&mut lookup, names.iter()).await?,
-    ];
+    let mut past = Lookup::of(&past, old);
+    let mut forms = past.forms(names.iter()).await?;
+    forms.extend(lookup.forms(names.iter()).await?);
+    let known =
+        [selection::describe(&mut past, names.iter()).await?, selection::describe(&mut lookup, names.iter()).await?];
     let mut pages = HashMap::<String, u64>::new();
     for Word { word, pages: own, .. } in known.into_iter().flatten() {
         pages.entry(word).and_modify(|most| *most = own.max(*most)).or_insert(own);
@@ -67,7 +68,7 @@ pub(crate) async fn sketch(
     let words: Vec<Word> = names.iter().map(word).collect();
 
     let places: HashMap<&String, usize> = names.iter().zip(0..).collect();
-    let tie = |change: &&change::Change| WeightedEdge {
+    let tie = |change: &change::Change| WeightedEdge {
         ends: [places[&change.source], places[&change.target]],
         strength: change.significance,
         group: Some(change.change as usize),
@@ -77,18 +78,23 @@ pub(crate) async fn sketch(
         },
         is_past: !change.change.is_gain(),
     };
-    let changed: Vec<WeightedEdge> = changed.iter().map(tie).collect();
-    let mut steady = edges_among(&mut lookup, &words, Measure::Score).await?;
-    steady.retain(|edge| changed.iter().all(|tie| tie.ends != edge.ends));
+    let changed: Vec<WeightedEdge> = changed.into_iter().map(tie).collect();
+    let mut strong = edges_among(&mut lookup, &words, Measure::Score).await?;
+    strong.retain(|edge| changed.iter().all(|tie| tie.ends != edge.ends));
     let has_centre = comparison.around.is_some();
     let kept =
         |(tie, is_best): (&WeightedEdge, bool)| (is_best || (has_centre && tie.ends.contains(&0))).then(|| tie.clone());
     let mut ties: Vec<WeightedEdge> = each_words_best(&changed, CHANGES_PER_WORD).filter_map(kept).collect();
-    let has_changed = |node: usize| ties.iter().any(|tie| tie.ends.contains(&node));
+    // A strong edge may have changed too, with no room for it among those that chose the words.
+    let ends_of = |change: &change::Change| Some([*places.get(&change.source)?, *places.get(&change.target)?]);
+    let among: HashMap<_, _> = comparison.all().filter_map(|change| Some((ends_of(change)?, change))).collect();
+    ties.extend(each_words_best(&strong, STEADY_PER_WORD).filter_map(kept).map(|edge| match among.get(&edge.ends) {
+        Some(change) => tie(change),
+        None => WeightedEdge { strength: 0.0, group: Some(STEADY), ..edge },
+    }));
+    let has_changed = |node: usize| ties.iter().any(|tie| tie.group != Some(STEADY) && tie.ends.contains(&node));
     let node = |(node, word)| Node { word, group: has_changed(node).then_some(CHANGED_WORD), cluster: None };
     let nodes: Vec<Node> = words.into_iter().enumerate().map(node).collect();
-    let steady = each_words_best(&steady, STEADY_PER_WORD).filter_map(kept);
-    ties.extend(steady.map(|tie| WeightedEdge { strength: 0.0, group: Some(STEADY), ..tie }));
 
     let group = |kind: Kind| Group {
         label: label(&comparison.name_of(kind)),
@@ -111,6 +117,7 @@ pub(crate) async fn sketch(
         measure: "significance",
         has_centre,
         nodes,
+        forms,
         ties,
         groups: Kind::ALL.into_iter().map(group).chain([steady, changed_word]).collect(),
     })

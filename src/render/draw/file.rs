@@ -40,9 +40,13 @@ struct PlotPage<'a> {
     svg: &'a str,
 }
 
+fn script() -> &'static str {
+    &SCRIPT
+}
+
 /// The browser then runs our own script and style and nothing else, and asks no server for anything.
 fn policy() -> String {
-    let [script, style] = [SCRIPT, STYLE].map(|text| data_encoding::BASE64.encode(&Sha256::digest(text)));
+    let [script, style] = [script(), STYLE].map(|text| data_encoding::BASE64.encode(&Sha256::digest(text)));
     format!(
         "default-src 'none'; img-src data:; base-uri 'none'; script-src 'sha256-{script}'; style-src 'sha256-{style}'"
     )
@@ -113,7 +117,8 @@ impl File {
     }
 
     pub(crate) fn write_plot(self, plot: &Plot) -> Result<()> {
-        self.write_figure(&plot.title, &plot.render()?, "the timeline")
+        let markup = if self.is_html { plot.render()? } else { plot.svg()? };
+        self.write_figure(&plot.title, &markup, "the timeline")
     }
 
     pub(crate) fn write_chart(self, chart: &Chart) -> Result<()> {

@@ -2,12 +2,12 @@
 
 use unicode_width::UnicodeWidthChar;
 
-use crate::base::display::{printable, shorten};
+use crate::base::display::{printable, shorten_between_words};
 
 const LONGEST_LABEL: usize = 40;
 
 pub(super) fn label(word: &str) -> String {
-    printable(&shorten(word, LONGEST_LABEL))
+    printable(&shorten_between_words(word, LONGEST_LABEL))
 }
 
 /// Words with commas between them, which face the other way in Arabic script.

@@ -6,6 +6,11 @@ use fjadra::{Collide, Link, ManyBody, Node, PositionX, PositionY, SimulationBuil
 const STRETCH: f64 = 1.55;
 const ROUNDS_OF_PUSHING: usize = 150;
 const GOLDEN_ANGLE: f64 = 2.399_963;
+/// An upright layout is this much higher than wide, and its labels cover this share of it.
+const UPRIGHT_SHAPE: f64 = 1.45;
+const UPRIGHT_COVER: f64 = 0.48;
+/// That of a phone, so that a few words are not blown up.
+const LEAST_UPRIGHT_WIDTH: f64 = 330.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Item {
@@ -24,9 +29,33 @@ pub(super) struct Spring {
 /// The items' centres, at which no two overlap. With `has_centre`, the others gather round the first.
 pub(super) fn place(items: &[Item], springs: &[Spring], has_centre: bool) -> Vec<[f64; 2]> {
     let mut centres = settle(items, springs, has_centre);
-    push_apart(items, &mut centres);
-    make_room(items, &mut centres);
+    push_apart(items, &mut centres, f64::INFINITY);
+    make_room(items, &mut centres, f64::INFINITY);
     centres
+}
+
+/// The same arrangement for a phone: turned on its side, and packed so that its labels can be read without a zoom.
+pub(super) fn upright(items: &[Item], centres: &[[f64; 2]]) -> Vec<[f64; 2]> {
+    let area = items.iter().map(|item| item.size[0] * item.size[1]).sum::<f64>() / UPRIGHT_COVER;
+    let least_width = items.iter().map(|item| item.size[0]).fold(LEAST_UPRIGHT_WIDTH, f64::max);
+    let width = (area / UPRIGHT_SHAPE).sqrt().max(least_width);
+    let size = [width, (area / width).max(width)];
+    // By rank, which spreads a crowded middle out.
+    let share = |own: usize, axis: usize| {
+        let before = centres.iter().filter(|other| other[axis] < centres[own][axis]).count();
+        (before as f64 + 0.5) / centres.len() as f64 - 0.5
+    };
+    let turned = |own: usize| [0, 1].map(|axis| share(own, 1 - axis) * (size[axis] - items[own].size[axis]));
+    let mut centres = Vec::from_iter((0..items.len()).map(turned));
+    push_apart(items, &mut centres, width);
+    make_room(items, &mut centres, width);
+    centres
+}
+
+/// The nearest centre at which the item lies within a column of this width.
+fn within(width: f64, item: &Item, [x, y]: [f64; 2]) -> [f64; 2] {
+    let reach = (width - item.size[0]) / 2.0;
+    [x.min(reach).max(-reach), y]
 }
 
 fn spiral(step: usize, spacing: f64) -> [f64; 2] {
@@ -101,7 +130,7 @@ fn overlap(items: &[Item], centres: &[[f64; 2]], a: usize, b: usize) -> Option<[
 }
 
 /// Keeps the arrangement, but may not finish where many labels crowd.
-fn push_apart(items: &[Item], centres: &mut [[f64; 2]]) {
+fn push_apart(items: &[Item], centres: &mut [[f64; 2]], width: f64) {
     for _ in 0..ROUNDS_OF_PUSHING {
         let mut has_moved = false;
         for a in 0..items.len() {
@@ -114,6 +143,7 @@ fn push_apart(items: &[Item], centres: &mut [[f64; 2]]) {
                 has_moved = true;
             }
         }
+        centres.iter_mut().zip(items).for_each(|(centre, item)| *centre = within(width, item, *centre));
         if !has_moved {
             break;
         }
@@ -121,13 +151,13 @@ fn push_apart(items: &[Item], centres: &mut [[f64; 2]]) {
 }
 
 /// Always finishes: each label takes the nearest place that the earlier ones leave free.
-fn make_room(items: &[Item], centres: &mut [[f64; 2]]) {
+fn make_room(items: &[Item], centres: &mut [[f64; 2]], width: f64) {
     for own in 0..items.len() {
         let (wish, mut step) = (centres[own], 0);
         while (0..own).any(|other| overlap(items, centres, own, other).is_some()) {
             step += 1;
             let [x, y] = spiral(step, 4.0);
-            centres[own] = [wish[0] + x, wish[1] + y];
+            centres[own] = within(width, &items[own], [wish[0] + x, wish[1] + y]);
         }
     }
 }
@@ -146,12 +176,14 @@ mod tests {
             let item = |(number, &width): (usize, &f64)| Item { size: [width, 30.0], cluster: Some(number % 3) };
             let items: Vec<Item> = widths.iter().enumerate().map(item).collect();
             let springs: Vec<Spring> = (1..items.len()).map(|end| Spring { ends: [end / 4, end], strength: 1.0 }).collect();
-            let centres = place(&items, &springs, has_centre);
-            for a in 0..items.len() {
-                prop_assert!(centres[a].iter().all(|value| value.is_finite()));
-                for b in 0..a {
-                    let apart = |axis: usize| (centres[a][axis] - centres[b][axis]).abs() * 2.0;
-                    prop_assert!(apart(0) >= widths[a] + widths[b] - 1e-6 || apart(1) >= 60.0 - 1e-6);
+            let wide = place(&items, &springs, has_centre);
+            for centres in [upright(&items, &wide), wide] {
+                for a in 0..items.len() {
+                    prop_assert!(centres[a].iter().all(|value| value.is_finite()));
+                    for b in 0..a {
+                        let apart = |axis: usize| (centres[a][axis] - centres[b][axis]).abs() * 2.0;
+                        prop_assert!(apart(0) >= widths[a] + widths[b] - 1e-6 || apart(1) >= 60.0 - 1e-6);
+                    }
                 }
             }
         }

@@ -8,6 +8,7 @@ mod layout;
 mod picture;
 mod plot;
 mod quotes;
+mod script;
 mod sketch;
 
 use std::path::PathBuf;
@@ -20,6 +21,7 @@ pub(crate) use file::{File, is_picture};
 pub(crate) use picture::Picture;
 pub(crate) use plot::Plot;
 pub(crate) use quotes::Quotes;
+pub(crate) use script::SCRIPT;
 pub(crate) use sketch::sketch;
 
 use crate::base::error::wrong_call;
@@ -30,7 +32,6 @@ use crate::query::selection::Focus;
 use crate::store::manifest::Snapshot;
 
 pub(crate) const STYLE: &str = include_str!("../../../assets/style.css");
-pub(crate) const SCRIPT: &str = include_str!("../../../assets/drawing.js");
 
 /// More could not be read, and take long to lay out.
 pub(crate) const MOST_WORDS_DRAWN: usize = 1_000;

@@ -1,5 +1,8 @@
 //! A sketch with a place, a size and a colour for everything, as the templates take it.
 
+use serde::Serialize;
+use serde_json::json;
+
 use super::labels::{self, label};
 use super::layout::{self, Item, Spring};
 use super::sketch::{GREY, Group, Sketch};
@@ -14,7 +17,9 @@ const PADDING: [f64; 2] = [7.0, 3.0];
 const MARGIN: f64 = 24.0;
 /// A few words are not blown up to fill the page, and the caption has room.
 const LEAST_SIZE: [f64; 2] = [860.0, 400.0];
-/// The share of its length by which a line bends. `assets/drawing.js` reads it from the page.
+const UPRIGHT_MARGIN: f64 = 6.0;
+const LEAST_UPRIGHT_SIZE: [f64; 2] = [340.0; 2];
+/// The share of its length by which a line bends. The script reads it from the page.
 const BEND: f64 = 0.12;
 
 pub(crate) struct Picture {
@@ -24,7 +29,8 @@ pub(crate) struct Picture {
     pub(crate) measure: &'static str,
     pub(crate) width: f64,
     pub(crate) height: f64,
-    pub(crate) bend: f64,
+    /// JSON for the script: the `bend`, the `upright` layout, and each dot's `forms`.
+    pub(crate) script_data: String,
     pub(crate) dots: Vec<Dot>,
     /// The weakest first, so that the strongest lie on top.
     pub(crate) lines: Vec<Line>,
@@ -63,6 +69,27 @@ pub(crate) struct Line {
     pub(crate) link: Option<String>,
 }
 
+#[derive(Serialize)]
+struct Framed {
+    size: [f64; 2],
+    /// From the top left corner.
+    centres: Vec<[f64; 2]>,
+}
+
+impl Framed {
+    fn new(items: &[Item], mut centres: Vec<[f64; 2]>, margin: f64, least_size: [f64; 2]) -> Self {
+        let size = [0, 1].map(|axis| {
+            let sides =
+                |sign: f64| items.iter().zip(&centres).map(move |(item, at)| at[axis] + sign * item.size[axis] / 2.0);
+            let (least, most) = (sides(-1.0).fold(0.0, f64::min), sides(1.0).fold(0.0, f64::max));
+            let length = (most - least + 2.0 * margin).max(least_size[axis]).ceil();
+            centres.iter_mut().for_each(|at| at[axis] = tenths(at[axis] + (length - least - most) / 2.0));
+            length
+        });
+        Self { size, centres }
+    }
+}
+
 /// From 0 for the least of `all` to 1 for the greatest, by logarithms.
 fn scale(all: Vec<f64>) -> impl Fn(f64) -> f64 {
     let (least, most) =
@@ -80,7 +107,7 @@ pub(super) fn tenths(value: f64) -> f64 {
 
 impl Picture {
     pub(crate) fn new(
-        Sketch { title, caption, language, measure, has_centre, nodes, mut ties, groups }: Sketch,
+        Sketch { title, caption, language, measure, has_centre, nodes, forms, mut ties, groups }: Sketch,
     ) -> Self {
         ties.sort_by(|a, b| a.strength.total_cmp(&b.strength).then(a.ends.cmp(&b.ends)));
         let prominence = scale(nodes.iter().map(|node| node.word.pages as f64).collect());
@@ -114,16 +141,12 @@ impl Picture {
         let springs: Vec<Spring> =
             ties.iter().map(|tie| Spring { ends: tie.ends, strength: strength(tie.strength) }).collect();
         let centres = layout::place(&items, &springs, has_centre);
-        let [width, height] = [0, 1].map(|axis| {
-            let sides =
-                |sign: f64| items.iter().zip(&centres).map(move |(item, at)| at[axis] + sign * item.size[axis] / 2.0);
-            let (least, most) = (sides(-1.0).fold(0.0, f64::min), sides(1.0).fold(0.0, f64::max));
-            let length = (most - least + 2.0 * MARGIN).max(LEAST_SIZE[axis]).ceil();
-            for (dot, at) in dots.iter_mut().zip(&centres) {
-                dot.centre[axis] = tenths(at[axis] + (length - least - most) / 2.0);
-            }
-            length
-        });
+        let upright = Framed::new(&items, layout::upright(&items, &centres), UPRIGHT_MARGIN, LEAST_UPRIGHT_SIZE);
+        let Framed { size: [width, height], centres } = Framed::new(&items, centres, MARGIN, LEAST_SIZE);
+        dots.iter_mut().zip(centres).for_each(|(dot, centre)| dot.centre = centre);
+        let forms_of = |dot: &Dot| Vec::from_iter(forms.get(&dot.word).into_iter().flatten().map(|own| printable(own)));
+        let forms = Vec::from_iter(dots.iter().map(forms_of));
+        let script_data = json!({ "bend": BEND, "upright": upright, "forms": forms }).to_string();
 
         let line = |tie: super::sketch::WeightedEdge| {
             let ([a, b], share) = (tie.ends.map(|end| &dots[end]), strength(tie.strength));
@@ -148,6 +171,6 @@ impl Picture {
         let lines = ties.into_iter().map(line).collect();
         let groups = groups.into_iter().map(|group| Group { label: labels::list(&group.label), ..group }).collect();
         let (title, caption, language) = (printable(&title), printable(&caption), language.unwrap_or_default());
-        Self { title, caption, language, measure, width, height, bend: BEND, dots, lines, groups }
+        Self { title, caption, language, measure, width, height, script_data, dots, lines, groups }
     }
 }

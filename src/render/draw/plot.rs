@@ -9,21 +9,34 @@ use crate::base::report::count;
 use crate::query::change::Point;
 use crate::query::lookup::Pair;
 
-/// The left and right ends of both panels.
-const SPAN: [f64; 2] = [64.0, 836.0];
-/// The top and bottom of each.
+/// For a page or a paper, and for a phone, on which the first would shrink its labels to 5 px.
+const WIDTHS: [f64; 2] = [860.0, 340.0];
+/// The top and bottom of each panel.
 const BARS: [f64; 2] = [76.0, 266.0];
 const SCORES: [f64; 2] = [320.0, 410.0];
 const FONT_SIZE: f64 = 12.0;
+const TITLE_FONT_SIZE: f64 = 18.0;
+
+#[derive(Template)]
+#[template(source = r#"<div class="plots">{{ sizes[0]|safe }}{{ sizes[1]|safe }}</div>"#, ext = "html")]
+pub(crate) struct Plot {
+    pub(crate) title: String,
+    /// One for each of `WIDTHS`.
+    sizes: [Panels; 2],
+}
 
 #[derive(Template)]
 #[template(path = "drawing/plot.svg")]
-pub(crate) struct Plot {
-    pub(crate) title: String,
+struct Panels {
+    title: String,
+    title_font_size: f64,
+    width: f64,
+    margin: f64,
+    /// The left and right ends of both panels.
+    span: [f64; 2],
     /// Each with its height and its text.
     rules: Vec<(f64, String)>,
     columns: Vec<Column>,
-
     bar_width: f64,
 }
 
@@ -32,7 +45,8 @@ struct Column {
     top: f64,
     height: f64,
     score: Option<f64>,
-    label: Option<String>,
+    /// With its middle, which keeps it within the plot.
+    label: Option<(f64, String)>,
     note: String,
 }
 
@@ -46,7 +60,20 @@ pub(super) fn ticks(most: f64, steps: f64) -> Vec<f64> {
 
 impl Plot {
     pub(crate) fn new(pair: &Pair, points: &[Point]) -> Self {
-        let mut rules = Vec::new();
+        let [a, b] = pair.each_ref().map(|word| isolated(&label(word)));
+        let title = format!("“{a}” and “{b}”");
+        Self { sizes: WIDTHS.map(|width| Panels::new(&title, points, width)), title }
+    }
+
+    pub(super) fn svg(&self) -> askama::Result<String> {
+        self.sizes[0].render()
+    }
+}
+
+impl Panels {
+    fn new(title: &str, points: &[Point], width: f64) -> Self {
+        let margin = if width < WIDTHS[0] { 2.0 } else { 24.0 };
+        let (span, mut rules) = ([margin + 40.0, width - margin], Vec::new());
         let mut axis = |values: Vec<f64>, [top, bottom]: [f64; 2], steps: f64, unit: &str| {
             let ticks = ticks(values.into_iter().fold(0.0, f64::max), steps);
             let most = ticks[ticks.len() - 1];
@@ -59,21 +86,26 @@ impl Plot {
 
         let mut slots: Vec<usize> = Vec::new();
         points.iter().for_each(|point| slots.push(slots.last().map_or(0, |last| last + 1) + point.gap));
-        let pitch = (SPAN[1] - SPAN[0]) / slots.last().map_or(1, |last| last + 1) as f64;
+        let pitch = (span[1] - span[0]) / slots.last().map_or(1, |last| last + 1) as f64;
         let widest = points.iter().map(|point| labels::width(&label(&point.label))).fold(0.0, f64::max);
         let every = ((widest * FONT_SIZE + 14.0) / pitch).ceil() as usize;
+        let x_of = |number: usize| tenths(span[0] + pitch * (slots[number] as f64 + 0.5));
+        let placed = |number: usize, text: String| {
+            let half = labels::width(&text) * FONT_SIZE / 2.0;
+            (tenths(x_of(number).min(width - half).max(half)), text)
+        };
         let column = |(number, point): (usize, &Point)| Column {
-            x: tenths(SPAN[0] + pitch * (slots[number] as f64 + 0.5)),
+            x: x_of(number),
             top: bar(point.percent),
             height: tenths(BARS[1] - bar(point.percent)),
             score: point.score.map(score),
-            label: (number % every == every / 2).then(|| label(&point.label)),
+            label: (number % every == every / 2).then(|| placed(number, label(&point.label))),
             note: format!("{}: {} of {}", label(&point.label), point.pages, count(point.documents, "document")),
         };
         let columns: Vec<Column> = points.iter().enumerate().map(column).collect();
-
-        let [a, b] = pair.each_ref().map(|word| isolated(&label(word)));
-        Self { title: format!("“{a}” and “{b}”"), rules, columns, bar_width: tenths((pitch * 0.72).min(64.0)) }
+        let title_font_size = tenths(((width - 2.0 * margin) / labels::width(title)).min(TITLE_FONT_SIZE));
+        let bar_width = tenths((pitch * 0.72).min(64.0));
+        Self { title: title.to_owned(), title_font_size, width, margin, span, rules, columns, bar_width }
     }
 }
 

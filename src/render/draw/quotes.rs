@@ -5,7 +5,7 @@ use askama::Template;
 use url::Url;
 
 use super::Picture;
-use crate::base::display::{printable, shorten};
+use crate::base::display::{direction, printable, shorten_between_words};
 use crate::engine::{Engine, Tuning};
 use crate::query::evidence::{self, Evidence, Quote};
 use crate::query::lookup::{Lookup, pairs_of};
@@ -20,6 +20,7 @@ struct Shown {
     /// Each with whether it is marked.
     parts: Vec<(String, bool)>,
     language: String,
+    direction: &'static str,
     title: String,
     /// Only to the web: an imported record's id may be anything, `javascript:` too.
     link: Option<Url>,
@@ -36,9 +37,10 @@ impl From<Evidence> for Quotes {
             let details = details.chain(quote.published.map(|time| time.date_naive().to_string()));
             Shown {
                 parts: quote.parts.iter().map(|part| (printable(&part.text), part.word.is_some())).collect(),
+                direction: direction(quote.passage.as_deref().unwrap_or("")),
                 language: quote.language.unwrap_or_default(),
-                title: printable(&shorten(title.as_ref().unwrap_or(&quote.url), 120)),
-                details: printable(&shorten(&details.collect::<Vec<_>>().join(" · "), 120)),
+                title: printable(&shorten_between_words(title.as_ref().unwrap_or(&quote.url), 120)),
+                details: printable(&shorten_between_words(&details.collect::<Vec<_>>().join(" · "), 120)),
                 link,
             }
         };

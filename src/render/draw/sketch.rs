@@ -35,6 +35,8 @@ pub(crate) struct Sketch {
     /// Whether the first node is the subject.
     pub(super) has_centre: bool,
     pub(super) nodes: Vec<Node>,
+    /// The other spellings of their words, by which a reader may look for them.
+    pub(super) forms: HashMap<String, Vec<String>>,
     pub(super) ties: Vec<WeightedEdge>,
     pub(super) groups: Vec<Group>,
 }
@@ -114,6 +116,7 @@ pub(crate) async fn sketch(job: &Engine, snapshot: &Snapshot, focus: &Focus) -> 
         language: snapshot.language.clone(),
         measure,
         has_centre,
+        forms: lookup.forms(nodes.iter().map(|node| &node.word.word)).await?,
         ties: strongest(edges, &nodes, has_centre),
         nodes,
         groups: groups.collect(),

@@ -9,6 +9,7 @@ use super::request::{Answer, Asked, Problem};
 use crate::base::display::printable;
 use crate::base::report::count;
 use crate::render::draw::Picture;
+use crate::store::manifest::Snapshot;
 
 /// A page's own part.
 pub(super) struct Content {
@@ -28,9 +29,23 @@ pub(super) struct Choice {
 }
 
 impl Choice {
+    fn of(snapshot: &Snapshot) -> Self {
+        let label = printable(&format!("{} ({})", snapshot.title(), count(snapshot.documents, "document")));
+        Self { value: snapshot.label().to_owned(), label }
+    }
+
     pub(super) fn is(&self, value: &str) -> bool {
         self.value == value
     }
+}
+
+/// What a page is made from, which its header says.
+enum Scope<'a> {
+    /// With what the page takes from it, and the path that shows the same of another.
+    Snapshot(&'static str, &'a str),
+    WholeStore,
+    /// The page names its snapshots itself, or there is nothing to tell apart.
+    Unsaid,
 }
 
 #[derive(Template)]
@@ -39,7 +54,13 @@ struct Frame<'a> {
     asked: &'a Asked,
     /// With an error comes the form that caused it.
     content: Result<Content, (Option<String>, Message)>,
-    current: &'a str,
+    current: Option<Choice>,
+}
+
+impl Frame<'_> {
+    fn is_current(&self, choice: &Choice) -> bool {
+        self.current.as_ref().is_some_and(|current| current.is(&choice.value))
+    }
 }
 
 impl Asked {
@@ -51,7 +72,7 @@ impl Asked {
     pub(super) fn respond_with(&self, content: Answer<Content>, form: impl FnOnce() -> Option<String>) -> Response {
         let status = content.as_ref().map_or_else(|problem| problem.status, |_| StatusCode::OK);
         let content = content.map_err(|Problem { message, .. }| (form(), self.message(&message)));
-        let current = self.snapshot(self.given("snapshot")).map_or("", |snapshot| snapshot.label());
+        let current = self.snapshot(self.given("snapshot")).ok().map(Choice::of);
         match (Frame { asked: self, content, current }).render() {
             Ok(page) => (status, Html(page)).into_response(),
             Err(error) => Problem::from(anyhow::Error::from(error)).into_response(),
@@ -62,16 +83,32 @@ impl Asked {
     pub(super) fn choices(&self) -> Vec<Choice> {
         let (mut named, unnamed): (Vec<_>, Vec<_>) = self.snapshots.iter().partition(|own| own.name.is_some());
         named.sort_by_key(|own| (own.period.as_ref().map(|period| &period.series), own.time()));
-        let choice = |own: &crate::store::manifest::Snapshot| Choice {
-            value: own.label().to_owned(),
-            label: printable(&format!("{} ({})", own.title(), count(own.documents, "document"))),
-        };
-        unnamed.into_iter().chain(named).map(choice).collect()
+        unnamed.into_iter().chain(named).map(Choice::of).collect()
     }
 
-    /// Whether the page shows one snapshot, so that it makes sense to choose another.
-    fn shows_a_snapshot(&self) -> bool {
-        ["/", "/search", "/word", "/edge", "/communities", "/community", "/timeline"].contains(&self.path.as_str())
+    fn scope(&self) -> Scope<'_> {
+        let path = self.path.as_str();
+        match path {
+            _ if self.snapshots.is_empty() => Scope::Unsaid,
+            "/" | "/search" | "/word" | "/edge" | "/communities" => Scope::Snapshot("Snapshot", path),
+            // In another snapshot, its number is another community's.
+            "/community" => Scope::Snapshot("Snapshot", "/communities"),
+            "/documents" if self.given("q").is_some() && !self.is_on("plain") => {
+                Scope::Snapshot("Related words from", path)
+            }
+            "/changes" | "/timeline" => Scope::Unsaid,
+            _ if self.snapshots.len() > 1 => Scope::WholeStore,
+            _ => Scope::Unsaid,
+        }
+    }
+
+    /// What the search box holds.
+    fn searched(&self) -> &str {
+        match self.path.as_str() {
+            "/search" => self.value("q"),
+            "/word" => self.value("word"),
+            _ => "",
+        }
     }
 
     pub(super) fn with_links(&self, mut picture: Picture) -> Picture {

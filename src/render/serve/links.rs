@@ -5,9 +5,14 @@ use url::form_urlencoded::Serializer;
 use super::request::Asked;
 
 impl Asked {
+    /// `snapshot`, if the store has it. A wrong one would make every link and form fail.
+    pub(super) fn kept_snapshot(&self) -> Option<&str> {
+        self.given("snapshot").filter(|name| self.snapshot(Some(name)).is_ok())
+    }
+
     /// It stays in the chosen snapshot, unless it names another.
     pub(super) fn link(&self, path: &str, parameters: &[(&str, &str)]) -> String {
-        let kept = self.given("snapshot").filter(|_| parameters.iter().all(|(name, _)| *name != "snapshot"));
+        let kept = self.kept_snapshot().filter(|_| parameters.iter().all(|(name, _)| *name != "snapshot"));
         let query = Serializer::new(String::new())
             .extend_pairs(parameters)
             .extend_pairs(kept.map(|name| ("snapshot", name)))
@@ -32,6 +37,15 @@ impl Asked {
 
     pub(super) fn pair_link(&self, path: &str, a: &str, b: &str) -> String {
         self.link(path, &[("a", a), ("b", b)])
+    }
+
+    pub(super) fn evidence_link(&self, a: &str, b: &str, snapshot: &str) -> String {
+        self.link("/edge", &[("a", a), ("b", b), ("snapshot", snapshot)])
+    }
+
+    /// To all the words that are like this text, even if it is a word itself.
+    pub(super) fn matches_link(&self, text: &str) -> String {
+        self.link("/search", &[("q", text), ("all", "true")])
     }
 
     pub(super) fn community_link(&self, number: &u32) -> String {

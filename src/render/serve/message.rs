@@ -21,7 +21,11 @@ const BOXES: [(&str, &str); 8] = [
 ];
 const SUGGESTING: &str = "Did you mean ";
 
-static FLAG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(^|[ (])--([a-z][a-z-]*)").expect("valid"));
+/// What stands in backticks is a command or the user's own text, and stays as it is.
+static FLAG: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"`[^`]*`|(?<aside> \(--[a-z-]+\))|(?<before>^|[ (])--(?<name>[a-z][a-z-]*)").expect("valid")
+});
+static SENTENCE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?:`[^`]*`|.)+?(?:[.?] |$)").expect("valid"));
 
 #[derive(Template)]
 #[template(path = "explorer/message.html")]
@@ -52,20 +56,25 @@ impl Asked {
         let pattern = Regex::new(&format!(r"(?i)(^|\W){}($|\W)", regex::escape(wrong))).ok()?;
         let (name, value) = self.parameters.iter().find(|(_, value)| pattern.is_match(value))?;
         let value = pattern.replace(value, |found: &Captures| format!("{}{right}{}", &found[1], &found[2]));
-        Some(self.changed(&self.path, &[(name, &value)]))
+        Some(self.changed(&self.path, &[(name, &value), ("page", "")]))
     }
 }
 
-/// A sentence about a flag that has no box is left out, unless it is the first.
+/// After the first sentence, those go that are about a flag without a box, or about what the page's own lists show.
 fn for_a_browser(text: &str) -> String {
-    let labelled = FLAG.replace_all(text, |found: &Captures| match BOXES.iter().find(|(flag, _)| **flag == found[2]) {
-        Some((_, label)) => format!("{}“{label}”", &found[1]),
+    let label = |name: &str| BOXES.iter().find(|(flag, _)| *flag == name).map(|(_, label)| *label);
+    let is_useful = |sentence: &&str| {
+        let mut flags = FLAG.captures_iter(sentence).filter_map(|found| found.name("name"));
+        !sentence.starts_with("`wordloom status`") && flags.all(|flag| label(flag.as_str()).is_some())
+    };
+    let mut sentences = SENTENCE.find_iter(text).map(|sentence| sentence.as_str());
+    let kept = String::from_iter(sentences.next().into_iter().chain(sentences.filter(is_useful)));
+    let named = FLAG.replace_all(&kept, |found: &Captures| match found.name("name").map(|name| name.as_str()) {
+        Some(name) => format!("{}“{}”", &found["before"], label(name).unwrap_or(&name.replace('-', "_"))),
+        None if found.name("aside").is_some() => String::new(),
         None => found[0].to_owned(),
     });
-    let is_plain =
-        |(place, sentence): &(usize, &str)| *place == 0 || sentence.contains("`wordloom ") || !FLAG.is_match(sentence);
-    let kept = String::from_iter(labelled.split_inclusive(". ").enumerate().filter(is_plain).map(|own| own.1));
-    capitalised(kept.trim_end())
+    capitalised(named.trim_end())
 }
 
 #[cfg(test)]
@@ -80,5 +89,8 @@ mod tests {
         );
         assert_eq!(for_a_browser("it is a number. --keep-words makes it a word."), "It is a number.");
         assert_eq!(for_a_browser("none. Run `wordloom graph --per week`."), "None. Run `wordloom graph --per week`.");
+        assert_eq!(for_a_browser("no. This graph needs 3 (--min-pages)."), "No. This graph needs 3.");
+        assert_eq!(for_a_browser("--width takes 9 at most"), "“width” takes 9 at most");
+        assert_eq!(for_a_browser("no `a. b --by`. `wordloom status` lists them."), "No `a. b --by`.");
     }
 }

@@ -1,10 +1,13 @@
 //! The explorer and its JSON API. It listens on loopback, and changes nothing.
 
 mod api;
+mod change;
 mod corpus;
 mod corpus_table;
 mod expand;
+mod format;
 mod frame;
+mod graph;
 mod guard;
 mod links;
 mod message;
@@ -40,12 +43,17 @@ use state::ServerState;
 
 const STYLE: &str = "text/css; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
-const ASSETS: [(&str, &str, &str); 4] = [
-    ("/assets/style.css", STYLE, draw::STYLE),
-    ("/assets/explorer.css", STYLE, include_str!("../../../assets/explorer.css")),
-    ("/assets/drawing.js", SCRIPT, draw::SCRIPT),
-    ("/assets/search.js", SCRIPT, include_str!("../../../assets/search.js")),
-];
+
+/// Each with its path and its type.
+fn assets() -> [(&'static str, &'static str, &'static str); 5] {
+    [
+        ("/assets/style.css", STYLE, draw::STYLE),
+        ("/assets/explorer.css", STYLE, include_str!("../../../assets/explorer.css")),
+        ("/assets/drawing.js", SCRIPT, draw::SCRIPT.as_str()),
+        ("/assets/search.js", SCRIPT, include_str!("../../../assets/search.js")),
+        ("/assets/explorer.js", SCRIPT, include_str!("../../../assets/explorer.js")),
+    ]
+}
 
 pub(crate) async fn run(
     job: &Engine,
@@ -63,7 +71,7 @@ pub(crate) async fn run(
 
     let mut routes =
         Router::new().merge(pages::routes()).route("/documents", get(search::as_html)).nest("/api", api::routes());
-    for (path, kind, text) in ASSETS {
+    for (path, kind, text) in assets() {
         routes = routes.route(path, get(async move || ([(CONTENT_TYPE, kind)], text)));
     }
     let routes = routes.layer(from_fn(guard::check)).with_state(state);

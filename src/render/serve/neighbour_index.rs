@@ -15,7 +15,7 @@ use crate::query::lookup::Lookup;
 use crate::query::selection::Word;
 use crate::store::manifest::Snapshot;
 use crate::tables::{RELATED_PER_WORD, Table};
-use crate::text::{Lexicon, Speller, fold};
+use crate::text::{Lexicon, Speller, completions, fold};
 
 /// With its spellings and its neighbours.
 const BYTES_PER_WORD: usize = 400 + 16 * RELATED_PER_WORD as usize;
@@ -94,20 +94,21 @@ impl NeighbourIndex {
         self.words.iter().filter(move |word| word.community == Some(community))
     }
 
-    /// The word itself, those that begin so, those that contain it, and near spellings: each kind commonest first.
+    /// The word itself, and then its `completions`: each kind commonest first.
     pub(super) fn search(&self, typed: &str, limit: usize) -> Vec<&Word> {
-        let text = fold(typed, self.snapshot.language.as_deref());
-        let (length, mut found) = (text.chars().count(), Vec::from_iter(self.find(typed)));
-        let slack = (length / 4).min(2);
-        let is_near = |word: &str| {
-            slack > 0 && word.chars().count().abs_diff(length) <= slack && strsim::osa_distance(word, &text) <= slack
-        };
-        let kinds: [&dyn Fn(&str) -> bool; 3] =
-            [&|word| word.starts_with(&text), &|word| word.contains(&text), &is_near];
-        for is_match in kinds {
-            let fresh = (0..self.words.len()).filter(|&id| is_match(&self.words[id].word) && !found.contains(&id));
-            found.extend(fresh.take(limit.saturating_sub(found.len())).collect::<Vec<_>>());
-        }
-        found.into_iter().take(limit).map(|id| &self.words[id]).collect()
+        let (text, own) = (fold(typed, self.snapshot.language.as_deref()), self.find(typed));
+        let others = completions(&text, self.words.iter().map(|word| word.word.as_str()), limit);
+        let others = others.into_iter().filter(|id| Some(*id) != own);
+        own.into_iter().chain(others).take(limit).map(|id| &self.words[id]).collect()
+    }
+
+    /// The longer words that begin with this one, the commonest first.
+    pub(super) fn beginning_with(&self, id: usize) -> impl Iterator<Item = &Word> {
+        let start = &self.words[id].word;
+        self.words.iter().filter(move |other| other.word.starts_with(start) && other.word != *start)
+    }
+
+    pub(super) fn has_pair(&self, a: &str, b: &str) -> bool {
+        self.find(a).zip(self.find(b)).is_some_and(|(a, b)| a != b)
     }
 }

@@ -8,6 +8,8 @@ use super::request::{Answer, Asked};
 use crate::base::paging::Paging;
 use crate::base::report::number;
 
+pub(super) const MOST_LISTED: usize = 10_000;
+
 #[derive(Template)]
 #[template(path = "explorer/pager.html")]
 pub(super) struct Pager {
@@ -26,7 +28,9 @@ impl Asked {
     pub(super) fn pager(&self, paging: Paging, total: usize, things: &str) -> Pager {
         let all = format!("{} {things}", number(total as u64));
         let text = match paging.of(total) {
-            rows if rows.len() == total => String::new(),
+            _ if total == 0 => String::new(),
+            rows if rows.len() == total && total == 1 => String::new(),
+            rows if rows.len() == total => all,
             rows if rows.is_empty() => format!("This is past the last of the {all}."),
             rows => format!("{} of {all}", span(rows)),
         };

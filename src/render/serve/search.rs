@@ -9,7 +9,7 @@ use super::frame::Content;
 use super::paging::Pager;
 use super::request::{Answer, Asked};
 use super::searchers::Help;
-use crate::base::display::{capitalised, printable};
+use crate::base::display::{capitalised, direction, printable};
 use crate::base::error::wrong_call;
 use crate::base::paging::Paging;
 use crate::query::search::{Filter, Results};

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::frame::Content;
-use super::paging::Pager;
+use super::paging::{MOST_LISTED, Pager};
 use super::request::{Answer, Asked, Problem};
-use crate::base::display::{printable, shorten};
+use crate::base::display::{direction, printable, shorten_between_words};
 use crate::base::paging::Paging;
 use crate::base::report::{count, number};
 use crate::base::suggest::did_you_mean;
@@ -20,7 +20,7 @@ use crate::tables::{Catalog, Table};
 use crate::web;
 
 const PAGES_LISTED: usize = 100;
-const MOST_PAGES: usize = 10_000;
+const TOPICS_LISTED: usize = 100;
 
 /// The file reads `predictions`, and with a topic, `documents` too.
 async fn rows<T: DeserializeOwned + Send + 'static>(
@@ -80,9 +80,12 @@ pub(super) async fn topics_page(asked: &Asked) -> Answer<Content> {
     #[template(path = "explorer/topics.html")]
     struct Page<'a> {
         asked: &'a Asked,
-        sizes: Vec<Size>,
+        sizes: &'a [Size],
+        pager: Pager,
     }
-    Content::new("Topics", &Page { asked, sizes: sizes(asked).await? })
+    let (all, paging) = (sizes(asked).await?, asked.paging(TOPICS_LISTED, MOST_LISTED)?);
+    let (sizes, pager) = (&all[paging.of(all.len())], asked.pager(paging, all.len(), "topics"));
+    Content::new("Topics", &Page { asked, sizes, pager })
 }
 
 pub(super) async fn topic_page(asked: &Asked) -> Answer<Content> {
@@ -95,7 +98,7 @@ pub(super) async fn topic_page(asked: &Asked) -> Answer<Content> {
         total: usize,
         pager: Pager,
     }
-    let (topic, paging) = (asked.text("name")?, asked.paging(PAGES_LISTED, MOST_PAGES)?);
+    let (topic, paging) = (asked.text("name")?, asked.paging(PAGES_LISTED, MOST_LISTED)?);
     let (pages, total) = members(asked, paging).await?;
     if total == 0 {
         // A page's second and third topics lead here too.
@@ -126,7 +129,7 @@ pub(super) async fn topics_as_json(asked: Asked) -> Answer<Json<Value>> {
 }
 
 pub(super) async fn topic_as_json(asked: Asked) -> Answer<Json<Value>> {
-    match members(&asked, asked.paging(PAGES_LISTED, MOST_PAGES)?).await? {
+    match members(&asked, asked.paging(PAGES_LISTED, MOST_LISTED)?).await? {
         (_, 0) => Err(no_members(asked.text("name")?, "")),
         (pages, total) => Ok(Json(json!({ "pages": pages, "total": total }))),
     }
@@ -137,5 +140,5 @@ pub(super) async fn page_as_json(asked: Asked) -> Answer<Json<Value>> {
 }
 
 fn name(title: &Option<String>, url: &str) -> String {
-    printable(&shorten(title.as_deref().unwrap_or(url), 150))
+    printable(&shorten_between_words(title.as_deref().unwrap_or(url), 150))
 }
