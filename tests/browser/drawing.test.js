@@ -153,10 +153,10 @@ test("on a phone it opens whole, can be read, and a finger moves it both ways an
       const after = await dot(page, "goal").boundingBox();
       assert.deepEqual([after.x - before.x, after.y - before.y].map(Math.round), [30, -60]);
 
-      for (let step = 0; step < 4; step++) await page.getByRole("button", { name: "Zoom in" }).click();
-      const isFarFromWords = ({ x, y }) => [-20, 0, 20].every((dx) => [-20, 0, 20].every((dy) => document.elementFromPoint(x + dx, y + dy)?.matches(".canvas, .line *")));
-      const spots = await spotsBeside(page, 0);
-      const spot = spots[(await Promise.all(spots.map((own) => page.evaluate(isFarFromWords, own)))).indexOf(true)];
+      for (let step = 0; step < 5; step++) await page.getByRole("button", { name: "Zoom in" }).click();
+      await page.getByLabel("Find in the drawing").fill("ball");
+      // A browser gives a tap beside a word to that word.
+      const [spot] = await spotsBeside(page, 3, { clearance: 20 });
       await page.touchscreen.tap(spot.x, spot.y);
       assert.equal(await page.locator(".details h2").textContent(), spot.name.replace(" – ", " and "));
     },

@@ -7,6 +7,7 @@ import { PHONE, Store, visit } from "./support.js";
 
 /** These show the whole store, so one visit stands for those from every snapshot. */
 const WITHOUT_SNAPSHOT = ["/frequency", "/concordance", "/collocates", "/keyness", "/topics", "/topic", "/page", "/news", "/story"];
+const MOST_ADDRESSES = 500;
 
 /** The moon goes from the tide to the oven, and `tide` is too rare for February's graph. Few words, for every pair has its pages. */
 function smallStore() {
@@ -16,7 +17,7 @@ function smallStore() {
     title: `${a} ${b}`,
     language: "en",
     published: `2026-${month}-1${day}T08:00:00Z`,
-    text: `${a} ${b}${".".repeat(1 + day)} ${Array(Number(month) * 8 + day).fill(b).join(" ")}.`,
+    text: `${a}${` ${b}`.repeat(1 + day)}.`,
   });
   const labels = [["sky", "moon tide"], ["sky", "tide"], ["food", "oven dough"], ["food", "dough"], ["music", "violin"], ["music", "piano"]];
   const store = new Store();
@@ -42,13 +43,15 @@ async function read(address) {
 function canonical(address) {
   const { pathname, searchParams } = new URL(address, "http://localhost");
   if (WITHOUT_SNAPSHOT.includes(pathname)) searchParams.delete("snapshot");
+  // Keyness links to the opposite of its condition, and that again to its opposite, without end.
+  if (searchParams.get("where")) searchParams.set("where", String(searchParams.get("where").includes("IS NOT TRUE")));
   return `${pathname}?${new URLSearchParams([...searchParams].filter(([, value]) => value).sort())}`;
 }
 
 const home = await smallStore().serve();
 const STARTS = ["/", "/documents?q=moon", "/news?q=moon", "/search?q=mooon", "/keyness?where=month='2026-01'"];
 
-test("no link and no form leads to an error, and each kind of page fits a phone", () =>
+test("no link and no form leads to an error, and each kind of page fits a phone", (context) =>
   visit(
     `${home}/topics`,
     async (page) => {
@@ -61,6 +64,7 @@ test("no link and no form leads to an error, and each kind of page fits a phone"
         }
       };
       for (let done = 0, size; done < (size = found.size); done = size) {
+        assert.ok(size < MOST_ADDRESSES, `the links do not end: ${[...found.keys()].slice(-20).join(" ")}`);
         const queue = [...found.values()].slice(done).values();
         const work = async () => {
           for (const next of queue) await follow(next);
@@ -78,7 +82,7 @@ test("no link and no form leads to an error, and each kind of page fits a phone"
         await page.goto(home + address);
         assert.ok(await page.evaluate((width) => document.documentElement.scrollWidth <= width, PHONE.viewport.width), address);
       }
-      console.log(`Followed ${found.size} addresses.`);
+      context.diagnostic(`Followed ${found.size} addresses.`);
     },
     PHONE,
   ));

@@ -91,11 +91,11 @@ export async function visit(url, steps, { expected, ...options } = {}) {
 export const dot = (page, word) => page.locator(".dot").filter({ has: page.getByText(word, { exact: true }) });
 
 /**
- * For each drawn line, or for those with these names, a pixel `offset` pixels beside it that no word covers,
+ * For each drawn line, or for those with these names, a pixel `offset` pixels beside it with no word within `clearance`,
  * and that is clearly nearer to it than to any other. The browser's own geometry says so, and not that of our script.
  */
-export function spotsBeside(page, offset, names) {
-  return page.evaluate(([offset, names]) => {
+export function spotsBeside(page, offset, { names, clearance = 0 } = {}) {
+  return page.evaluate(([offset, names, clearance]) => {
     const lines = [...document.querySelectorAll(".line:not(.is-weak)")].map((line) => {
       const curve = line.querySelector("path");
       const [length, matrix] = [curve.getTotalLength(), curve.getScreenCTM()];
@@ -104,19 +104,21 @@ export function spotsBeside(page, offset, names) {
       return { name: line.querySelector("title").textContent.split(":")[0], points: points.map(({ x, y }) => ({ x, y })) };
     });
     const distance = ({ points }, { x, y }) => points.reduce((least, own) => Math.min(least, Math.hypot(own.x - x, own.y - y)), Infinity);
-    const isFree = ({ x, y }) => document.elementFromPoint(x, y)?.closest(".dot, .canvas")?.matches(".canvas");
+    const isOpen = (x, y) => document.elementFromPoint(x, y)?.closest(".dot, .canvas")?.matches(".canvas");
+    const sides = [...new Set([0, -clearance, clearance])];
+    const isFree = ({ x, y }) => sides.every((dx) => sides.every((dy) => isOpen(x + dx, y + dy)));
     return lines.filter(({ name }) => names?.includes(name) ?? true).flatMap((line) => {
       const spots = line.points.filter((_, step) => step % 5 === 0).map(({ x, y }) => ({ x: Math.round(x), y: Math.round(y + offset) }));
       const rival = (spot) => Math.min(...lines.filter((other) => other !== line).map((other) => distance(other, spot)));
       const spot = spots.find((own) => isFree(own) && rival(own) > distance(line, own) + 1.5);
       return spot ? [{ ...spot, name: line.name, rival: rival(spot) }] : [];
     });
-  }, [offset, names]);
+  }, [offset, names, clearance]);
 }
 
 /** Clicks the drawn line between two words with the mouse. */
 export async function clickLine(page, a, b) {
-  const [{ x, y }] = await spotsBeside(page, 0, [`${a} – ${b}`, `${b} – ${a}`]);
+  const [{ x, y }] = await spotsBeside(page, 0, { names: [`${a} – ${b}`, `${b} – ${a}`] });
   await page.mouse.click(x, y);
 }
 
