@@ -178,3 +178,17 @@ fn no_significant_change_is_drawn_grey() {
     assert!(coloured.len() > listed, "{lines:#?}");
     assert!(grey.iter().all(|line| changed.iter().all(|pair| !line.starts_with(&format!("{pair}:")))), "{grey:#?}");
 }
+
+#[test]
+fn a_timeline_takes_no_other_word_for_a_pruned_one() {
+    let record = |((month, word), number): ((u32, &str), u32)| {
+        let text = format!("The {word} of the bank was number {number}.");
+        json!({"url": format!("r{number}"), "language": "en", "published": format!("2026-0{month}-01"), "text": text})
+    };
+    let uses = [[(1, "offerings"); 3], [(2, "offer"); 3], [(2, "offered"), (2, "offering"), (2, "offerings")]];
+    let workspace = Workspace::new();
+    workspace.import(&Vec::from_iter(uses.concat().into_iter().zip(0..).map(record)));
+    workspace.ok(&["graph", "--per", "month", "--min-pages", "2"]);
+    let rows = workspace.rows(&["timeline", "offerings", "bank"]);
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| row.split(' ').nth(3).unwrap())), ["3", "1"]);
+}

@@ -108,7 +108,7 @@ impl Series {
         }
     }
 
-    /// The pair is spelt as in the latest snapshot that has each word.
+    /// Each word is spelt as typed if a snapshot has it so, and else as in the latest that has it.
     pub(crate) async fn follow(&self, job: &Engine, typed: [&str; 2]) -> Result<(Pair, Vec<Point>)> {
         let (mut points, mut spelt) = (Vec::new(), Spelt::default());
         let mut progress = Progress::start("timeline", "snapshots", Some(self.snapshots.len() as u64));
@@ -116,7 +116,7 @@ impl Series {
         for (place, snapshot) in self.snapshots.iter().enumerate() {
             let engine = job.fresh(Tuning::Usual);
             let mut lookup = Lookup::of(&engine, snapshot);
-            let pair = spelt.learn(lookup.words(&typed).await?, snapshot);
+            let pair = spelt.learn(typed, lookup.words(&typed).await?, snapshot);
             let (mut pages, mut edge) = (0, None);
             if let Some(pair) = &pair {
                 edge = Some(lookup.edge(pair).await?);
@@ -143,6 +143,13 @@ impl Series {
         }
         let words = self.require(job, spelt, typed).await?;
         let pair = distinct_pair(words[0].word.clone(), words[1].word.clone())?;
+        for (point, snapshot) in points.iter_mut().zip(&self.snapshots) {
+            // One extraction spells a word in one way, so this snapshot pruned it and took another for it.
+            let is_alike = words.iter().all(|known| known.snapshot.extraction == snapshot.extraction);
+            if is_alike && point.pair.as_ref() != Some(&pair) {
+                (point.pair, point.passage_count, point.score) = (None, None, None);
+            }
+        }
         let (pruned, snapshots): (Vec<_>, Vec<_>) =
             points.iter_mut().zip(&self.snapshots).filter(|(point, _)| point.pair.is_none()).unzip();
         for (point, pages) in pruned.into_iter().zip(recount::pages(job, &words, &snapshots).await?) {
@@ -155,7 +162,7 @@ impl Series {
     async fn require<'a>(&'a self, job: &Engine, mut spelt: Spelt<'a>, typed: [&str; 2]) -> Result<[Known<'a>; 2]> {
         for snapshot in &self.others {
             if spelt.words.iter().any(Option::is_none) {
-                spelt.learn(Lookup::of(&job.fresh(Tuning::Usual), snapshot).words(&typed).await?, snapshot);
+                spelt.learn(typed, Lookup::of(&job.fresh(Tuning::Usual), snapshot).words(&typed).await?, snapshot);
             }
         }
         match spelt {
@@ -180,13 +187,16 @@ struct Spelt<'a> {
 
 impl<'a> Spelt<'a> {
     /// Returns the pair, if the snapshot has both.
-    fn learn(&mut self, found: Vec<Option<String>>, snapshot: &'a Snapshot) -> Option<Pair> {
+    fn learn(&mut self, typed: [&str; 2], found: Vec<Option<String>>, snapshot: &'a Snapshot) -> Option<Pair> {
         if found[0].is_some() && found[0] == found[1] {
             self.as_one.clone_from(&found[0]);
             return None;
         }
-        for (own, word) in self.words.iter_mut().zip(&found) {
-            *own = word.clone().map(|word| Known { word, snapshot }).or(own.take());
+        for ((own, word), typed) in self.words.iter_mut().zip(&found).zip(typed) {
+            let is_as_typed = own.as_ref().is_some_and(|own| own.word == typed.to_lowercase());
+            if let Some(word) = word.clone().filter(|_| !is_as_typed) {
+                *own = Some(Known { word, snapshot });
+            }
         }
         pairs_of(&found).pop().flatten()
     }

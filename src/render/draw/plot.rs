@@ -87,19 +87,23 @@ impl Panels {
         let mut slots: Vec<usize> = Vec::new();
         points.iter().for_each(|point| slots.push(slots.last().map_or(0, |last| last + 1) + point.gap));
         let pitch = (span[1] - span[0]) / slots.last().map_or(1, |last| last + 1) as f64;
-        let widest = points.iter().map(|point| labels::width(&label(&point.label))).fold(0.0, f64::max);
-        let every = ((widest * FONT_SIZE + 14.0) / pitch).ceil() as usize;
         let x_of = |number: usize| tenths(span[0] + pitch * (slots[number] as f64 + 0.5));
-        let placed = |number: usize, text: String| {
+        // Where the last label ends.
+        let mut free = 0.0;
+        let mut placed = |number: usize, text: String| {
             let half = labels::width(&text) * FONT_SIZE / 2.0;
-            (tenths(x_of(number).min(width - half).max(half)), text)
+            let middle = x_of(number).min(width - half).max(half);
+            (middle - half >= free).then(|| {
+                free = middle + half + 14.0;
+                (tenths(middle), text)
+            })
         };
         let column = |(number, point): (usize, &Point)| Column {
             x: x_of(number),
             top: bar(point.percent),
             height: tenths(BARS[1] - bar(point.percent)),
             score: point.score.map(score),
-            label: (number % every == every / 2).then(|| placed(number, label(&point.label))),
+            label: placed(number, label(&point.label)),
             note: format!("{}: {} of {}", label(&point.label), point.pages, count(point.documents, "document")),
         };
         let columns: Vec<Column> = points.iter().enumerate().map(column).collect();
