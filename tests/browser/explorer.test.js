@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PHONE, Store, clickLine, dot, fixture, leastContrast, overlaps, visit } from "./support.js";
+import { PHONE, Store, clickLine, dot, fixture, leastContrast, overlaps, spotsBeside, visit } from "./support.js";
 
 const part = (name, condition) => ["graph", "--name", name, "--where", condition];
 const demo = new Store(
@@ -49,7 +49,7 @@ test("a misspelt beginning is suggested, the box keeps its text, and a word offe
     await page.waitForURL(`${home}/word?word=goalkeeper`);
   }));
 
-test("on a phone a word's drawing shows whole, and it and the timeline can be read", () =>
+test("on a phone a word's drawing shows whole and takes a tap, and it and the timeline can be read", () =>
   visit(
     `${home}/word?word=dough`,
     async (page) => {
@@ -57,6 +57,11 @@ test("on a phone a word's drawing shows whole, and it and the timeline can be re
         page.locator(selector).evaluateAll((texts) => Math.min(...texts.map((text) => text.getBoundingClientRect().height)));
       assert.deepEqual(await overlaps(page), []);
       assert.ok((await leastHeight(".dot text")) >= 11);
+      await page.locator(".canvas").scrollIntoViewIfNeeded();
+      for (let step = 0; step < 3; step++) await page.getByRole("button", { name: "Zoom in" }).click();
+      const [{ x, y, name }] = await spotsBeside(page, 3, { clearance: 20 });
+      await page.touchscreen.tap(x, y);
+      await page.waitForURL(`${home}/edge?${new URLSearchParams(name.split(" – ").map((word, end) => ["ab"[end], word]))}`);
       await page.goto(`${home}/timeline?a=salt&b=water`);
       assert.equal(await page.locator(".plot:visible").count(), 1);
       assert.ok((await leastHeight(".plot:visible text")) >= 11);
@@ -69,7 +74,9 @@ test("the keyboard alone reaches the evidence", () =>
     await page.keyboard.press("/");
     await page.keyboard.type("goal\n");
     await page.waitForURL(/word=goal/);
-    for (const key of ["Tab", "Enter", ...Array(7).fill("Tab"), "Enter"]) await page.keyboard.press(key);
+    for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
+    const linksBefore = await page.locator("main a").evaluateAll((links) => links.findIndex((link) => link.textContent === "passages"));
+    for (const key of [...Array(linksBefore + 1).fill("Tab"), "Enter"]) await page.keyboard.press(key);
     await page.waitForURL(`${home}/edge?a=goal&b=ball`);
     assert.ok((await page.locator("blockquote").count()) > 1);
   }));

@@ -117,6 +117,16 @@ for (const [name, options] of Object.entries(BROWSERS)) {
       assert.deepEqual(await page.evaluate(view), chosen);
     });
 
+    test("Enter in the drawing's search leads to the word, and Back to the search", async () => {
+      const page = await open(`${home}/?snapshot=Kenya`);
+      await page.type(".find", "droughts");
+      const searched = await page.evaluate(view);
+      await leave(page, () => page.keyboard.press("Enter"));
+      assert.equal(await page.$eval("h1", (heading) => heading.textContent), "drought");
+      await later(page, "history.back()");
+      await eventually(page, view, searched);
+    });
+
     test("after Back, From and To are those of the page", async () => {
       const page = await open(`${home}/changes`);
       const proposed = await page.evaluate(view);
