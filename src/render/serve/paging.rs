@@ -28,8 +28,7 @@ impl Asked {
     pub(super) fn pager(&self, paging: Paging, total: usize, things: &str) -> Pager {
         let all = format!("{} {things}", number(total as u64));
         let text = match paging.of(total) {
-            _ if total == 0 => String::new(),
-            rows if rows.len() == total && total == 1 => String::new(),
+            rows if rows.len() == total && total < 2 => String::new(),
             rows if rows.len() == total => all,
             rows if rows.is_empty() => format!("This is past the last of the {all}."),
             rows => format!("{} of {all}", span(rows)),
