@@ -16,7 +16,7 @@ use super::chronology;
 use super::frame::Content;
 use super::paging::Pager;
 use super::request::{Answer, Asked, Problem};
-use crate::base::display::{capitalised, printable, shorten};
+use crate::base::display::{capitalised, direction, printable, shorten_between_words};
 use crate::base::paging::Paging;
 use crate::base::report::count;
 use crate::engine;
@@ -194,7 +194,7 @@ fn is_invented(story: &Story) -> bool {
 /// The first paragraph that does not repeat the title.
 fn summary(article: &Article) -> String {
     let first = article.opening.lines().find(|line| !line.trim().is_empty() && *line != article.title);
-    printable(&shorten(first.unwrap_or(""), SUMMARY_CHARS))
+    printable(&shorten_between_words(first.unwrap_or(""), SUMMARY_CHARS))
 }
 
 fn sizes(story: &Story) -> String {
