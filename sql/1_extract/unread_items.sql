@@ -17,7 +17,7 @@ led AS (
 ),
 
 forms AS (
-    SELECT page_key FROM led GROUP BY page_key HAVING {{ is_login_form(count(DISTINCT title)) }}
+    SELECT page_key FROM led GROUP BY page_key HAVING {{ is_login_form(count(DISTINCT coalesce(title, ''))) }}
 ),
 
 with_pages AS (

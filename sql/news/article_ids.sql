@@ -2,7 +2,7 @@
 -- Ids follow the time by which each was surely out, so a day alone never comes before a time of that day.
 WITH ordered AS (
     SELECT
-        url, source, language, time, published, published_by, appeared, origin,
+        url, source, language, time, published, precision, published_by, appeared, origin,
         CAST(row_number() OVER (ORDER BY published_by NULLS LAST, published DESC NULLS LAST, url) AS BIGINT) AS id
     FROM article_texts
 )

@@ -53,7 +53,9 @@ pub(crate) async fn of(engine: &Engine) -> Result<Status> {
             row
         });
     }
-    let (page_count, page_files) = (rows[0].rows, store.fetch_file_names(&layout::pages()).await?);
+    let (page_files, items) =
+        (store.fetch_file_names(&layout::pages()).await?, store.fetch_file_names(&layout::items()).await?);
+    let is_empty = rows[0].rows == 0 && items.is_empty();
 
     let extraction = store.newest_extraction().await?;
     if let Some(extraction) = &extraction {
@@ -122,11 +124,12 @@ pub(crate) async fn of(engine: &Engine) -> Result<Status> {
     let tables = engine::from_rows(columns.map(|(name, kind)| Field::new(name, kind.clone(), true)).to_vec(), &rows)?;
 
     let newest = snapshots.iter().find(|snapshot| snapshot.name.is_none());
-    let is_current =
-        extraction.zip(newest).is_some_and(|(read, graph)| read.files == page_files && graph.extraction == read.id);
-    let advice = match page_count {
-        0 => Some(format!("The store holds no pages. {HOW_TO_COLLECT}")),
-        _ => (!is_current).then(|| "Some pages are not in the graph yet. Run `wordloom graph`.".to_owned()),
+    let is_current = extraction
+        .zip(newest)
+        .is_some_and(|(read, graph)| read.files == page_files && read.items == items && graph.extraction == read.id);
+    let advice = match is_empty {
+        true => Some(format!("The store holds no pages. {HOW_TO_COLLECT}")),
+        false => (!is_current).then(|| "Some pages are not in the graph yet. Run `wordloom graph`.".to_owned()),
     };
     Ok(Status { tables, has_sources, advice })
 }

@@ -54,7 +54,7 @@ async fn add_tables(engine: &Engine, filter: &Filter) -> Result<Option<String>> 
         engine
             .add(Table::Articles.name(), engine.query(sql_file!("queries/earlier_articles"), &[]).await?.into_view())?;
     }
-    let Some(condition) = filter.on_columns("source", "appeared") else { return Ok(None) };
+    let Some(condition) = filter.on_columns("source", ["appeared", "published_by"]) else { return Ok(None) };
     Catalog::new(engine, None).add_weights(&build.settings)?;
     let passing = table(Table::Articles).await?.filter(condition)?;
     engine.add("period_articles", passing.clone().into_view())?;

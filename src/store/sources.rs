@@ -44,8 +44,8 @@ pub(crate) struct Source {
     #[serde(flatten)]
     pub(crate) validators: Validators,
     pub(crate) sections: Vec<Section>,
-    /// Whether the last reading of its feed left no item for later.
-    pub(crate) has_whole_feed: bool,
+    /// The feed that was read last, if that left no item for later.
+    pub(crate) whole_feed: Option<String>,
     pub(crate) items: u64,
     pub(crate) last_item: Option<DateTime<Utc>>,
     pub(crate) last_poll: Option<DateTime<Utc>>,

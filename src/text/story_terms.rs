@@ -18,12 +18,17 @@ const CHARS_READ: usize = 12 * WORDS_READ;
 
 /// How often an article uses a term, and how it writes it. It is stored as one number.
 #[derive(Clone, Copy)]
-pub(crate) struct StoryUses(pub(crate) u16);
+pub(crate) struct StoryUses(u16);
 
 impl StoryUses {
     const LOWER: u16 = 1 << 15;
     const CAPITAL: u16 = 1 << 14;
     const NUMBER: u16 = 1 << 13;
+
+    /// A term's hash and its uses, from an item of what the SQL function `story_terms` gives.
+    pub(crate) fn unpack(packed: &i64) -> (u32, Self) {
+        ((packed >> 16) as u32, Self(*packed as u16))
+    }
 
     /// One in the lead counts as several.
     pub(crate) fn count(self) -> u16 {
@@ -33,6 +38,11 @@ impl StoryUses {
     /// 1 if it has a capital that only a name would have, -1 if it is in lower case, and 0 for both or neither.
     pub(crate) fn vote_for_a_name(self) -> i32 {
         i32::from(self.0 & Self::CAPITAL != 0) - i32::from(self.0 & Self::LOWER != 0)
+    }
+
+    /// Whether it is a name or a number in the lead.
+    pub(crate) fn is_a_particular(self) -> bool {
+        self.count() >= LEAD_WEIGHT && (self.vote_for_a_name() > 0 || self.is_of_a_number())
     }
 
     pub(crate) fn is_of_a_number(self) -> bool {

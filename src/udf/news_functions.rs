@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use arrow::array::{Array, ArrayRef, BooleanArray, Int64Array, ListArray, StringArray};
-use arrow::datatypes::DataType::{Boolean, Int64, Utf8};
+use arrow::array::{Array, ArrayRef, BooleanArray, Float64Array, Int64Array, ListArray, StringArray};
+use arrow::datatypes::DataType::{Boolean, Float64, Int64, Utf8};
 use arrow::datatypes::Int64Type;
 use datafusion::common::Result;
 
@@ -11,7 +11,7 @@ use super::blocks::{blocks_at, blocks_type};
 use super::doc::Doc;
 use super::{Function, each_row, ids_at, ids_type, text_at};
 use crate::base::error::contain_panic;
-use crate::text;
+use crate::text::{self, StoryUses};
 
 pub(super) fn all() -> Vec<Function> {
     vec![
@@ -34,6 +34,15 @@ pub(super) fn all() -> Vec<Function> {
             story_terms,
         )
         .called_once(),
+        Function::new(
+            Doc::internal(
+                "shared_particulars(terms, other_terms)",
+                "The share of the names and numbers in one article's lead that the other has, whichever way is more.",
+            ),
+            vec![ids_type(); 2],
+            Float64,
+            shared_particulars,
+        ),
         Function::new(
             Doc::internal(
                 "search_terms(title, text, language)",
@@ -82,6 +91,20 @@ fn body_text(arguments: &[ArrayRef]) -> Result<ArrayRef> {
 
 fn story_terms(arguments: &[ArrayRef]) -> Result<ArrayRef> {
     packed_terms(arguments, text::story_terms)
+}
+
+fn shared_particulars(arguments: &[ArrayRef]) -> Result<ArrayRef> {
+    let share = |one: &[i64], other: &[i64]| {
+        let particulars = Vec::from_iter(one.iter().map(StoryUses::unpack).filter(|(_, uses)| uses.is_a_particular()));
+        let is_shared = |(term, _): &&(u32, _)| other.iter().any(|own| StoryUses::unpack(own).0 == *term);
+        let shared = particulars.iter().filter(is_shared).count();
+        if particulars.is_empty() { 1.0 } else { shared as f64 / particulars.len() as f64 }
+    };
+    let of_row = |row| {
+        let [one, other] = [0, 1].map(|place| ids_at(&arguments[place], row));
+        share(one, other).max(share(other, one))
+    };
+    Ok(Arc::new(Float64Array::from_iter_values((0..arguments[0].len()).map(of_row))))
 }
 
 fn search_terms(arguments: &[ArrayRef]) -> Result<ArrayRef> {

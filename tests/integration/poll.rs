@@ -280,7 +280,7 @@ fn a_stale_feed_does_not_hide_the_home_pages_links() {
         Answer::html(format!("<link rel=alternate type=application/rss+xml href=/feed><main>{teaser}</main>"))
     };
     let old = "<rss><channel><item><title>Ark</title><link>/a/ark</link><pubDate>1 Mar 2019 10:00 GMT</pubDate></item></channel></rss>";
-    let site = with_articles(Site::new([("/", home("tide")), ("/feed", Answer::text(old).with("etag", "\"1\""))]));
+    let site = with_articles(Site::new([("/", home("tide")), ("/feed", Answer::text(old))]));
     let workspace = Workspace::new();
     let (outcome, paths) = poll(&workspace, &site, &[&site.url("/")]);
     outcome.says("2 new items");
@@ -288,9 +288,13 @@ fn a_stale_feed_does_not_hide_the_home_pages_links() {
     site.set("/", home("gale"));
     assert_eq!(poll(&workspace, &site, &[]).1, ["/", "/a/gale", "/feed"]);
 
+    site.set("/", Answer::status(403));
+    poll(&workspace, &site, &[]).0.exits(0);
+
     site.set("/feed", rss(&[["2", "/a/fog", "Fog"]]));
-    assert_eq!(poll(&workspace, &site, &[]).1, ["/", "/a/fog", "/feed"]);
-    assert_eq!(poll(&workspace, &site, &[]).1, ["/feed"]);
+    site.set("/", home("ice"));
+    assert_eq!(poll(&workspace, &site, &[]).1, ["/a/fog", "/feed"]);
+    assert_eq!(workspace.sql("SELECT kind, items FROM sources"), ["feed 4"]);
 }
 
 #[test]

@@ -150,6 +150,8 @@ fn a_feed_without_pages_gives_stories_a_graph_and_topics() {
     workspace.ok(&["classify", "train", "examples.jsonl", "--method=linear"]);
     workspace.ok(&["classify", "run"]);
     assert_eq!(workspace.sql("SELECT topic FROM topics"), ["work"; 2]);
+    workspace.ok(&["classify", "explain", &workspace.sql("SELECT url FROM topics")[0]]);
+    assert!(!workspace.ok(&["status"]).stderr.contains("no pages"));
     workspace.ok(&["prune", "--keep=0s"]);
     workspace.ok(&["check"]);
 }
@@ -161,10 +163,17 @@ fn forgetting_a_feed_takes_the_text_that_it_gave_to_another_hosts_url() {
         (Site::new([("/feed", Answer::text(format!("<rss><channel>{item}</channel></rss>")))]), Workspace::new());
     workspace.import(&[record("wire.test/ferry", 10, FERRY[0])]);
     let resolve = format!("--resolve=closed.test={}", site.address);
-    workspace.ok(&["news", "poll", &site.url("/feed"), "--delay=0s", &resolve]);
-    workspace.ok(&["news", "build"]).says("from 2 articles");
+    let other = format!("<rss><channel><item><description>{}</description></item></channel></rss>", BAKERY[1]);
+    site.set("/other", Answer::text(other));
+    let others = format!("--resolve=other.test={}", site.address);
+    workspace.ok(&["news", "poll", &site.url("/feed"), "http://other.test/other", "--delay=0s", &resolve, &others]);
+    workspace.ok(&["news", "build"]).says("from 3 articles");
+    workspace.ok(&["graph"]);
     workspace.ok(&["forget", "--host", "127.0.0.1"]);
-    assert_eq!(workspace.sql("SELECT url FROM documents UNION SELECT url FROM articles"), ["https://wire.test/ferry"]);
+    assert_eq!(
+        workspace.sql("SELECT host FROM documents UNION SELECT source FROM articles ORDER BY 1"),
+        ["other.test", "wire.test"]
+    );
     workspace.ok(&["check"]);
 }
 

@@ -46,8 +46,8 @@ impl Filter {
         }
     }
 
-    /// Its hosts and times as a condition on these columns, if it has any.
-    pub(crate) fn on_columns(&self, host: &str, time: &str) -> Option<Expr> {
+    /// Its hosts and times as a condition on these columns, if it has any. A row's span of time need only touch the period.
+    pub(crate) fn on_columns(&self, host: &str, [start, end]: [&str; 2]) -> Option<Expr> {
         let is_of = |typed: &String| {
             let HostFilter { name, takes_subdomains } = HostFilter::of(typed);
             let is_below = ends_with(col(host), lit(format!(".{name}"))).and(lit(takes_subdomains));
@@ -57,8 +57,8 @@ impl Filter {
             |own: Moment| lit(ScalarValue::TimestampMicrosecond(Some(own.0.timestamp_micros()), Some("UTC".into())));
         let parts = [
             self.hosts.iter().map(is_of).reduce(Expr::or),
-            self.since.map(|own| col(time).gt_eq(moment(own.at_its_start()))),
-            self.until.map(|own| col(time).lt_eq(moment(own))),
+            self.since.map(|own| col(end).gt_eq(moment(own.at_its_start())).and(col(start).is_not_null())),
+            self.until.map(|own| col(start).lt_eq(moment(own))),
         ];
         parts.into_iter().flatten().reduce(Expr::and)
     }

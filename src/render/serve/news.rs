@@ -10,6 +10,7 @@ use axum::response::{IntoResponse, Response};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::chronology;
@@ -23,6 +24,7 @@ use crate::engine;
 use crate::parse::dates::Precision;
 use crate::query::search::{NewsQuery, news};
 use crate::query::top_stories::{self, Article, Story, Top};
+use crate::stages::news::is_made_up;
 use crate::web;
 
 const STORIES_LISTED: usize = 30;
@@ -180,6 +182,10 @@ pub(super) async fn stories_as_json(asked: Asked) -> Answer<Json<Value>> {
 
 pub(super) async fn story_as_json(asked: Asked) -> Answer<Json<Value>> {
     Ok(Json(json!(one(&asked).await?)))
+}
+
+fn link_to(url: &str) -> Option<Url> {
+    web::web_link(url).filter(|url| !is_made_up(url))
 }
 
 /// Of an article on its story's page.

@@ -82,7 +82,8 @@ async fn attempt(job: &Engine, settings: &ExtractSettings) -> Result<Extraction>
 
 async fn run_steps_or_discard(job: &Engine, extraction: &mut Extraction, new: &NewPages) -> Result<u64> {
     let outcome = async {
-        let chosen_again = run_steps(job, extraction, new).await?;
+        let items = extraction.items.clone();
+        let chosen_again = run_steps(job, extraction, &items, new).await?;
         job.store().publish(extraction.folder(), extraction).await.map(|()| chosen_again)
     };
     let outcome = outcome.await;
@@ -93,7 +94,8 @@ async fn run_steps_or_discard(job: &Engine, extraction: &mut Extraction, new: &N
 }
 
 /// Runs `sql/1_extract/` from the parsed pages on. Returns the number of older pages whose keywords were chosen again.
-async fn run_steps(job: &Engine, extraction: &mut Extraction, new: &NewPages) -> Result<u64> {
+/// `items` are the files that give pages their dates.
+async fn run_steps(job: &Engine, extraction: &mut Extraction, items: &[String], new: &NewPages) -> Result<u64> {
     #[derive(Deserialize)]
     struct Size {
         language: String,
@@ -101,7 +103,7 @@ async fn run_steps(job: &Engine, extraction: &mut Extraction, new: &NewPages) ->
     }
     let (engine, settings) = (job.fresh(Tuning::Usual), &extraction.settings);
     engine.add_files("parsed_pages", &extraction.parsed_pages()).await?;
-    let items: Vec<Path> = extraction.items.iter().map(|name| layout::items().join(name.as_str())).collect();
+    let items: Vec<Path> = items.iter().map(|name| layout::items().join(name.as_str())).collect();
     match items.is_empty() {
         // A cluster cannot read a table that has no file.
         true => engine.add_rows("stored_items", RecordBatch::new_empty(fetches::SCHEMA.clone())).await?,

@@ -62,12 +62,11 @@ pub(crate) async fn settle_again(job: &Engine, extraction: &Extraction) -> Resul
         ensure!(is_there, CannotRebuild(format!("the store's copy of {} is lost", dictionary.name)));
     }
     let mut draft = Extraction { id: layout::new_id(), ..extraction.clone() };
-    let items = store.fetch_file_names(&layout::items()).await?;
-    if draft.items.iter().any(|name| !items.contains(name)) {
-        draft.items = items;
-    }
+    // Its files of items may have been rewritten since. Their readings keep their names.
+    let today = store.fetch_file_names(&layout::items()).await?;
+    let items = if extraction.items.iter().all(|name| today.contains(name)) { &extraction.items } else { &today };
     let settle = async {
-        run_steps(job, &mut draft, &NewPages::default()).await?;
+        run_steps(job, &mut draft, items, &NewPages::default()).await?;
         let again = Extraction { id: extraction.id.clone(), ..draft.clone() };
         store.supplant(&again.folder(), &draft.folder(), &again).await.map(|()| again)
     };

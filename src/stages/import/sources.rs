@@ -43,11 +43,7 @@ pub(super) async fn find(
             Some(address) => at_address(address, remote, skipped).await?,
             None => on_disk(given, base, skipped)?,
         };
-        let is_site = found.iter().any(|own| matches!(own.kind, Kind::Page("text/html" | "text/markdown")));
-        for mut source in found {
-            if let Kind::Picture { is_alone } = &mut source.kind {
-                *is_alone = !is_site;
-            }
+        for source in found {
             if source.kind == Kind::List {
                 let archives = lists::read(&source.place, base, remote).await?;
                 sources.extend(archives.into_iter().map(|place| Source {
@@ -59,6 +55,12 @@ pub(super) async fn find(
             } else {
                 sources.push(source);
             }
+        }
+    }
+    let is_site = sources.iter().any(|own| matches!(own.kind, Kind::Page("text/html" | "text/markdown")));
+    for source in &mut sources {
+        if let Kind::Picture { is_alone } = &mut source.kind {
+            *is_alone = !is_site;
         }
     }
     Ok(sources)

@@ -9,6 +9,7 @@ use object_store::path::Path;
 use serde::Deserialize;
 
 use super::{clusters, embeddings, index, story_ids};
+use crate::base::error::describe;
 use crate::base::report::{self, count};
 use crate::engine::{self, Engine, Run, Tuning, fields, no_rows, sql_file};
 use crate::models::SentenceModel;
@@ -23,6 +24,9 @@ pub(crate) async fn run(job: &Engine, extract_settings: &ExtractRequest, setting
     let build = async |_: &mut _| {
         let (last, model) = (job.store().newest_news_build().await?, model_of(settings).await?);
         let extraction = extract::bring_up_to_date(job, extract_settings).await?;
+        if model.is_none() && last.as_ref().is_some_and(|last| last.model_digest.is_some()) {
+            report::warn("the last build had a --sentence-model. Without it, stories in several languages come apart");
+        }
         let empty = NewsBuild::after(last.as_ref(), page::VERSION, settings);
         publish(job, &extraction, empty, last.as_ref(), model.as_ref()).await?;
         // The one before stays, since somebody may be reading it.
@@ -56,9 +60,14 @@ pub(crate) async fn rebuild(
         let last = builds.iter().find(|build| !is_damaged(&build.table(Table::Articles.name())));
         let last = last.map(|last| NewsBuild { version: 0, ..last.clone() });
         let weights = if weights.is_empty() { &newest.settings.weights } else { weights };
-        let settings = StorySettings { weights: weights.clone(), ..newest.settings.clone() };
+        let mut settings = StorySettings { weights: weights.clone(), ..newest.settings.clone() };
         let reading = store.newest_extraction().await?.map(|own| own.settings).unwrap_or_default();
-        let (extraction, model) = (extract::catch_up(job, &reading).await?, model_of(&settings).await?);
+        let extraction = extract::catch_up(job, &reading).await?;
+        let model = model_of(&settings).await.unwrap_or_else(|error| {
+            report::warn(format!("the stories are built again without their sentence model: {}", describe(&error)));
+            None
+        });
+        settings.sentence_model.take_if(|_| model.is_none());
         let empty = || NewsBuild {
             first_id: newest.first_id.clone(),
             ..NewsBuild::after(last.as_ref(), page::VERSION, &settings)

@@ -25,13 +25,19 @@ pub(super) enum Novelty {
 struct Version {
     link: u64,
     published: Option<i64>,
+    has_a_time: bool,
     /// Of its title and its text. Items of format 1 have none.
     words: Option<[Words; 2]>,
 }
 
 impl Version {
     fn of(row: &Fetch) -> Self {
-        Self { link: url_hash(items::link(row)), published: items::published(row), words: items::words(row) }
+        Self {
+            link: url_hash(items::link(row)),
+            published: items::published(row),
+            has_a_time: items::has_a_time(row),
+            words: items::words(row),
+        }
     }
 
     fn is_edited_into(&self, later: &Self) -> bool {
@@ -40,7 +46,10 @@ impl Version {
         let pairs = self.words.iter().flatten().zip(later.words.iter().flatten());
         let overlaps = Vec::from_iter(pairs.filter_map(|(one, other)| one.overlap(other)));
         match () {
+            () if self.link == later.link && apart == Some(0) && later.has_a_time => true,
             () if overlaps.is_empty() => apart == Some(0) || (self.link == later.link && !is_of_another_day),
+            // A column keeps its title from day to day.
+            () if is_of_another_day && self.link != later.link && overlaps.len() < 2 => false,
             () if is_of_another_day => overlaps.iter().all(|own| *own >= HARDLY_DIFFERENT),
             () => overlaps.iter().any(|own| *own > ALIKE),
         }
@@ -104,10 +113,15 @@ mod tests {
     fn an_edit_is_known_and_an_old_id_or_link_hides_no_article() {
         let (mut known, text) = (KnownItems::default(), "The ferry Maren struck a reef off Skarvik.");
         known.add(&row("own", ["1", "ferry", "Ferry aground", text, "1"]));
+        known.add(&row("own", ["5", "comet", "Comet seen", "Comments", "1"]));
+        known.add(&row("own", ["6", "fog", "渡轮在浓雾中搁浅", "", "1"]));
         let cases = [
             ("own", ["1", "moved", "Passengers rescued", text, "1"], Known),
             ("own", ["2", "ferry", "Ferry aground", "All passengers are ashore.", "1"], Known),
             ("own", ["1", "ferry", "Ferry aground", text, "9"], Known),
+            ("own", ["1", "ferry", "Passengers rescued", "", "1"], Known),
+            ("own", ["5", "chess", "Chess cup won", "Comments", "1"], New),
+            ("own", ["6", "moved", "渡轮在浓雾中搁浅乘客获救", "", "1"], Known),
             ("other", ["9", "ferry", "Look at this", "Comments", "2"], Known),
             ("own", ["1", "bakers", "Bakers strike", "Bread is scarce.", "1"], New),
             ("own", ["1", "again", "Ferry aground", "Another ship hit the same reef.", "9"], New),

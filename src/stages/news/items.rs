@@ -1,6 +1,6 @@
 //! A feed's items as rows of `items`. Each is a record, as JSON Lines give them, which the one extractor reads.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use scraper::Html;
 use serde_json::json;
@@ -8,8 +8,10 @@ use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::base::display::shorten;
+use crate::parse::dates::Precision;
 use crate::parse::feed::{Feed, Item};
 use crate::parse::page::RECORD_TYPE;
+use crate::text::story_terms;
 use crate::web::fetch::{Fetch, Kind, SOURCE_HEADER};
 use crate::web::url_key;
 
@@ -30,7 +32,9 @@ const WORDS: &str = "words";
 /// What its feed linked to, where that is not its URL.
 const LINK: &str = "link";
 
-const MOST_WORDS: usize = 24;
+const CHARS_READ: usize = 240;
+/// A summary of fewer, such as "Read more", may be every item's.
+const LEAST_WORDS_OF_A_TEXT: usize = 4;
 const MARKUP_READ: usize = 2_000;
 
 /// Short hashes of a text's first words.
@@ -38,15 +42,11 @@ const MARKUP_READ: usize = 2_000;
 pub(super) struct Words(Box<[[u8; 2]]>);
 
 impl Words {
-    fn of(text: &str) -> Self {
-        let text = text.to_lowercase();
-        let is_telling = |word: &&str| word.len() > 3 || word.contains(char::is_numeric);
-        let words = text.split(|c: char| !c.is_alphanumeric()).filter(is_telling).take(MOST_WORDS);
-        Self(
-            BTreeSet::from_iter(words.map(|word| (xxh3_64(word.as_bytes()) as u16).to_be_bytes()))
-                .into_iter()
-                .collect(),
-        )
+    /// Always by the rules of English: a language that is told from a few words would change with an edit.
+    fn of(text: &str, least: usize) -> Self {
+        let terms = story_terms("", &shorten(text, CHARS_READ), Some("en"));
+        let hashes = terms.iter().map(|(hash, _)| (*hash as u16).to_be_bytes());
+        Self(hashes.filter(|_| terms.len() >= least).collect())
     }
 
     /// The share of the fewer that the other has too. None if either has no words.
@@ -66,7 +66,8 @@ pub(super) fn words(row: &Fetch) -> Option<[Words; 2]> {
 fn words_header(item: &Item) -> String {
     let markup = Html::parse_fragment(&shorten(item.html.as_deref().unwrap_or(""), MARKUP_READ));
     let text = Vec::from_iter(markup.root_element().text()).join(" ");
-    [item.title.as_deref().unwrap_or(""), &text].map(|own| hex::encode(Words::of(own).0.as_flattened())).join("/")
+    let words = [Words::of(item.title.as_deref().unwrap_or(""), 1), Words::of(&text, LEAST_WORDS_OF_A_TEXT)];
+    words.map(|own| hex::encode(own.0.as_flattened())).join("/")
 }
 
 pub(super) fn link(row: &Fetch) -> &str {
@@ -76,6 +77,10 @@ pub(super) fn link(row: &Fetch) -> &str {
 /// In microseconds.
 pub(super) fn published(row: &Fetch) -> Option<i64> {
     row.headers.get(PUBLISHED)?.parse().ok()
+}
+
+pub(super) fn has_a_time(row: &Fetch) -> bool {
+    row.headers.get(PRECISION) == Some(Precision::Time.name())
 }
 
 /// The last that is known to have happened to it, in microseconds.
@@ -162,4 +167,10 @@ fn made_up_url(feed_url: &Url, name: &str) -> String {
     let mut url = feed_url.clone();
     url.set_query(Some(&format!("item={:016x}", xxh3_64(name.as_bytes()))));
     url.into()
+}
+
+/// Such a URL leads to no page.
+pub(crate) fn is_made_up(url: &Url) -> bool {
+    let digits = url.query().and_then(|query| query.strip_prefix("item="));
+    digits.is_some_and(|own| own.len() == 16 && own.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }

@@ -15,6 +15,7 @@ const TERMS_PER_GROUP: usize = 400;
 const CHIEF_TERMS: usize = 24;
 const NEIGHBOURS_PER_TERM: usize = 100;
 const PARTNERS_COMPARED: usize = 12;
+const SEEKERS_PER_TASK: usize = 512;
 
 #[derive(Default)]
 struct Group {
@@ -37,14 +38,35 @@ impl Group {
         Self::of([self.members, other.members].concat(), sum(&self.sum, &other.sum), days)
     }
 
-    fn day(&self) -> Option<f64> {
-        (self.days.1 > 0.0).then(|| self.days.0 / self.days.1)
+    fn likeness(&self, other: &Self) -> f32 {
+        dot(&self.sum, &other.sum) * self.outline().scale(other.outline())
     }
 
-    /// Turns a product of their sums into a likeness.
-    fn scale(&self, other: &Self) -> f32 {
-        nearness(self.day(), other.day()) / (self.members.len() * other.members.len()) as f32
+    fn outline(&self) -> Outline {
+        Outline { size: self.members.len() as f32, day: (self.days.1 > 0.0).then(|| self.days.0 / self.days.1) }
     }
+}
+
+/// All that a rough comparison needs of a group. These lie side by side in memory.
+#[derive(Clone, Copy)]
+struct Outline {
+    size: f32,
+    day: Option<f64>,
+}
+
+impl Outline {
+    /// Turns a product of their sums into a likeness.
+    fn scale(self, other: Self) -> f32 {
+        nearness(self.day, other.day) / (self.size * other.size)
+    }
+}
+
+/// The groups of one round.
+struct Index<'a> {
+    groups: &'a [Group],
+    outlines: Vec<Outline>,
+    /// For each term, the groups that it is a chief term of. A group's place is its earliest article's, so these are in order of time.
+    holders: FxHashMap<u32, Vec<(u32, f32)>>,
 }
 
 /// The places of each group's articles. `threshold` is the least likeness at which two groups merge.
@@ -55,69 +77,84 @@ pub(super) fn groups(articles: &[Article], threshold: f32) -> Vec<Vec<usize>> {
     let mut groups: Vec<Group> = articles.par_iter().enumerate().map(alone).collect();
     let mut seeking: Vec<usize> = (0..groups.len()).collect();
     while !seeking.is_empty() {
-        let index = index(&groups);
-        let wish = |&own: &usize| best_partner(&groups, &index, own).map(|(other, likeness)| (own, other, likeness));
-        let mut wishes: Vec<_> = seeking.par_iter().filter_map(wish).filter(|own| own.2 >= threshold).collect();
+        let index = Index::of(&groups);
+        let wish = |sums: &mut Vec<f32>, &own: &usize| {
+            index
+                .best_partner(own, sums)
+                .filter(|best| best.1 >= threshold)
+                .map(|(other, likeness)| (own, other, likeness))
+        };
+        let seekers = seeking.par_iter().with_min_len(SEEKERS_PER_TASK);
+        let mut wishes: Vec<_> = seekers.map_init(|| vec![0.0; groups.len()], wish).flatten().collect();
         wishes.sort_by(|a, b| b.2.total_cmp(&a.2).then(a.0.cmp(&b.0)));
-        seeking = merge(&mut groups, &wishes);
+        seeking = merge(&mut groups, &wishes, threshold);
     }
     groups.into_iter().map(|group| group.members).filter(|members| !members.is_empty()).collect()
 }
 
-/// For each term, the groups that it is a chief term of. A group's place is its earliest article's, so these are in order of time.
-fn index(groups: &[Group]) -> FxHashMap<u32, Vec<(u32, f32)>> {
-    let mut index = FxHashMap::<u32, Vec<(u32, f32)>>::default();
-    for (place, group) in groups.iter().enumerate() {
-        group.chief.iter().for_each(|&(term, weight)| index.entry(term).or_default().push((place as u32, weight)));
-    }
-    index
-}
-
-fn best_partner(groups: &[Group], index: &FxHashMap<u32, Vec<(u32, f32)>>, own: usize) -> Option<(usize, f32)> {
-    let (group, mut rough) = (&groups[own], FxHashMap::<u32, f32>::default());
-    for (term, weight) in &group.chief {
-        let holders = &index[term];
-        let middle = holders.partition_point(|(other, _)| (*other as usize) < own);
-        let start =
-            middle.saturating_sub(NEIGHBOURS_PER_TERM / 2).min(holders.len().saturating_sub(NEIGHBOURS_PER_TERM));
-        for (other, their_weight) in holders[start..].iter().take(NEIGHBOURS_PER_TERM) {
-            *rough.entry(*other).or_default() += weight * their_weight;
+impl<'a> Index<'a> {
+    fn of(groups: &'a [Group]) -> Self {
+        let mut holders = FxHashMap::<u32, Vec<(u32, f32)>>::default();
+        for (place, group) in groups.iter().enumerate() {
+            group
+                .chief
+                .iter()
+                .for_each(|&(term, weight)| holders.entry(term).or_default().push((place as u32, weight)));
         }
+        Self { groups, outlines: groups.iter().map(Group::outline).collect(), holders }
     }
-    rough.remove(&(own as u32));
-    let in_time = |(other, sum): (u32, f32)| (other, sum * group.scale(&groups[other as usize]));
-    let likeness = |(other, _): (u32, f32)| {
-        let partner = &groups[other as usize];
-        (other as usize, dot(&group.sum, &partner.sum) * group.scale(partner))
-    };
-    let partners = strongest(rough.into_iter().map(in_time).collect(), PARTNERS_COMPARED).into_iter().map(likeness);
-    partners.max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0)))
+
+    /// `sums` has a zero for each group, before and after.
+    fn best_partner(&self, own: usize, sums: &mut [f32]) -> Option<(usize, f32)> {
+        let (group, mut met) = (&self.groups[own], Vec::with_capacity(CHIEF_TERMS * NEIGHBOURS_PER_TERM));
+        for (term, weight) in &group.chief {
+            let holders = &self.holders[term];
+            let middle = holders.partition_point(|(other, _)| (*other as usize) < own);
+            let start =
+                middle.saturating_sub(NEIGHBOURS_PER_TERM / 2).min(holders.len().saturating_sub(NEIGHBOURS_PER_TERM));
+            for (other, their_weight) in
+                holders[start..].iter().take(NEIGHBOURS_PER_TERM).filter(|(other, _)| *other as usize != own)
+            {
+                met.extend((sums[*other as usize] == 0.0).then_some(*other));
+                sums[*other as usize] += weight * their_weight;
+            }
+        }
+        let scale = |other: u32| self.outlines[own].scale(self.outlines[other as usize]);
+        let rough = met.into_iter().map(|other| (other, std::mem::take(&mut sums[other as usize]) * scale(other)));
+        let likeness = |(other, _): (u32, f32)| (other as usize, group.likeness(&self.groups[other as usize]));
+        let partners = strongest(rough.collect(), PARTNERS_COMPARED).into_iter().map(likeness);
+        partners.max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0)))
+    }
 }
 
 /// Grants the wishes, the strongest first. Returns the groups that should look again.
-fn merge(groups: &mut [Group], wishes: &[(usize, usize, f32)]) -> Vec<usize> {
-    // For a group that merges in this round: the group that it joins, and the likeness that began it.
-    let mut bound = FxHashMap::<usize, (usize, f32)>::default();
+fn merge(groups: &mut [Group], wishes: &[(usize, usize, f32)], threshold: f32) -> Vec<usize> {
+    // For each group: where its members are now, and the best likeness that it has had in this round.
+    let (mut hosts, mut bests) = (Vec::from_iter(0..groups.len()), vec![0.0_f32; groups.len()]);
+    let mut has_merged = vec![false; groups.len()];
     for &(own, other, likeness) in wishes {
-        match (bound.contains_key(&own), bound.get(&other).copied()) {
-            (false, None) => bound.extend([own, other].map(|end| (end, (own, likeness)))),
-            (false, Some((host, best)))
-                if likeness >= NEARLY * best && groups[own].members.len() <= groups[other].members.len() =>
-            {
-                bound.insert(own, (host, best));
-            }
-            _ => {}
+        [own, other].iter().for_each(|end| bests[*end] = bests[*end].max(likeness));
+        let host = host_of(&hosts, other);
+        let least = threshold.max(NEARLY * bests[own].max(bests[other]).max(bests[host]));
+        if has_merged[own] || likeness < least || (has_merged[other] && groups[own].likeness(&groups[host]) < least) {
+            continue;
         }
+        let (kept, gone) = (own.min(host), own.max(host));
+        groups[kept] = std::mem::take(&mut groups[kept]).with(std::mem::take(&mut groups[gone]));
+        (hosts[gone], bests[kept], has_merged[own], has_merged[other]) =
+            (kept, bests[own].max(bests[host]), true, true);
     }
-    let mut parts: Vec<(usize, usize)> = bound.iter().map(|(part, (host, _))| (*host, *part)).collect();
-    parts.sort_unstable();
-    let mut seeking: Vec<usize> = wishes.iter().map(|wish| wish.0).filter(|own| !bound.contains_key(own)).collect();
-    for parts in parts.chunk_by(|a, b| a.0 == b.0) {
-        let whole = parts.iter().map(|(_, part)| std::mem::take(&mut groups[*part])).reduce(Group::with);
-        groups[parts[0].1] = whole.unwrap_or_default();
-        seeking.push(parts[0].1);
-    }
+    let mut seeking = Vec::from_iter(wishes.iter().map(|wish| host_of(&hosts, wish.0)));
+    seeking.sort_unstable();
+    seeking.dedup();
     seeking
+}
+
+fn host_of(hosts: &[usize], mut group: usize) -> usize {
+    while hosts[group] != group {
+        group = hosts[group];
+    }
+    group
 }
 
 #[cfg(test)]

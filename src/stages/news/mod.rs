@@ -16,3 +16,5 @@ pub(crate) mod settings;
 mod story_ids;
 mod translations;
 mod vectors;
+
+pub(crate) use items::is_made_up;

@@ -90,7 +90,5 @@ fn weigh(terms: impl Iterator<Item = (u32, StoryUses)>, spreads: &FxHashMap<u32,
 fn terms_at(rows: &RecordBatch, row: usize) -> impl Iterator<Item = (u32, StoryUses)> {
     let lists = rows["terms"].as_list::<i32>();
     let own = lists.value_offsets()[row] as usize..lists.value_offsets()[row + 1] as usize;
-    lists.values().as_primitive::<Int64Type>().values()[own]
-        .iter()
-        .map(|packed| ((packed >> 16) as u32, StoryUses(*packed as u16)))
+    lists.values().as_primitive::<Int64Type>().values()[own].iter().map(StoryUses::unpack)
 }

@@ -16,13 +16,16 @@ struct Site<'a> {
     store: &'a Store,
     is_theirs: &'a dyn Fn(&str) -> bool,
     listed: &'a HashSet<String>,
+    /// Whether the rows of those URLs go from a table that does not tell items from pages.
+    takes_all_listed: bool,
     /// For the rows that have no URL, or another site's.
     fetches: HashSet<i64>,
 }
 
 /// `listed` are the URLs elsewhere that its feeds have items for. Returns how many results and stray files had rows of it.
 pub(super) async fn remove(store: &Store, is_theirs: &dyn Fn(&str) -> bool, listed: &HashSet<String>) -> Result<u64> {
-    let (mut site, mut parsed) = (Site { store, is_theirs, listed, fetches: HashSet::new() }, Vec::new());
+    let (mut site, mut parsed) =
+        (Site { store, is_theirs, listed, takes_all_listed: false, fetches: HashSet::new() }, Vec::new());
     for file in store.files(&layout::READINGS.into()).await? {
         let theirs = site.fetches_in(&file).await?;
         parsed.extend((!theirs.is_empty()).then_some(file));
@@ -45,6 +48,7 @@ pub(super) async fn remove(store: &Store, is_theirs: &dyn Fn(&str) -> bool, list
     }
     // No job is running, so a folder without a manifest is a killed one's.
     for kind in [layout::GRAPHS, layout::EXTRACTS, layout::NEWS, layout::TOPICS] {
+        site.takes_all_listed = kind == layout::TOPICS;
         for run in store.recorded_runs(kind).await? {
             let Some(contents) = store.contents(&run).await? else {
                 store.delete_below(&run).await?;
@@ -68,6 +72,7 @@ pub(super) async fn remove(store: &Store, is_theirs: &dyn Fn(&str) -> bool, list
             }
         }
     }
+    site.takes_all_listed = false;
     let mut caches = store.files(&layout::PENDING.into()).await?;
     caches.extend(store.files(&layout::EMBEDDINGS.into()).await?);
     caches.extend(if parsed.is_empty() { Vec::new() } else { store.files(&layout::CANDIDATES.into()).await? });
@@ -92,7 +97,8 @@ impl Site<'_> {
         let columns = [texts("url")?, texts("image_url")?];
         let items = batch.column_by_name("is_item").and_then(|own| own.as_boolean_opt());
         let is_theirs = |(row, id): (usize, Option<i64>)| {
-            let is_listed = |url| items.is_some_and(|own| own.value(row)) && self.listed.contains(url);
+            let is_listed =
+                |url| items.map_or(self.takes_all_listed, |own| own.value(row)) && self.listed.contains(url);
             let mut urls = columns.iter().flatten().map(|urls| urls.as_string::<i32>().value(row));
             Some(
                 urls.any(|url| (self.is_theirs)(url) || is_listed(url))

@@ -37,8 +37,10 @@ pub(super) struct Visit {
     new_sections: usize,
     /// Those of its pages' links that this poll asked for.
     links: Vec<String>,
-    /// The new items of a stale feed, whose home page is read as well.
+    /// The new items of its feeds.
     items: u64,
+    /// One that it has read, and that has had no news for long. Its home page is then read as well.
+    stale_feed: Option<String>,
     /// Whether this poll has asked for the source's own URL.
     has_been_home: bool,
 }
@@ -92,10 +94,7 @@ impl<'a> Round<'a> {
         };
         for number in 0..round.sources.len() {
             let Source { url, feed, fetched_at, validators, .. } = round.sources[number].clone();
-            // The home page that named it may have the news that it lacks.
-            let is_stale = feed.as_ref().is_some_and(|feed| *feed != url && round.history.is_stale(&url, feed));
-            let feed = feed.filter(|_| !is_stale);
-            if let Some(fetched_at) = fetched_at.filter(|_| !is_stale) {
+            if let Some(fetched_at) = fetched_at {
                 round.client.remember(&fetched_at, validators);
             }
             round.visits[number].has_been_home = feed.as_ref().is_none_or(|feed| *feed == url);
@@ -189,6 +188,7 @@ impl<'a> Round<'a> {
         let (url, body) = (Url::parse(&row.url)?, row.body.as_deref().unwrap_or_default());
         if row.status == Some(304) {
             self.visits[source].result = Some(Ok(0));
+            self.look_past_a_stale_feed(source);
         } else if is_refusal(row) {
             self.look_elsewhere(source, row.problem());
         } else if !row.succeeded() || !row.is_answer() {
@@ -211,7 +211,7 @@ impl<'a> Round<'a> {
 
     fn take_feed(&mut self, number: usize, row: &Fetch, url: &Url, feed: &Feed) -> Result<()> {
         let (source, mut new, mut is_whole) = (&mut self.sources[number], 0, !feed.is_damaged && !row.truncated);
-        for item in items::rows(&source.url, url, feed, source.has_whole_feed) {
+        for item in items::rows(&source.url, url, feed, source.whole_feed.as_deref() == Some(url.as_str())) {
             let item = match self.history.items.novelty(&item) {
                 Novelty::Known => None,
                 Novelty::New => Some(item),
@@ -229,24 +229,35 @@ impl<'a> Round<'a> {
             }
             self.client.save(item)?;
         }
-        (source.title, source.has_whole_feed) = (feed.title.clone(), is_whole);
+        (source.title, source.whole_feed) = (feed.title.clone(), is_whole.then(|| url.to_string()));
         if feed.is_damaged {
             self.failed.add("a feed that ends early; its whole items are kept", &row.url);
         }
         let visit = &mut self.visits[number];
-        if visit.has_links_in_its_content() && self.history.is_stale(&source.url, url.as_str()) {
-            visit.items += new;
-            self.try_further(number);
-            return Ok(());
-        }
         // A redirect may be for a day, so a feed that the user named is asked for where they named it.
         let is_named = visit.has_been_home && visit.fallback.is_none();
         (source.kind, source.feed) =
             (Some(SourceKind::Feed), Some(if is_named { source.url.clone() } else { url.to_string() }));
-        source.sections.clear();
         source.remember(is_whole.then_some(row));
-        visit.result = Some(Ok(visit.items + new));
+        visit.items += new;
+        visit.result = Some(Ok(visit.items));
+        self.look_past_a_stale_feed(number);
         Ok(())
+    }
+
+    /// The home page that named it may have the news that it lacks.
+    fn look_past_a_stale_feed(&mut self, number: usize) {
+        let (source, visit) = (&mut self.sources[number], &mut self.visits[number]);
+        let Some(feed) = &source.feed else { return };
+        visit.stale_feed = (*feed != source.url && self.history.is_stale(&source.url, feed)).then(|| feed.clone());
+        if visit.stale_feed.is_none() {
+            source.kind = Some(SourceKind::Feed);
+            source.sections.clear();
+        } else if visit.fallback.is_some() {
+            self.try_further(number);
+        } else if !std::mem::replace(&mut visit.has_been_home, true) {
+            self.wait_for(&self.sources[number].url.clone(), number);
+        }
     }
 
     /// For a lasting problem. After a passing one, the same feed is asked in the next poll.

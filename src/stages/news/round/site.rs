@@ -20,10 +20,13 @@ impl Round<'_> {
         let mut links = own_links(row);
         links.retain(|link| feeds.iter().all(|feed| feed.as_str() != link));
         let visit = &mut self.visits[source];
+        feeds.retain(|feed| visit.stale_feed.as_deref() != Some(feed.as_str()));
         visit.menu = sections::reading(row).links_in_menus().map(url_hash).collect();
         (visit.fallback, visit.untried_feeds) = (Some(links), feeds.into_iter().take(FEEDS_TRIED).rev().collect());
         // A page that names a feed is asked for in full, so that the feed gets another try.
-        self.sources[source].remember(visit.untried_feeds.is_empty().then_some(row));
+        if visit.stale_feed.is_none() {
+            self.sources[source].remember(visit.untried_feeds.is_empty().then_some(row));
+        }
         self.try_further(source);
     }
 
@@ -45,14 +48,16 @@ impl Round<'_> {
         if let Some(feed) = visit.untried_feeds.pop() {
             return self.wait_for(feed.as_str(), number);
         }
-        if visit.fallback.as_ref().is_none_or(Vec::is_empty) {
+        if visit.stale_feed.is_some() && !visit.has_links_in_its_content() {
+            return;
+        } else if visit.fallback.as_ref().is_none_or(Vec::is_empty) {
             self.sources[number].remember(None);
             visit.result.get_or_insert(Err(NO_LEADS.to_owned()));
             return;
         }
         visit.result = Some(Ok(visit.items));
         let (links, source) = (visit.fallback.clone().unwrap_or_default(), &mut self.sources[number]);
-        (source.kind, source.feed) = (Some(SourceKind::Site), None);
+        (source.kind, source.feed) = (Some(SourceKind::Site), visit.stale_feed.clone());
         source.sections.retain(|section| links.contains(&section.link));
         for (link, url) in links.iter().filter_map(|link| Some((link, self.history.wanted(link)?))) {
             self.leads.add(number, link, url, visit.menu.contains(&url_hash(link)));
@@ -77,6 +82,8 @@ impl Round<'_> {
 
     /// Counts the pages that came of each site's links. While any is owed, the site is asked for in full.
     pub(in crate::stages::news) fn count_pages(&mut self, is_complete: bool) {
+        // A source whose feed answers has not failed, whatever became of its home page.
+        self.visits.iter_mut().filter(|own| own.stale_feed.is_some()).for_each(|own| own.result = Some(Ok(own.items)));
         for (source, visit) in self.sources.iter_mut().zip(&mut self.visits).filter(|own| !own.1.links.is_empty()) {
             let owed: Vec<&str> = visit.links.iter().filter_map(|link| self.history.wanted(link)).collect();
             if let Some(Ok(new)) = &mut visit.result {
