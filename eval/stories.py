@@ -21,6 +21,7 @@ FILES = ("stories/ecbplus.jsonl.gz", "stories/headlines.jsonl.gz", "newswire/reu
 THRESHOLDS = [step / 100 for step in range(20, 41)]
 # A story about this many firms, of which none has half of the reports, is a heap.
 FIRMS_OF_A_HEAP = 4
+EARNINGS = re.compile(r"\b(NET|LOSS|QTR|YEAR)\b")
 
 Rows = list[dict[str, Any]]
 Scores = NDArray[np.float64]
@@ -43,7 +44,7 @@ def cross_validated(by_threshold: Sequence[Scores], topics: Sequence[str]) -> fl
     held_out = []
     for topic in sorted(set(topics)):
         is_own = np.array(topics) == topic
-        best = np.argmax([f1(scores[~is_own]) for scores in by_threshold])
+        best = int(np.argmax([f1(scores[~is_own]) for scores in by_threshold]))
         held_out.append(by_threshold[best][is_own])
     return f1(np.concatenate(held_out))
 
@@ -91,12 +92,17 @@ def report_labelled(wordloom: Wordloom, file: Path, has_topics: bool) -> None:
     print(f"{file.name:22}" + "".join(f"{figure:14.3f}" for figure in figures), flush=True)
 
 
-def firms_in_heaps(stories: Sequence[int], rows: Sequence[Mapping[str, str]]) -> list[int]:
-    """A title names a firm by its ticker, as in `FORD <F> SETS PAYOUT`."""
-    firms: dict[int, Counter[str]] = defaultdict(Counter)
+def heaps(stories: Sequence[int], rows: Sequence[Mapping[str, str]]) -> list[list[str]]:
+    """The titles of each. A title names a firm by its ticker, as in `FORD <F> SETS PAYOUT`."""
+    titles = defaultdict(list)
     for story, row in zip(stories, rows, strict=True):
-        firms[story].update(re.findall(r"<([^>]+)>", row["title"])[:1])
-    return [len(own) for own in firms.values() if len(own) >= FIRMS_OF_A_HEAP and 2 * max(own.values()) < own.total()]
+        titles[story].append(row["title"])
+
+    def is_heap(own: list[str]) -> bool:
+        firms = Counter(firm for title in own for firm in re.findall(r"<([^>]+)>", title)[:1])
+        return len(firms) >= FIRMS_OF_A_HEAP and 2 * max(firms.values()) < firms.total()
+
+    return list(filter(is_heap, titles.values()))
 
 
 def report(wordloom: Wordloom, data: Path) -> None:
@@ -107,9 +113,8 @@ def report(wordloom: Wordloom, data: Path) -> None:
 
     own, rows = store_of(wordloom, data / FILES[2])
     stories = build(own, len(rows))
-    heaps = firms_in_heaps(stories, rows)
-    print(
-        f"\nThe newswire has {len(set(stories)):,} stories. {len(heaps)} are heaps, of {max(heaps, default=0)} firms at most."
-    )
+    found = heaps(stories, rows)
+    of_earnings = sum(2 * len(list(filter(EARNINGS.search, titles))) > len(titles) for titles in found)
+    print(f"\nOf the newswire's {len(set(stories)):,} stories, {len(found)} are heaps, and {of_earnings} of earnings.")
     for story in own.rows("news", "top", "--since=1987-10-01", "--until=1987-10-31", "-n", "10"):
         print(f"{story['articles']:5}  {story['title']}")
