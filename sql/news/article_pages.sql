@@ -35,7 +35,7 @@ merged AS (
         coalesce(item.published, updated) AS feed_date, item.precision AS feed_precision,
         pages.published IS NOT NULL AND (
             item.published IS NULL
-            OR (pages.precision = 'time' AND pages.published BETWEEN item.published AND {{ date_end(item.published, item.precision) }})
+            OR (pages.precision = 'time' AND pages.published > item.published AND pages.published <= {{ date_end(item.published, item.precision) }})
         ) AS page_knows_best
     FROM listed_items item RIGHT JOIN pages ON item.url = pages.url
     WHERE is_article OR item.url IS NOT NULL

@@ -42,7 +42,7 @@ fn only_what_can_be_ordered_is_and_a_copy_never_beats_its_original() {
         ["Copy", "2026-03-02", FERRY[0]],
         ["Wire", "Mon, 02 Mar 2026 06:00:00 GMT", FERRY[0]],
         ["Evening", "2026-03-02T19:00:00-05:00", FERRY[1]],
-        ["Strike", "Sun, 01 Mar 2026 00:00:00 +0200", BAKERY[0]],
+        ["Strike", "Sun, 01 Mar 2026", BAKERY[0]],
         ["Bread", "2026-03-02T08:30:00Z", BAKERY[1]],
         ["Chess", "", "Ines Okoro, who is nine, won the chess cup of the Northern League."],
     ];

@@ -59,6 +59,8 @@ pub(crate) fn parse(url: &Url, content_type: Option<&str>, body: &[u8]) -> Optio
     };
     let mut feed = contain_panic(read)??;
     feed.items.truncate(MAX_ITEMS);
+    let dates = feed.items.iter_mut().filter_map(|item| item.published.as_mut().or(item.updated.as_mut()));
+    Date::take_midnights_for_days(dates.collect());
     Some(feed)
 }
 

@@ -102,3 +102,14 @@ fn comments_and_empty_elements_of_xml_cost_no_text() {
     assert!(titles(&feed)[0] == "Tide tables" && titles(&feed)[1].ends_with("Волга"));
     assert_eq!([first.is_part, second.is_part], [true, false]);
 }
+
+#[test]
+fn midnight_is_a_day_in_a_feed_that_has_no_other_time() {
+    let precisions = |times: [&str; 2]| {
+        let items =
+            times.map(|time| format!("<item><title>A</title><pubDate>3 May 2024 {time} +0200</pubDate></item>"));
+        let feed = read(format!("<rss><channel>{}</channel></rss>", items.concat()));
+        Vec::from_iter(feed.items.iter().map(|item| item.published.unwrap().precision.name()))
+    };
+    assert_eq!([precisions(["00:00", "00:00"]), precisions(["00:00", "09:30"])], [["day"; 2], ["time"; 2]]);
+}

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use chrono::{DateTime, Datelike, SecondsFormat, Utc};
+use chrono::{DateTime, Datelike, NaiveTime, SecondsFormat, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
@@ -147,7 +147,12 @@ impl Draft {
         let date = self.record.get("published").and_then(|cell| CellDate::of(&text_of(cell)?));
         let time = date.filter(|date| order.is_some() && matches!(date, CellDate::Either { .. }));
         match (time.and_then(|date| DateTime::from_timestamp_micros(date.time(order)?)), self.written) {
-            (Some(time), _) => self.record["published"] = time.to_rfc3339_opts(SecondsFormat::AutoSi, true).into(),
+            (Some(time), _) => {
+                self.record["published"] = match time.time() {
+                    NaiveTime::MIN => time.date_naive().to_string().into(),
+                    _ => time.to_rfc3339_opts(SecondsFormat::AutoSi, true).into(),
+                }
+            }
             (None, Some(written)) => return written,
             (None, None) => {}
         }
