@@ -31,6 +31,7 @@ SELECT
     page['picture'] AS picture,
     CASE WHEN redirect_to IS NULL AND status < 300 THEN page['genre'] END AS genre,
     page['records'] AS records,
+    page['engines'] AS engines,
     page['layout'] AS layout,
     page['family'] AS family,
     page['spares'] AS spares,

@@ -8,8 +8,8 @@ use clap::{Args, Parser, Subcommand};
 use super::options::{
     ArticleFilter, ClassifyRunOptions, CollocateOptions, ConcordanceOptions, CrawlOptions, DiffOptions, DrawOptions,
     EXPLORER_PORT, ExecutorOptions, ExportOptions, ExtractOptions, FrequencyOptions, GraphOptions, ImportOptions,
-    KeynessOptions, Memory, NewsSearchOptions, PollOptions, PruneOptions, RunOptions, SchedulerOptions, SearchOptions,
-    StoryOptions, TrainOptions,
+    KeynessOptions, Memory, MetasearchOptions, NewsSearchOptions, PollOptions, PruneOptions, RunOptions,
+    SchedulerOptions, SearchOptions, StoryOptions, TrainOptions,
 };
 use crate::base::model_name::ModelName;
 use crate::engine::Address;
@@ -112,6 +112,8 @@ pub(super) enum Command {
     },
     /// Find documents by their words, the best first, with the graph's help
     Search(Box<SearchOptions>),
+    /// Ask sites' own search pages and the store at once, and merge their results
+    Metasearch(Box<MetasearchOptions>),
     /// Count the uses of words or phrases, in all or by month, host or any field
     Frequency(Box<FrequencyOptions>),
     /// List each use of a word or phrase, in its context

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::args::{Classify, Command, JobName, News, Place};
 use super::options::{JobFile, PASSAGES_FOR_A_DRAWN_EDGE};
 use super::setup::Setup;
-use super::{check, corpus, demo, print, scheduled_run, search, sql};
+use super::{check, corpus, demo, metasearch, print, scheduled_run, search, sql};
 use crate::base::error::wrong_call;
 use crate::base::report;
 use crate::crawler::settings::CrawlSettings;
@@ -82,6 +82,7 @@ pub(super) async fn execute(command: Command, mut job: JobFile, setup: &Setup) -
             Output::standard(format).print(&query::explain::steps(job)?)
         }
         Command::Search(options) => search::run(setup, *options).await,
+        Command::Metasearch(options) => metasearch::run(setup, *options, job).await,
         Command::Frequency(options) => corpus::run(setup, options.question()).await,
         Command::Concordance(options) => corpus::run(setup, options.question()).await,
         Command::Collocates(options) => corpus::run(setup, options.question()).await,

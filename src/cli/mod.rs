@@ -7,6 +7,7 @@ mod cluster;
 mod commands;
 mod corpus;
 mod demo;
+mod metasearch;
 mod options;
 mod print;
 mod rebuild;

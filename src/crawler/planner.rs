@@ -22,6 +22,7 @@ use crate::web::{PRODUCT_TOKEN, Validators, domain_of, server_name, url_hash};
 /// RFC 9309's limits for robots.txt.
 pub(super) const MAX_ROBOTS_REDIRECTS: u8 = 5;
 const ROBOTS_LIFETIME: Duration = Duration::from_secs(24 * 3_600);
+const DISALLOWED: &str = "disallowed by robots.txt";
 const LONG_PAUSE: &str = "the host asked for a long pause";
 
 pub(super) struct Request {
@@ -183,7 +184,7 @@ impl<'a> Planner<'a> {
                 self.pages += u64::from(!visit.is_sitemap);
                 return Some((visit.url.clone(), Task::Visit(visit)));
             }
-            self.frontier.skipped.add("disallowed by robots.txt", visit.url.as_str());
+            self.frontier.skipped.add(DISALLOWED, visit.url.as_str());
         }
     }
 
@@ -339,6 +340,16 @@ impl<'a> Planner<'a> {
     fn release(&mut self, id: SiteId) {
         self.politeness.set_held(id, false);
         self.site(id).held_because = None;
+    }
+
+    /// What keeps this URL from being fetched, if its site is the cause.
+    pub(super) fn obstacle(&mut self, url: &Url) -> Option<String> {
+        let site = self.sites.get(&self.frontier.site_of(url))?;
+        match &site.access {
+            Access::Closed(reason) => Some(reason.to_string()),
+            Access::Open(rules, _) if !rules.allow(url) => Some(DISALLOWED.to_owned()),
+            _ => site.held_because.as_deref().map(str::to_owned),
+        }
     }
 
     pub(super) fn conclude(mut self) -> Leftovers {

@@ -137,6 +137,11 @@ impl<'a> PoliteClient<'a> {
         self.planner.has_work()
     }
 
+    /// Why a URL that was asked for has not come, if its site is the cause.
+    pub(crate) fn obstacle(&mut self, url: &str) -> Option<String> {
+        self.planner.obstacle(&url.parse().ok()?)
+    }
+
     /// In the table of its kind.
     pub(crate) fn save(&mut self, row: Fetch) -> Result<()> {
         self.journal.add(row)

@@ -4,6 +4,7 @@ pub(crate) mod columns;
 pub(crate) mod compressed;
 pub(crate) mod dates;
 pub(crate) mod dictionary_file;
+pub(crate) mod engines;
 pub(crate) mod feed;
 pub(crate) mod office;
 pub(crate) mod page;

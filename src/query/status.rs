@@ -78,6 +78,7 @@ pub(crate) async fn of(engine: &Engine) -> Result<Status> {
         }
     }
     rows.extend(remembered(store).await?);
+    rows.extend(result_patterns(store).await?);
     if let Some(build) = store.newest_news_build().await? {
         for (table, count) in [(Table::Articles, build.articles), (Table::Stories, build.stories)] {
             rows.push(describe(store, table, &build.table(table.name()), count).await?);
@@ -176,6 +177,21 @@ async fn remembered(store: &Store) -> Result<Option<Row>> {
         bytes,
         settings: Some(lists.summary().join(" ")),
         location: store.address(&path),
+    }))
+}
+
+/// A row for what `metasearch` has learnt, if it has run.
+async fn result_patterns(store: &Store) -> Result<Option<Row>> {
+    let known = store.known_engines().await?;
+    let bytes = serde_json::to_vec_pretty(&known)?.len() as u64;
+    Ok((!known.engines.is_empty()).then(|| Row {
+        table: "result patterns",
+        snapshot: None,
+        rows: known.engines.iter().filter(|own| own.pattern.is_some()).count() as u64,
+        files: 1,
+        bytes,
+        settings: None,
+        location: store.address(&layout::engines()),
     }))
 }
 

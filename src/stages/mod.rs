@@ -7,5 +7,6 @@ pub(crate) mod embed;
 pub(crate) mod extract;
 pub(crate) mod graph;
 pub(crate) mod import;
+pub(crate) mod metasearch;
 pub(crate) mod news;
 pub(crate) mod retention;

@@ -75,6 +75,10 @@ pub(crate) fn images() -> Path {
     Path::from("images")
 }
 
+pub(crate) fn engines() -> Path {
+    Path::from("engines.json")
+}
+
 pub(crate) fn sources() -> Path {
     Path::from("sources.json")
 }

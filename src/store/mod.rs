@@ -2,6 +2,7 @@
 
 mod corrections;
 mod dictionary_writer;
+mod engines;
 pub(crate) mod fetches;
 mod forgetting;
 mod format;
@@ -33,6 +34,7 @@ use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt};
 use tokio::io::{AsyncSeekExt, AsyncWriteExt};
 
 pub(crate) use corrections::{Corrections, StoredDictionary};
+pub(crate) use engines::{EngineDescription, EngineState, KnownEngines, ResultPattern};
 pub(crate) use integrity::{Damage, Flaw, again_if_gone, is_gone};
 pub(crate) use lease::{Lease, Life, Role};
 pub(crate) use location::{Location, S3Options};

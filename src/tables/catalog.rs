@@ -56,6 +56,7 @@ impl<'a> Catalog<'a> {
                 return engine.forget(&["stored_items"]);
             }
             Table::Sources => return self.add_sources().await,
+            Table::Engines => return self.add_engines().await,
             _ if engine.context().table_exist(table.name())? => return Ok(()),
             Table::Words
             | Table::Edges
@@ -105,6 +106,21 @@ impl<'a> Catalog<'a> {
         let sources = self.add_parsed_pages().await?;
         engine.add_view(view, &[]).await?;
         engine.forget(&[&sources[..], &["stored_items"]].concat())
+    }
+
+    async fn add_engines(&mut self) -> Result<()> {
+        let (engine, descriptions) = (self.engine, "stored_descriptions");
+        if self.extraction().await?.is_of_format_1() {
+            bail!("these documents were extracted before there were `engines`. Run `wordloom extract`");
+        }
+        let columns = engine::fields(["url", "template", "charset"].map(|name| (name, DataType::Utf8)));
+        engine.add_batch(
+            descriptions,
+            engine::from_rows(columns, &engine.store().known_engines().await?.descriptions)?,
+        )?;
+        let sources = self.add_parsed_pages().await?;
+        engine.add_view(sql_file!("views/engines"), &[]).await?;
+        engine.forget(&[&sources[..], &[descriptions]].concat())
     }
 
     async fn add_sources(&self) -> Result<()> {

@@ -18,6 +18,7 @@ pub(crate) enum Table {
     Templates,
     Sites,
     Records,
+    Engines,
     Words,
     Edges,
     Related,
@@ -37,7 +38,7 @@ pub(crate) enum Table {
 }
 
 impl Table {
-    const FIXED: [Self; 24] = {
+    const FIXED: [Self; 25] = {
         use Table::*;
         [
             Pages,
@@ -50,6 +51,7 @@ impl Table {
             Templates,
             Sites,
             Records,
+            Engines,
             Words,
             Edges,
             Related,
@@ -114,6 +116,7 @@ impl Table {
             Self::Templates => "templates",
             Self::Sites => "sites",
             Self::Records => "records",
+            Self::Engines => "engines",
             Self::Words => "words",
             Self::Edges => "edges",
             Self::Related => "related",

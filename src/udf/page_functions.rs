@@ -85,6 +85,7 @@ fn reading_fields() -> Vec<Field> {
         ("picture", Utf8),
         ("genre", Utf8),
         ("records", list_of([fields([("place", Int64), ("price", Float64)]), fields(texts)].concat())),
+        ("engines", list_of(fields(["found_by", "target", "charset"].map(|name| (name, Utf8))))),
         ("layout", Binary),
         ("family", Int64),
         (

@@ -25,6 +25,7 @@ mod layers;
 mod logging;
 mod manual;
 mod memory;
+mod metasearch;
 mod news_search;
 #[cfg(feature = "office")]
 mod office;

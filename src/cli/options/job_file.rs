@@ -24,6 +24,7 @@ pub(crate) struct JobFile {
     pub(crate) extract: ExtractOptions,
     pub(crate) graph: GraphOptions,
     pub(crate) news: super::PollOptions,
+    pub(crate) metasearch: super::metasearch::EngineOptions,
     pub(crate) classify: super::classify::ClassifyOptions,
     pub(crate) prune: PruneOptions,
     pub(crate) s3: S3Options,

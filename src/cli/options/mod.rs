@@ -7,6 +7,7 @@ mod corpus;
 mod crawl;
 mod extract;
 mod job_file;
+mod metasearch;
 mod network;
 mod news;
 mod queries;
@@ -24,6 +25,7 @@ pub(crate) use corpus::{CollocateOptions, ConcordanceOptions, FrequencyOptions, 
 pub(crate) use crawl::CrawlOptions;
 pub(crate) use extract::ExtractOptions;
 pub(crate) use job_file::JobFile;
+pub(crate) use metasearch::MetasearchOptions;
 pub(crate) use news::{ArticleFilter, NewsSearchOptions, PollOptions, StoryOptions};
 pub(crate) use queries::{DiffOptions, DrawOptions, EXPLORER_PORT, ExportOptions, PASSAGES_FOR_A_DRAWN_EDGE};
 pub(crate) use run::{RunOptions, RunSettings};

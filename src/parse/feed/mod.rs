@@ -5,6 +5,7 @@
 
 mod discovery;
 mod json;
+pub(crate) mod opensearch;
 pub(crate) mod opml;
 mod tree;
 mod xml;
@@ -49,6 +50,13 @@ pub(crate) struct Item {
     pub(crate) published: Option<Date>,
     pub(crate) updated: Option<Date>,
     pub(crate) picture: Option<String>,
+}
+
+impl Item {
+    /// The start of its content, as text.
+    pub(crate) fn summary(&self) -> String {
+        clean(&text_of_html(&self.html.as_deref().unwrap_or("").replace("</p>", " </p>")))
+    }
 }
 
 /// None if the body is no feed. Its type is not asked, since servers give feeds every type there is.

@@ -16,7 +16,7 @@ use serde::{Serialize, Serializer};
 use url::Url;
 
 pub(crate) use fingerprint::is_random;
-pub(crate) use html::{is_parsable, print_block_features};
+pub(crate) use html::{ResultPage, SearchResult, Series, is_parsable, print_block_features, read_results};
 pub(crate) use markdown::markdown_to_html;
 pub(crate) use outlinks::{NEEDS_SCRIPTS, Shortcoming, add_leads, mark_sign_in_redirect};
 pub(crate) use plain::WET_TYPE;
@@ -25,6 +25,7 @@ pub(crate) use record::{RECORD_TYPE, Record};
 use crate::base::display::shorten;
 use crate::base::error::contain_panic;
 use crate::parse::dates::Date;
+use crate::parse::engines;
 use crate::parse::office::{self, Refusal};
 use crate::parse::template::{Layout, Shape};
 use crate::text;
@@ -188,6 +189,7 @@ pub(crate) struct ParsedPage {
     /// A line of JSON Lines is always an article.
     genre: Option<Genre>,
     records: Vec<Listed>,
+    engines: Vec<engines::Found>,
     /// Packed, and in hexadecimal as Arrow's decoder wants it.
     layout: Option<String>,
     family: Option<i64>,
@@ -310,6 +312,8 @@ fn format_of(headers: &Headers, body: &[u8]) -> Option<Format> {
 }
 
 pub(crate) fn read_page(url: &str, headers: &Headers, body: &[u8]) -> ParsedPage {
+    // A page that is only a search box is no document, and still names an engine.
+    let mut engines = Vec::new();
     let reading = contain_panic(|| {
         let text = || web::decode(body, headers.get("content-type"));
         let mut content = match format_of(headers, body).ok_or(Problem::NotText)? {
@@ -317,7 +321,9 @@ pub(crate) fn read_page(url: &str, headers: &Headers, body: &[u8]) -> ParsedPage
             Format::Plain if headers.get("content-type") == Some(WET_TYPE) => plain::read_lines(&text()),
             Format::Html => {
                 let charset = web::encoding_of_html(body, headers.get("content-type"));
-                html::read(&charset.decode_with_bom_removal(body).0, url, charset)?
+                let source = charset.decode_with_bom_removal(body).0;
+                engines = engines::of_page(&source, url, charset);
+                html::read(&source, url, charset)?
             }
             Format::Markdown => markdown::read(&text(), url)?,
             Format::Document => markdown::read_document(body, url)?,
@@ -332,7 +338,7 @@ pub(crate) fn read_page(url: &str, headers: &Headers, body: &[u8]) -> ParsedPage
         content.canonical = content.canonical.or_else(named_in_header);
         Ok(content.into_reading(headers))
     });
-    reading.unwrap_or(Err(Problem::Unreadable)).unwrap_or_else(ParsedPage::with_problem)
+    ParsedPage { engines, ..reading.unwrap_or(Err(Problem::Unreadable)).unwrap_or_else(ParsedPage::with_problem) }
 }
 
 impl Content {
@@ -364,6 +370,7 @@ impl Content {
             picture: self.picture.map(String::from),
             genre,
             records: self.records,
+            engines: Vec::new(),
             layout: self.layout.as_ref().map(|layout| hex::encode(layout.pack())),
             family: self.layout.map(|layout| Shape::of(&layout).family()),
             spares: self.spares,

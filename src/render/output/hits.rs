@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use crate::base::display::{printable, shorten};
 use crate::query::search::Hit;
+use crate::stages::metasearch::Merged;
 
 const LONGEST_TITLE: usize = 200;
 
@@ -30,6 +31,20 @@ pub(crate) fn print(hits: &[Hit], explains: bool) -> Result<()> {
         lines.extend(explains.then(|| printable(&hit.explanation.to_string())));
         for line in lines.iter().filter(|line| !line.is_empty()) {
             writeln!(out, "{:width$}  {line}", "")?;
+        }
+        writeln!(out)?;
+    }
+    Ok(out.flush()?)
+}
+
+pub(crate) fn print_merged(pages: &[Merged]) -> Result<()> {
+    let (mut out, width) = (BufWriter::new(io::stdout().lock()), pages.len().to_string().len());
+    for page in pages {
+        let heading = if page.title.is_empty() { &page.url } else { &page.title };
+        writeln!(out, "{:>width$}. {}", page.rank, printable(&shorten(heading, LONGEST_TITLE)))?;
+        let details = format!("{}  from {}", page.url, page.engines.join(", "));
+        for line in [&details, &page.snippet].into_iter().filter(|line| !line.is_empty()) {
+            writeln!(out, "{:width$}  {}", "", printable(line))?;
         }
         writeln!(out)?;
     }

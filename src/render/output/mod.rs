@@ -24,7 +24,7 @@ use parquet::arrow::arrow_writer::ArrowWriterOptions;
 pub(crate) use cells::for_each_row as for_each_row_of_cells;
 pub(crate) use concordance::print as print_concordance;
 pub(crate) use draft::Draft;
-pub(crate) use hits::print as print_hits;
+pub(crate) use hits::{print as print_hits, print_merged};
 
 use crate::base::error::wrong_call;
 use crate::base::report;

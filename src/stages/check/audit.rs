@@ -60,7 +60,7 @@ fn is_checked(path: &Path) -> bool {
         _ if layout::file_of_receipt(path).is_some() => true,
         _ => {
             let first = layout::file_of_spare(path).unwrap_or_else(|| path.clone());
-            [layout::corrections(), layout::sources(), layout::pruned()].contains(&first)
+            [layout::corrections(), layout::sources(), layout::engines(), layout::pruned()].contains(&first)
                 || (layout::RESULTS.iter().any(|kind| first.prefix_matches(&(*kind).into()))
                     && first.filename() == Some(layout::MANIFEST))
         }

@@ -30,6 +30,9 @@ pub(crate) async fn mend(store: &Store, findings: &mut [Finding]) -> Result<()> 
         } else if is_in(layout::EMBEDDINGS) {
             store.delete(&[path]).await?;
             finding.repaired("removed; the next `search --sentence-model` does that work again");
+        } else if path == layout::engines() {
+            store.delete(&[layout::spare(&path), path]).await?;
+            finding.repaired("removed; the next `metasearch` learns the engines again");
         } else if [layout::corrections(), layout::sources(), layout::pruned()].contains(&path) {
             let advice = match &path {
                 own if *own == layout::corrections() => "Pass your lists with --remember again",

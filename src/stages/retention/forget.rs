@@ -49,6 +49,9 @@ pub(crate) async fn run(store: &Store, asked: &[HostPattern], is_dry: bool) -> R
             }
         }
         theirs.iter().for_each(|source| remover.removed.add("sources of news", &source.url));
+        let mut engines = store.known_engines().await?;
+        let their_engines = engines.remove(is_theirs);
+        their_engines.iter().for_each(|url| remover.removed.add("notes on search engines", url));
         is_known = remover.removed.total() + marked > surplus || asked.is_empty() || !unfinished.is_empty();
         if is_dry {
             return Ok(());
@@ -57,6 +60,9 @@ pub(crate) async fn run(store: &Store, asked: &[HostPattern], is_dry: bool) -> R
         }
         if !theirs.is_empty() {
             store.save_sources(others).await?;
+        }
+        if !their_engines.is_empty() {
+            store.save_known_engines(&engines).await?;
         }
         // The marks would keep its archives from being imported again, and nobody can tell what the other files hold.
         for folder in [layout::imports(), layout::SCRATCH.into(), layout::QUARANTINE.into()] {

@@ -5,4 +5,5 @@ mod cluster;
 mod minio;
 #[cfg(feature = "models")]
 mod models;
+mod omega;
 mod readers;

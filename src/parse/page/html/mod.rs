@@ -16,6 +16,7 @@ mod outline;
 mod overflow;
 mod pictures;
 mod records;
+mod results;
 mod streaming;
 mod strip;
 mod summaries;
@@ -28,6 +29,7 @@ use url::Url;
 
 pub(super) use genre::{Genre, HEADLINE_LETTERS};
 pub(crate) use main_text::print_block_features;
+pub(crate) use results::{ResultPage, SearchResult, Series, read_results};
 
 use super::{Block, BlockKind, Content, Cues, Link, Listed, Problem, block_key, placeholder, plain};
 use crate::base::display::shorten;

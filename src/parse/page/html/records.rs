@@ -14,7 +14,7 @@ use crate::text::clean;
 
 const FEWEST_ENTRIES: usize = 3;
 /// Without a box of its own, an entry ends after this many runs.
-const LOOSE_RUNS: usize = 8;
+pub(super) const LOOSE_RUNS: usize = 8;
 /// On average. A menu has shorter links and nothing beside them.
 const TITLE_LETTERS: usize = 15;
 const BLURB_LETTERS: usize = 20;
@@ -33,9 +33,9 @@ pub(super) struct Entry<'a> {
 }
 
 /// A link that is its run's point, and no mention in a sentence.
-struct Lead<'a> {
-    run: usize,
-    anchor: &'a Anchor<'a>,
+pub(super) struct Lead<'a> {
+    pub(super) run: usize,
+    pub(super) anchor: &'a Anchor<'a>,
 }
 
 /// In the page's order.
@@ -89,7 +89,7 @@ fn leads<'a>(outline: &'a Outline, suspicions: &[Option<Suspicion>]) -> BTreeMap
     series
 }
 
-fn extent(outline: &Outline, leads: &[Lead], place: usize) -> Range<usize> {
+pub(super) fn extent(outline: &Outline, leads: &[Lead], place: usize) -> Range<usize> {
     let (own, regions) = (leads[place].run, &outline.regions);
     let earliest = place.checked_sub(1).map_or(0, |before| leads[before].run + 1);
     let latest = leads.get(place + 1).map_or(outline.runs.len(), |next| next.run);
@@ -105,7 +105,7 @@ fn extent(outline: &Outline, leads: &[Lead], place: usize) -> Range<usize> {
     runs
 }
 
-fn entry<'a>(outline: &Outline, Lead { run: own, anchor }: &Lead<'a>, runs: Range<usize>) -> Entry<'a> {
+pub(super) fn entry<'a>(outline: &Outline, Lead { run: own, anchor }: &Lead<'a>, runs: Range<usize>) -> Entry<'a> {
     let worded = || runs.clone().map(|run| (run, &outline.runs[run])).filter(|(_, run)| run.letters > 0);
     let is_heading = |(place, run): &(usize, &Run)| {
         run.kind == BlockKind::Heading && (place <= own || run.linked_letters > 0 || outline.runs[*own].letters == 0)
