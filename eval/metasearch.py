@@ -29,7 +29,9 @@ def expected(program: Program, url: str) -> set[tuple[str, str]]:
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url) as answer:
         page, end = answer.read().decode(), answer.url
     listed = {(urljoin(end, html.unescape(link)), plain(title)) for link, title in re.findall(program.result, page)}
-    return listed or {(end, plain(title)) for title in re.findall(r"<h1.*?>(.*?)</h1>", page)[:1] if end != url}
+    if end == url or "search" in end:
+        return listed
+    return {(end, plain(title)) for title in re.findall(r"<h1.*?>(.*?)</h1>", page)[:1]}
 
 
 def measure(wordloom: Wordloom, program: Program) -> str:

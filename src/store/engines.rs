@@ -12,6 +12,8 @@ pub(crate) struct ResultPattern {
     pub(crate) path: String,
     /// The parameters of their links that only repeat the query, for highlighting.
     pub(crate) echoes: Vec<String>,
+    /// The links at that path which every page has.
+    pub(crate) menu: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -78,10 +78,7 @@ fn a_pattern_serves_one_result_and_none_and_is_learnt_again_after_a_redesign() {
     assert_eq!(column(&answer("moon"), "title"), ["Spring"]);
     assert_eq!(column(&answer("tides"), "title"), ["Neap", "Spring", "Ebb"]);
     let before = site.paths().len();
-    assert_eq!(
-        column(&answer("moon"), "snippet"),
-        ["has much to do with the moon, as sailors know."].map(|own| format!("Spring {own}"))
-    );
+    assert_eq!(column(&answer("moon"), "snippet"), ["Spring has much to do with the moon, as sailors know."]);
     assert_eq!(site.paths()[before..], ["/find?q=moon&in=all"]);
     assert_eq!(column(&answer("volcano"), "title"), [""; 0]);
 
@@ -205,12 +202,13 @@ fn an_engine_may_go_straight_to_a_page() {
         ("/go?q=tides", Answer::redirect("/Tides")),
         ("/Tides", Answer::html("<title>Tides</title><p>The sea rises and falls twice a day.")),
         ("/go?q=moon", Answer::redirect("/")),
-        ("/", framed("")),
-    ]);
+        ("/", Answer::html("<title>Sign up for our letter</title>")),
+    ])
+    .with_rule(|own| (own.path.starts_with("/go?q=z")).then(|| framed("")));
     let (workspace, engine) = (Workspace::new(), format!("--engine={}", site.url("/go?q={searchTerms}")));
+    ask(&workspace, &["moon", &engine]).exits(1).says("redirects to a page that is no answer");
     assert_eq!(column(&ask(&workspace, &["tides", &engine, "--fetch"]), "title"), ["Tides"]);
     assert_eq!(site.relative(workspace.sql("SELECT url FROM pages")), ["/Tides"]);
-    ask(&workspace, &["moon", &engine]).exits(1).says("redirects to a page that is no answer");
 }
 
 #[test]
@@ -224,4 +222,21 @@ fn a_wrong_call_says_what_to_do_and_no_key_is_kept_or_shown() {
         ![wrong.stderr, right.stderr, right.stdout, workspace.read("store/engines.json")].concat().contains("sesame")
     );
     ask(&workspace, &["tides"]).exits(2).says("no engine is known");
+}
+
+#[test]
+fn a_menu_at_the_path_of_the_results_is_left_out() {
+    let site = Site::new([]).with_rule(|request| {
+        let names = match request.path.strip_prefix("/find?q=")?.split('&').next()? {
+            "tides" => "Home Help Neap Spring Legal",
+            "moon" => "Home Help Spring Legal",
+            _ => "Home Help Legal",
+        };
+        let item = |name| format!("<li><a href=/{name}>{name}</a> says much of the moon and the tides</li>");
+        Some(Answer::html(format!("<ul>{}</ul>", String::from_iter(names.split(' ').map(item)))))
+    });
+    let workspace = Workspace::new();
+    for (query, titles) in [("tides", "Neap Spring"), ("moon", "Spring"), ("volcano", "")] {
+        assert_eq!(column(&ask(&workspace, &[query, &template(&site)]), "title").join(" "), titles);
+    }
 }

@@ -3,7 +3,7 @@
 //! The *control* is the same engine's page for a word that no document has. What that has too is a menu or the like.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use url::Url;
 
@@ -30,8 +30,8 @@ impl Words {
         telling.any(|word| text.contains(&String::from_iter(word.chars().take(STEM_LETTERS))))
     }
 
-    pub(super) fn are_mentioned_by(&self, series: &Series) -> bool {
-        series.entries.iter().any(|own| self.are_in(&own.title) || self.are_in(&own.snippet))
+    pub(super) fn are_mentioned_by(&self, results: &[SearchResult]) -> bool {
+        results.iter().any(|own| self.are_in(&own.title) || self.are_in(&own.snippet))
     }
 
     fn are_echoed_by(&self, value: &str) -> bool {
@@ -49,8 +49,42 @@ fn described(series: &Series) -> usize {
 
 /// Whether it is worth asking for the control.
 pub(super) fn may_be_results(series: &Series, words: &Words) -> bool {
-    let (described, is_mentioned) = (described(series), words.are_mentioned_by(series));
+    let (described, is_mentioned) = (described(series), words.are_mentioned_by(&series.entries));
     described >= LIST || (is_mentioned && (described > 0 || series.entries.len() >= LIST))
+}
+
+/// Whether a URL differs from the control's only where the words go.
+pub(super) fn is_like_the_control(url: &Url, control: &Url) -> bool {
+    let [own, other] = [url, control].map(|own| Vec::from_iter(own.path().split('/')));
+    let names = |url: &Url| BTreeSet::from_iter(url.query_pairs().map(|(name, _)| name.into_owned()));
+    own.len() == other.len()
+        && own.iter().zip(&other).all(|(own, other)| own == other || other.to_lowercase().contains(CONTROL_QUERY))
+        && names(url) == names(control)
+}
+
+/// Takes from both pages the links that open or close a series in both, and returns them by path.
+pub(super) fn remove_menus(page: &mut ResultPage, control: &mut ResultPage) -> HashMap<String, Vec<String>> {
+    let mut menus = HashMap::new();
+    for series in &mut page.series {
+        let Some(other) = control.series.iter_mut().find(|own| own.path == series.path) else { continue };
+        let is_shared = |(own, other): &(&SearchResult, &SearchResult)| own.url == other.url;
+        let opening = series.entries.iter().zip(&other.entries).take_while(is_shared);
+        let closing = series.entries.iter().rev().zip(other.entries.iter().rev()).take_while(is_shared);
+        let menu = BTreeSet::from_iter(opening.chain(closing).map(|(own, _)| own.url.to_string()));
+        for entries in [&mut series.entries, &mut other.entries] {
+            entries.retain(|own| !menu.contains(own.url.as_str()));
+        }
+        menus.insert(series.path.clone(), Vec::from_iter(menu));
+    }
+    for own in [page, control] {
+        own.series.retain(|own| !own.entries.is_empty());
+    }
+    menus
+}
+
+pub(super) fn apply(pattern: &ResultPattern, page: &ResultPage) -> Vec<SearchResult> {
+    let entries = page.series.iter().filter(|own| own.path == pattern.path).flat_map(|own| &own.entries);
+    entries.filter(|own| pattern.menu.iter().all(|link| link != own.url.as_str())).cloned().collect()
 }
 
 /// The series that is the results, if any. `known` is the path that they had before.
@@ -68,19 +102,19 @@ pub(super) fn choose<'a>(
         match known == Some(&series.path) {
             true => is_fresh || is_new,
             // Some engines find something for any word, so the control has their list too.
-            false if !is_new => is_fresh && described(series) >= LIST && words.are_mentioned_by(series),
+            false if !is_new => is_fresh && described(series) >= LIST && words.are_mentioned_by(&series.entries),
             false => may_be_results(series, words),
         }
     };
     let merit = |series: &&Series| {
         let titles: usize = series.entries.iter().map(|own| own.title.len()).sum();
-        Reverse((words.are_mentioned_by(series), described(series), series.are_headings, titles))
+        Reverse((words.are_mentioned_by(&series.entries), described(series), series.are_headings, titles))
     };
     page.series.iter().filter(follows_the_query).min_by_key(merit)
 }
 
 /// None for a series that is too slight to be trusted with later queries.
-pub(super) fn learn(series: &Series, words: &Words) -> Option<ResultPattern> {
+pub(super) fn learn(series: &Series, words: &Words, menu: Vec<String>) -> Option<ResultPattern> {
     let echoed = |own: &SearchResult| {
         let pairs = own.url.query_pairs().filter(|(_, value)| words.are_echoed_by(value));
         BTreeSet::from_iter(pairs.map(|(name, _)| name.into_owned()))
@@ -90,7 +124,7 @@ pub(super) fn learn(series: &Series, words: &Words) -> Option<ResultPattern> {
         |echoes: &[String]| HashSet::<Url>::from_iter(series.entries.iter().map(|own| without(&own.url, echoes))).len();
     // A parameter that tells the results apart names the page, whatever its value.
     let echoes = Vec::from_iter(echoes.into_iter().filter(|own| distinct(std::slice::from_ref(own)) == distinct(&[])));
-    (described(series) > 1).then(|| ResultPattern { path: series.path.clone(), echoes })
+    (described(series) > 1).then(|| ResultPattern { path: series.path.clone(), echoes, menu })
 }
 
 pub(super) fn without(url: &Url, echoes: &[String]) -> Url {

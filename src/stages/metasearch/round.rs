@@ -19,13 +19,16 @@ use crate::web::{self, url_key};
 const LONGEST_TEXT: usize = 300;
 const LONGEST_PAUSE: TimeDelta = TimeDelta::days(1);
 
+/// A fetch, its URL, and what was read of it.
+type Answer = (Fetch, Url, ResultPage);
+
 /// One engine's part in a query.
 pub(super) struct Inquiry {
     pub(super) name: String,
     template: Template,
     pub(super) state: EngineState,
     /// While the control is on its way.
-    undecided: Option<ResultPage>,
+    undecided: Option<Answer>,
     pub(super) outcome: Result<Vec<Hit>, String>,
     pub(super) note: Option<&'static str>,
     /// The page that the engine went straight to.
@@ -47,7 +50,7 @@ pub(super) async fn ask_all(mut requests: Requests<'_, '_>, inquiries: &mut [Inq
         let pause = pause.map(|pause| TimeDelta::from_std(pause).unwrap_or(LONGEST_PAUSE).min(LONGEST_PAUSE));
         own.state.paused_until = pause.map(|pause| Utc::now() + pause);
         own.outcome = match own.undecided.take() {
-            Some(page) => own.decide(&page, reply, &words),
+            Some(answer) => own.decide(answer, reply, &words),
             None => reply.and_then(|row| own.read(row, query, &words)),
         };
         if own.undecided.is_some() {
@@ -80,44 +83,40 @@ impl Inquiry {
             return Ok(self.hits(&Vec::from_iter(feed.items.into_iter().filter_map(result))));
         }
         let page = self.page(&url, &row).ok_or("its answer is neither a feed nor HTML that can be read")?;
-        let known = page.series.iter().find(|own| Some(own.path.as_str()) == self.known_path());
-        if let Some(series) = known.filter(|own| words.are_mentioned_by(own)) {
-            return Ok(self.hits(&series.entries));
+        let is_redirected = url.as_str() != self.template.fill(query);
+        let known = self.state.pattern.as_ref().map(|own| patterns::apply(own, &page)).unwrap_or_default();
+        if words.are_mentioned_by(&known) {
+            return Ok(self.hits(&known));
         }
-        if self.has_left_the_search(&url, &page, query) {
-            if !words.are_in(&page.title) {
-                return Err("it redirects to a page that is no answer".to_owned());
-            }
-            self.landing = Some(row);
-            return Ok(self.hits(&[SearchResult { url, title: page.title, snippet: page.opening }]));
-        }
-        if known.is_some() || page.series.iter().any(|own| patterns::may_be_results(own, words)) {
-            self.undecided = Some(page);
+        if is_redirected || !known.is_empty() || page.series.iter().any(|own| patterns::may_be_results(own, words)) {
+            self.undecided = Some((row, url, page));
             return Ok(Vec::new());
         }
         Ok(self.nothing())
     }
 
-    /// Some engines go straight to the page that the query names.
-    fn has_left_the_search(&self, url: &Url, page: &ResultPage, query: &str) -> bool {
-        let asked = self.template.fill(query).parse().unwrap_or_else(|_| url.clone());
-        let has_moved = (url.path(), url.query()) != (Url::path(&asked), asked.query());
-        let says_search = format!("{} {}", url.path(), page.title).to_lowercase().contains("search");
-        let keeps_terms = url.query_pairs().any(|own| own.1 == query && asked.query_pairs().any(|pair| pair == own));
-        has_moved && !says_search && !keeps_terms
-    }
-
-    fn decide(&mut self, page: &ResultPage, control: Reply, words: &Words) -> Result<Vec<Hit>, String> {
+    fn decide(&mut self, (row, url, mut page): Answer, control: Reply, words: &Words) -> Result<Vec<Hit>, String> {
         // An engine may say "nothing found" with status 404.
         let control = control.and_then(|row| {
-            let url = row.url.parse().ok().filter(|_| row.succeeded() || row.status == Some(404));
-            url.and_then(|url| self.page(&url, &row)).ok_or_else(|| row.problem())
+            let url = row.url.parse::<Url>().ok().filter(|_| row.succeeded() || row.status == Some(404));
+            url.and_then(|url| Some((self.page(&url, &row)?, url))).ok_or_else(|| row.problem())
         });
-        let control = control.map_err(|problem| format!("its results could not be told from its menus: {problem}"))?;
-        let Some(series) = patterns::choose(page, &control, words, self.known_path()) else {
+        let (mut control, control_url) =
+            control.map_err(|problem| format!("its results could not be told from its menus: {problem}"))?;
+        // Some engines go straight to the page that the query names.
+        if !patterns::is_like_the_control(&url, &control_url) {
+            if !words.are_in(&page.title) && !words.are_in(&page.opening) {
+                return Err("it redirects to a page that is no answer".to_owned());
+            }
+            self.landing = Some(row);
+            return Ok(self.hits(&[SearchResult { url, title: page.title, snippet: page.opening }]));
+        }
+        let mut menus = patterns::remove_menus(&mut page, &mut control);
+        let Some(series) = patterns::choose(&page, &control, words, self.known_path()) else {
             return Ok(self.nothing());
         };
-        if let Some(pattern) = patterns::learn(series, words).filter(|own| Some(&*own.path) != self.known_path()) {
+        let pattern = patterns::learn(series, words, menus.remove(&series.path).unwrap_or_default());
+        if let Some(pattern) = pattern.filter(|own| Some(&*own.path) != self.known_path()) {
             self.note = self.state.pattern.replace(pattern).map(|_| "its pages have changed, and were learnt again");
         }
         Ok(self.hits(&series.entries))

@@ -140,9 +140,14 @@ fn result(outline: &Outline, metadata: &Metadata, leads: &[Lead], place: usize) 
     let lead = &leads[place];
     let url = metadata.resolve(lead.anchor.href).filter(web::is_http)?;
     let runs = if leads.len() == 1 { lone_extent(outline, lead.run) } else { records::extent(outline, leads, place) };
-    let entry = records::entry(outline, lead, runs);
-    // The description is the longest line, and ends where the address is shown.
-    let lines = entry.text.lines().map(|line| line.split(&format!(" {}", lead.anchor.href)).next().unwrap_or(line));
+    let title = records::entry(outline, lead, runs.clone()).title;
+    // The description is the longest line, after the title and before the address.
+    let address = format!(" {}", lead.anchor.href);
+    let lines = runs.filter_map(|run| {
+        let line = outline.runs.get(run)?.text.as_str();
+        let after = line.split_once(&title).filter(|_| run == lead.run || line == title);
+        after.map_or(line, |(_, rest)| rest.trim_start_matches([' ', '-', '–', '—', ':', '|'])).split(&address).next()
+    });
     let snippet = lines.max_by_key(|line| line.len()).unwrap_or("").to_owned();
-    Some(SearchResult { url, title: entry.title, snippet })
+    Some(SearchResult { url, title, snippet })
 }
