@@ -17,7 +17,9 @@ from pathlib import Path
 
 from eval.wordloom import free_port
 
-PACKAGES = "xapian-omega namazu2 namazu2-index-tools dokuwiki mediawiki php-cli php-intl php-mbstring php-sqlite3 php-xml"
+PACKAGES = (
+    "xapian-omega namazu2 namazu2-index-tools dokuwiki mediawiki php-cli php-intl php-mbstring php-sqlite3 php-xml"
+)
 DEMO = Path(__file__).parent.parent / "data" / "demo"
 OMEGA = Path("/usr/lib/cgi-bin/omega/omega")
 NAMAZU = Path("/usr/lib/cgi-bin/namazu.cgi")
@@ -53,7 +55,9 @@ def write_site(folder: Path) -> Path:
     (folder / "site").mkdir()
     for name, title, paragraphs in articles():
         text = "".join(f"<p>{html.escape(own)}</p>\n" for own in paragraphs)
-        (folder / "site" / f"{name}.html").write_text(f"<html><head><title>{title}</title></head><body>{text}</body></html>")
+        (folder / "site" / f"{name}.html").write_text(
+            f"<html><head><title>{title}</title></head><body>{text}</body></html>"
+        )
     return folder / "site"
 
 
@@ -112,7 +116,19 @@ def namazu(folder: Path) -> AbstractContextManager[str]:
 
 
 def dokuwiki(folder: Path) -> AbstractContextManager[str]:
-    for name in ["pages", "attic", "media", "media_attic", "media_meta", "meta", "cache", "index", "locks", "tmp", "log"]:
+    for name in [
+        "pages",
+        "attic",
+        "media",
+        "media_attic",
+        "media_meta",
+        "meta",
+        "cache",
+        "index",
+        "locks",
+        "tmp",
+        "log",
+    ]:
         (folder / "data" / name).mkdir(parents=True)
     for name, title, paragraphs in [*articles(), ("start", "Welcome", ["This wiki has a few short articles."])]:
         (folder / "data" / "pages" / f"{name}.txt").write_text("\n\n".join([f"====== {title} ======", *paragraphs]))
