@@ -20,6 +20,8 @@ const MOST_ENGINES: usize = 8;
 const LONGEST_FORM: usize = 30_000;
 const LONGEST_URL: usize = 1_000;
 
+static OPENING: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i-u)<(?:!--|(?:script|link|base|form)[\s>])").expect("a valid pattern"));
 static END_OF_FORM: LazyLock<Regex> = LazyLock::new(|| Regex::new("(?i-u)</form").expect("a valid pattern"));
 static END_OF_SCRIPT: LazyLock<Regex> = LazyLock::new(|| Regex::new("(?i-u)</script").expect("a valid pattern"));
 static POSTS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"(?i-u)\smethod=["']?post"#).expect("a valid pattern"));
@@ -42,19 +44,15 @@ pub(crate) fn of_page(source: &str, url: &str, charset: &'static Encoding) -> Ve
             charset: template.charset(),
         })
     };
-    while let Some(start) = memchr(b'<', rest.as_bytes()).filter(|_| found.len() < MOST_ENGINES) {
-        rest = &rest[start..];
+    while let Some(opening) = OPENING.find(rest).filter(|_| found.len() < MOST_ENGINES) {
+        rest = &rest[opening.start()..];
         let bytes = rest.as_bytes();
-        let opens = |name: &str| {
-            bytes.get(1..=name.len()).is_some_and(|own| own.eq_ignore_ascii_case(name.as_bytes()))
-                && bytes.get(name.len() + 1).is_some_and(|next| next.is_ascii_whitespace() || *next == b'>')
-        };
         let tag = || &rest[..memchr(b'>', bytes).map_or(rest.len(), |end| end + 1)];
         let up_to = |end: &Regex| &rest[..end.find(rest).map_or(rest.len(), |end| end.start())];
         let here = base.as_ref().unwrap_or(&page);
         let passed = match bytes.get(1).map(u8::to_ascii_lowercase) {
-            Some(b'!') if rest.starts_with("<!--") => memmem::find(bytes, b"-->").unwrap_or(rest.len()),
-            Some(b's') if opens("script") => {
+            Some(b'!') => memmem::find(bytes, b"-->").unwrap_or(rest.len()),
+            Some(b's') => {
                 let script = up_to(&END_OF_SCRIPT);
                 let json =
                     script.split_once('>').filter(|(tag, own)| tag.contains("ld+json") && own.contains("SearchAction"));
@@ -64,17 +62,17 @@ pub(crate) fn of_page(source: &str, url: &str, charset: &'static Encoding) -> Ve
                 }
                 script.len()
             }
-            Some(b'l') if opens("link") => {
+            Some(b'l') => {
                 let link = tag().contains("opensearchdescription").then(|| target_of(tag(), here)).flatten();
                 let link = link.filter(|link| is_same_site(&page, link));
                 found.extend(link.map(|link| Found { found_by: "opensearch", target: link.into(), charset: "UTF-8" }));
                 tag().len()
             }
-            Some(b'b') if base.is_none() && opens("base") => {
+            Some(b'b') if base.is_none() => {
                 base = target_of(tag(), &page);
                 tag().len()
             }
-            Some(b'f') if opens("form") => {
+            Some(b'f') => {
                 if forms_left > 0 && !POSTS.is_match(tag()) {
                     forms_left -= 1;
                     let markup = Some(up_to(&END_OF_FORM)).filter(|own| own.len() <= LONGEST_FORM);

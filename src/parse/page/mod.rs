@@ -322,8 +322,11 @@ pub(crate) fn read_page(url: &str, headers: &Headers, body: &[u8]) -> ParsedPage
             Format::Html => {
                 let charset = web::encoding_of_html(body, headers.get("content-type"));
                 let source = charset.decode_with_bom_removal(body).0;
-                engines = engines::of_page(&source, url, charset);
-                html::read(&source, url, charset)?
+                let content = html::read(&source, url, charset);
+                if !matches!(content, Err(Problem::TooDeep)) {
+                    engines = engines::of_page(&source, url, charset);
+                }
+                content?
             }
             Format::Markdown => markdown::read(&text(), url)?,
             Format::Document => markdown::read_document(body, url)?,
