@@ -322,9 +322,10 @@ pub(crate) fn read_page(url: &str, headers: &Headers, body: &[u8]) -> ParsedPage
             Format::Html => {
                 let charset = web::encoding_of_html(body, headers.get("content-type"));
                 let source = charset.decode_with_bom_removal(body).0;
-                let content = html::read(&source, url, charset);
+                let mut tags = Vec::new();
+                let content = html::read(&source, url, charset, &mut tags);
                 if !matches!(content, Err(Problem::TooDeep)) {
-                    engines = engines::of_page(&source, url, charset);
+                    engines = engines::of_page(&source, &tags, url, charset);
                 }
                 content?
             }
@@ -412,6 +413,8 @@ fn distinct(links: Vec<Link>) -> Vec<Link> {
     kept
 }
 
+#[cfg(test)]
+mod engines_tests;
 #[cfg(test)]
 mod kinds_tests;
 #[cfg(test)]

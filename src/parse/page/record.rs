@@ -136,10 +136,11 @@ fn address(id: &str, base: Option<&Url>) -> String {
 
 pub(super) fn read(line: &[u8], url: &str) -> Result<Content, Problem> {
     let record = Record::parse(line).map_err(|_| Problem::Unreadable)?;
-    let mut content = match record.html.as_deref().map(|html| html::read(html, url, encoding_rs::UTF_8)) {
-        Some(Err(problem)) if record.text.is_none() => return Err(problem),
-        read => read.and_then(Result::ok).unwrap_or_default(),
-    };
+    let mut content =
+        match record.html.as_deref().map(|html| html::read(html, url, encoding_rs::UTF_8, &mut Vec::new())) {
+            Some(Err(problem)) if record.text.is_none() => return Err(problem),
+            read => read.and_then(Result::ok).unwrap_or_default(),
+        };
     if let Some(text) = &record.text {
         content.blocks = plain::read(text).blocks;
         (content.trimmings, content.layout, content.spares) = Default::default();

@@ -51,9 +51,15 @@ pub(crate) fn is_parsable(source: &str) -> bool {
     limits::check(source).is_ok()
 }
 
-pub(super) fn read(source: &str, url: &str, charset: &'static Encoding) -> Result<Content, Problem> {
+/// `tags` gets the places that `engines::of_page` looks at, even if the page is no document.
+pub(super) fn read(
+    source: &str,
+    url: &str,
+    charset: &'static Encoding,
+    tags: &mut Vec<usize>,
+) -> Result<Content, Problem> {
     let (url, has_script) = (Url::parse(url).ok(), source.contains("<script"));
-    with_outline(source, |document, outline| {
+    with_outline(source, tags, |document, outline| {
         let metadata = Metadata::of(document, url.as_ref(), charset);
         let choice = main_content::choose(outline, &metadata);
         let revised = main_text::revise(outline, &choice, &metadata);
@@ -99,7 +105,11 @@ pub(super) fn read_all(source: &str, url: &str) -> Result<Content, Problem> {
 }
 
 fn parse(source: &str) -> Result<Html, Problem> {
-    let source = strip::slim(source);
+    parse_noting(source, &mut Vec::new())
+}
+
+fn parse_noting(source: &str, tags: &mut Vec<usize>) -> Result<Html, Problem> {
+    let source = strip::slim(source, tags);
     let source = overflow::flatten(&source);
     limits::check(&source)?;
     let mut document = Html::parse_document(&source);
@@ -108,14 +118,14 @@ fn parse(source: &str) -> Result<Html, Problem> {
 }
 
 /// A page that a script draws may have its text for those who run none, or hide it until the script has run.
-fn with_outline<T>(source: &str, read: impl FnOnce(&Html, &Outline) -> T) -> Result<T, Problem> {
+fn with_outline<T>(source: &str, tags: &mut Vec<usize>, read: impl FnOnce(&Html, &Outline) -> T) -> Result<T, Problem> {
     let prose = |outline: &Outline| {
         let is_plea = |run: &&Run| run.letters < LITTLE_TEXT && run.text.to_lowercase().contains("javascript");
         let runs = outline.runs.iter().filter(|run| run.letters >= genre::SENTENCE_LETTERS);
         // Enough to compare, and a long page is not gone through.
         runs.filter(|run| !is_link(run) && !is_plea(run)).map(main_content::prose_of).take(20).sum::<usize>()
     };
-    let document = parse(source)?;
+    let document = parse_noting(source, tags)?;
     let outline = Outline::of(&document);
     let own = prose(&outline);
     let other = (own < LITTLE_TEXT).then(|| parse(&strip::without_waiting_for_scripts(source)?).ok()).flatten();

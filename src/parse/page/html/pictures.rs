@@ -102,7 +102,8 @@ mod tests {
             <p>The moon pulls at the sea, and twice a day the water leaves the bay.<img src=/t.gif width=1 height=1>\
             <img src=/icons/share.png><img src=/a.png hidden><img srcset='/moon.webp 1x, /big.webp 2x'><img src=/bay.jpg>\
             <div class=ad><img src=/offer.jpg></div></main><footer><img src=/partner.jpg></footer>";
-        let pictures = super::super::read(html, "http://h/", encoding_rs::UTF_8).ok().unwrap().pictures;
+        let pictures =
+            super::super::read(html, "http://h/", encoding_rs::UTF_8, &mut Vec::new()).ok().unwrap().pictures;
         let found: Vec<String> = pictures.iter().map(|own| format!("{} {}", own.url, own.caption)).collect();
         assert_eq!(found, ["http://h/bay.jpg The bay At low water", "http://h/moon.webp "]);
     }

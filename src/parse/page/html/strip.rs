@@ -20,11 +20,13 @@ struct Stripper<'a> {
     copied: usize,
     /// In these, whitespace counts.
     open_pres: usize,
+    noted: &'a mut Vec<usize>,
 }
 
-pub(super) fn slim(source: &str) -> String {
+/// It notes where the tags begin that may name a search engine, which spares every page a second pass.
+pub(super) fn slim(source: &str, noted: &mut Vec<usize>) -> String {
     let mut slimmer =
-        Stripper { source, at: 0, slim: String::with_capacity(source.len() / 2), copied: 0, open_pres: 0 };
+        Stripper { source, at: 0, slim: String::with_capacity(source.len() / 2), copied: 0, open_pres: 0, noted };
     while slimmer.next_tag().is_some() {}
     slimmer.slim + &source[slimmer.copied..]
 }
@@ -93,6 +95,9 @@ impl<'a> Stripper<'a> {
         let (start, name) = (self.at, self.pass(|byte| !byte.is_ascii_whitespace() && !b"/>".contains(&byte))?);
         while self.next_attribute()? {}
         let (opening, tag) = (start - 1, &self.source[start..self.at]);
+        if matches!(name, b"form" | b"link" | b"base" | b"script" | b"FORM" | b"LINK" | b"BASE" | b"SCRIPT") {
+            self.noted.push(opening);
+        }
         self.open_pres += usize::from(name.eq_ignore_ascii_case(b"pre"));
         if name == b"link" && !tag.to_ascii_lowercase().contains("canonical") {
             self.at += 1;
@@ -154,7 +159,9 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
-    use super::*;
+    fn slim(source: &str) -> String {
+        super::slim(source, &mut Vec::new())
+    }
 
     #[test]
     fn only_what_is_unread_goes() {

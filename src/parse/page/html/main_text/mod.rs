@@ -152,7 +152,7 @@ pub(crate) fn print_block_features() -> anyhow::Result<()> {
     let mut output = io::stdout().lock();
     for line in io::stdin().lock().lines() {
         let Page { url, html } = serde_json::from_str(&line?)?;
-        let page = super::with_outline(&html, |document, outline| {
+        let page = super::with_outline(&html, &mut Vec::new(), |document, outline| {
             let metadata = Metadata::of(document, url.parse().ok().as_ref(), encoding_rs::UTF_8);
             let (choice, texts) = (main_content::choose(outline, &metadata), outline.runs.iter().map(|run| &run.text));
             json!({"texts": Vec::from_iter(texts), "features": features::of(outline, &choice, &metadata)})
