@@ -14,6 +14,9 @@ pub(crate) struct ResultPattern {
     pub(crate) echoes: Vec<String>,
     /// The links at that path which every page has.
     pub(crate) menu: Vec<String>,
+    /// All the links at that path when nothing is found.
+    #[serde(default)]
+    pub(crate) suggestions: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

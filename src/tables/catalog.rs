@@ -110,7 +110,7 @@ impl<'a> Catalog<'a> {
 
     async fn add_engines(&mut self) -> Result<()> {
         let (engine, descriptions) = (self.engine, "stored_descriptions");
-        if self.extraction().await?.is_of_format_1() {
+        if !self.extraction().await?.has_engines() {
             bail!("these documents were extracted before there were `engines`. Run `wordloom extract`");
         }
         let columns = engine::fields(["url", "template", "charset"].map(|name| (name, DataType::Utf8)));

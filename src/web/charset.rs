@@ -41,8 +41,10 @@ fn encoding_of(
         (None, Some(declared)) if declared == UTF_8 && !is_mostly_utf8(body) => {
             own(body).filter(|meta| *meta != UTF_8).unwrap_or_else(|| detect(body))
         }
-        // Servers add Latin-1 by default, and real Latin-1 is next to never valid UTF-8.
-        (None, Some(declared)) if declared == WINDOWS_1252 && std::str::from_utf8(body).is_ok() => UTF_8,
+        // Servers add Latin-1 by default, and real Latin-1 is next to never valid UTF-8. A page in ASCII keeps it, for its forms.
+        (None, Some(declared)) if declared == WINDOWS_1252 && !body.is_ascii() && std::str::from_utf8(body).is_ok() => {
+            UTF_8
+        }
         (None, Some(declared)) => declared,
         (None, None) if is_mostly_utf8(body) => UTF_8,
         (None, None) => detect(body),

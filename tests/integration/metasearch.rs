@@ -91,6 +91,28 @@ fn a_pattern_serves_one_result_and_none_and_is_learnt_again_after_a_redesign() {
 }
 
 #[test]
+fn counted_links_are_unwrapped_and_suggestions_and_a_404_are_no_results() {
+    let list = |names: [&str; 3], word: &str| {
+        let hit = |name| {
+            format!(
+                "<div class=hit><h3><a href='/out?to=http%3A%2F%2Fb.test%2F{name}'>{name}</a></h3><p>{name} is all about the {word}, we hear.</div>"
+            )
+        };
+        Answer::html(names.map(hit).concat())
+    };
+    let site =
+        Site::new([]).with_rule(move |request| match request.path.strip_prefix("/find?q=")?.split('&').next()? {
+            "tides" => Some(list(["Neap", "Spring", "Ebb"], "tides")),
+            "lost" => Some(Answer::status(404)),
+            _ => Some(list(["Knots", "Anchors", "Lights"], "harbour")),
+        });
+    let workspace = Workspace::new();
+    let urls = |query| column(&ask(&workspace, &[query, &template(&site)]), "url");
+    assert_eq!(urls("tides"), ["http://b.test/Neap", "http://b.test/Spring", "http://b.test/Ebb"]);
+    assert_eq!([urls("harbour zebra"), urls("lost")], [[""; 0]; 2]);
+}
+
+#[test]
 fn an_engine_that_fails_costs_only_itself_and_is_named() {
     let (workspace, (good, _), (forbidden, _)) = (Workspace::new(), engine(), engine());
     forbidden.set("/robots.txt", Answer::text("User-agent: *\nDisallow: /find"));

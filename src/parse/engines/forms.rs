@@ -17,6 +17,12 @@ static SEARCHES: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(words).expect("a valid pattern")
 });
 
+/// As in `addToCart`.
+static HUMP: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(\p{Ll})(\p{Lu})").expect("a valid pattern"));
+
+/// A choice of this name says what the form does. Any other only narrows the search, perhaps to comments.
+const ACTION_NAMES: [&str; 6] = ["action", "act", "do", "op", "cmd", "task"];
+
 /// A GET should change nothing, and on some sites it does.
 #[rustfmt::skip]
 const ACTS: &[&str] = &[
@@ -66,14 +72,18 @@ pub(super) fn template(markup: &str, base: &Url, charset: &'static Encoding) -> 
                 purpose.extend([" ", name, " ", value]);
                 escape(value)
             }
-            "radio" | "checkbox" if control.attr("checked").is_some() => escape(control.attr("value").unwrap_or("on")),
-            "select" => escape(&chosen(control)),
+            "radio" | "checkbox" | "select" if kind == "select" || control.attr("checked").is_some() => {
+                let value =
+                    if kind == "select" { chosen(control) } else { control.attr("value").unwrap_or("on").to_owned() };
+                purpose.extend(ACTION_NAMES.contains(&name).then(|| format!(" {value}")));
+                escape(&value)
+            }
             _ => continue,
         };
         pairs.extend((!name.is_empty()).then(|| format!("{}={sent}", escape(name))));
     }
     let [text_box] = boxes[..] else { return None };
-    let purpose = purpose.to_lowercase();
+    let purpose = HUMP.replace_all(&purpose, "$1 $2").to_lowercase();
     let labels = [form, text_box].into_iter().flat_map(|own| own.value().attrs().map(|(_, value)| value));
     let searches = USUAL_NAMES.contains(&text_box.attr("name")?)
         || SEARCHES.is_match(&purpose)

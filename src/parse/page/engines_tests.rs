@@ -32,6 +32,8 @@ fn no_form_that_may_do_more_than_search_is_used() {
         "<form><input name=q><input name=other>",
         "<form><input name=q><button formmethod=post>",
         "<form action=/cart/add><input name=q>",
+        "<form action=/addToCart><input name=q>",
+        "<form><input name=q><select name=action><option>delete</select>",
         "<form><input name=q><input type=hidden name=do value=delete>",
         "<form><input name=q><input type=hidden name=csrf_token value=1>",
         "<form><input name=q><button>Subscribe</button>",

@@ -16,6 +16,9 @@ use crate::store::{EngineDescription, KnownEngines};
 use crate::tables::{Catalog, Table};
 use crate::web;
 
+/// No engine is asked before the descriptions are read, so they get only this part of the time.
+const DESCRIPTIONS_PART: u32 = 6;
+
 /// A row of `engines`.
 #[derive(Deserialize)]
 pub(super) struct Found {
@@ -27,7 +30,7 @@ pub(super) struct Found {
 }
 
 pub(super) async fn found(job: &Engine, settings: &MetasearchSettings) -> Result<Vec<Found>> {
-    if job.store().newest_extraction().await?.is_none() {
+    if job.store().newest_extraction().await?.is_none_or(|own| !own.has_engines()) {
         return Ok(Vec::new());
     }
     Catalog::new(job, None).add(Table::Engines).await?;
@@ -59,7 +62,7 @@ pub(super) async fn read_descriptions(
 ) -> Result<bool> {
     let is_read = |url: &str, seen| known.descriptions.iter().any(|own| own.url == url && own.read_at >= seen);
     let due = found.iter().filter_map(|own| own.description.as_ref().filter(|url| !is_read(url, own.last_seen)));
-    let (due, mut requests) = (Vec::from_iter(due), Requests::new(client, settings.max_time));
+    let (due, mut requests) = (Vec::from_iter(due), Requests::new(client, settings.max_time / DESCRIPTIONS_PART));
     due.iter().enumerate().for_each(|(place, url)| requests.ask(place, (*url).clone()));
     let mut has_read = false;
     while let Some((place, reply)) = requests.next().await? {

@@ -62,6 +62,12 @@ pub(super) fn is_like_the_control(url: &Url, control: &Url) -> bool {
         && names(url) == names(control)
 }
 
+/// Whether a URL has the words in the parameter where the control has its own, as `/search/123?q=tides` does.
+pub(super) fn repeats_the_query(url: &Url, control: &Url, words: &Words) -> bool {
+    let is_for_words = |name: &str| control.query_pairs().any(|(own, value)| own == name && value == CONTROL_QUERY);
+    url.query_pairs().any(|(name, value)| is_for_words(&name) && words.are_echoed_by(&value))
+}
+
 /// Takes from both pages the links that open or close a series in both, and returns them by path.
 pub(super) fn remove_menus(page: &mut ResultPage, control: &mut ResultPage) -> HashMap<String, Vec<String>> {
     let mut menus = HashMap::new();
@@ -82,9 +88,23 @@ pub(super) fn remove_menus(page: &mut ResultPage, control: &mut ResultPage) -> H
     menus
 }
 
-pub(super) fn apply(pattern: &ResultPattern, page: &ResultPage) -> Vec<SearchResult> {
+pub(super) fn links_at(page: &ResultPage, path: &str) -> Vec<String> {
+    page.series
+        .iter()
+        .filter(|own| own.path == path)
+        .flat_map(|own| &own.entries)
+        .map(|own| own.url.to_string())
+        .collect()
+}
+
+/// The control may have suggested a popular page, which is a result when its description has the words.
+pub(super) fn apply(pattern: &ResultPattern, page: &ResultPage, words: &Words) -> Vec<SearchResult> {
     let entries = page.series.iter().filter(|own| own.path == pattern.path).flat_map(|own| &own.entries);
-    entries.filter(|own| pattern.menu.iter().all(|link| link != own.url.as_str())).cloned().collect()
+    let is_result = |own: &&SearchResult| {
+        pattern.menu.iter().all(|link| link != own.url.as_str())
+            || (own.snippet.chars().count() >= SHORTEST_SNIPPET && words.are_in(&own.snippet))
+    };
+    entries.filter(is_result).cloned().collect()
 }
 
 /// The series that is the results, if any. `known` is the path that they had before.
@@ -114,7 +134,12 @@ pub(super) fn choose<'a>(
 }
 
 /// None for a series that is too slight to be trusted with later queries.
-pub(super) fn learn(series: &Series, words: &Words, menu: Vec<String>) -> Option<ResultPattern> {
+pub(super) fn learn(
+    series: &Series,
+    words: &Words,
+    menu: Vec<String>,
+    suggestions: Vec<String>,
+) -> Option<ResultPattern> {
     let echoed = |own: &SearchResult| {
         let pairs = own.url.query_pairs().filter(|(_, value)| words.are_echoed_by(value));
         BTreeSet::from_iter(pairs.map(|(name, _)| name.into_owned()))
@@ -124,7 +149,7 @@ pub(super) fn learn(series: &Series, words: &Words, menu: Vec<String>) -> Option
         |echoes: &[String]| HashSet::<Url>::from_iter(series.entries.iter().map(|own| without(&own.url, echoes))).len();
     // A parameter that tells the results apart names the page, whatever its value.
     let echoes = Vec::from_iter(echoes.into_iter().filter(|own| distinct(std::slice::from_ref(own)) == distinct(&[])));
-    (described(series) > 1).then(|| ResultPattern { path: series.path.clone(), echoes, menu })
+    (described(series) > 1).then(|| ResultPattern { path: series.path.clone(), echoes, menu, suggestions })
 }
 
 pub(super) fn without(url: &Url, echoes: &[String]) -> Url {

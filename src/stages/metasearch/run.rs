@@ -81,7 +81,7 @@ async fn answer(
             Err(problem) => report::warn(format!("{name}: {problem}")),
         }
     }
-    if lists.is_empty() {
+    if answered == 0 && lists.iter().all(|(_, hits)| hits.is_empty()) {
         bail!("no engine answered. Check the warnings above, or name another with --engine");
     }
     let merged = fusion::merge(lists, settings.limit);
@@ -129,7 +129,8 @@ async fn fetch(client: &mut PoliteClient<'_>, merged: &[Merged], mut landings: V
     // The client asks for no URL twice.
     landings.retain(|row| waiting.contains(&row.url));
     let (mut stored, mut failed) = (0, Tally::default());
-    loop {
+    // The client may still hold the queries of engines that were given up.
+    while !waiting.is_empty() {
         let row = match landings.pop() {
             Some(row) => Fetch { depth: Some(RESULT_DEPTH), ..row },
             None => match client.next().await? {

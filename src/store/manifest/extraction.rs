@@ -14,6 +14,7 @@ use crate::text::{Keys, WordRules};
 
 /// Of the code that reads pages.
 const FIRST_VERSION_TO_READ_ITEMS: u32 = 8;
+const FIRST_VERSION_WITH_ENGINES: u32 = 8;
 
 /// One state of `documents`, `keywords`, `keyphrases` and `links`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -94,6 +95,10 @@ impl Extraction {
     /// Then it has no `keyphrases`, and its documents no `fields`.
     pub(crate) fn is_of_format_1(&self) -> bool {
         super::keys_of_version(self.version, Keys::Folded) == Keys::Format1
+    }
+
+    pub(crate) fn has_engines(&self) -> bool {
+        self.version >= FIRST_VERSION_WITH_ENGINES
     }
 
     pub(crate) fn reading_names(&self) -> Vec<String> {
