@@ -3,6 +3,8 @@
 use std::io::Cursor;
 
 use image::{ImageFormat, Rgb, RgbImage};
+use parquet::file::reader::SerializedFileReader;
+use parquet::record::RowAccessor;
 use serde_json::json;
 
 use crate::archives::record;
@@ -175,7 +177,10 @@ fn a_search_finds_by_meaning_and_embeds_each_document_once() {
     workspace.ok(&["forget", "--host", "b.test"]);
     workspace.ok(&["check"]);
     let folder = format!("store/embeddings/{}", workspace.list("store/embeddings")[0]);
-    let urls = |file: &String| workspace.sql(&format!("SELECT url FROM '{folder}/{file}'"));
+    let urls = |file: &String| {
+        let reader = SerializedFileReader::try_from(workspace.path(&format!("{folder}/{file}")).as_path()).unwrap();
+        Vec::from_iter(reader.into_iter().map(|row| row.unwrap().get_string(0).unwrap().clone()))
+    };
     let kept = Vec::from_iter(workspace.list(&folder).iter().flat_map(urls));
     assert_eq!(kept, ["http://a.test/bread"]);
 }

@@ -164,7 +164,7 @@ fn solr_loads_the_rules_and_parses_an_expanded_query() {
     assert!(solr.parse("hostile:moon").contains("hostile:tide"));
     let expanded = Explorer::start(&demo).json("/api/expand?q=pastry+AND+(%22zz:qq")["expanded"].clone();
     let parsed = solr.parse(expanded.as_str().unwrap());
-    assert!(parsed.contains("^0.5") && parsed.contains("text:and"), "{parsed}");
+    assert!(parsed.contains("text:flour))^0.") && parsed.contains("text:and"), "{parsed}");
 }
 
 #[test]
