@@ -116,7 +116,10 @@ mod tests {
         ] {
             let content = read(&format!("{matter}\nThe moon moves the sea."), "http://h/a.md").unwrap();
             assert_eq!(content.title.as_deref(), Some("Tides: a guide"), "{matter}");
-            assert_eq!((content.published, content.blocks.len()), (CellDate::date("2023-04-11"), 1));
+            assert_eq!(
+                (content.published.map(|date| date.time), content.blocks.len()),
+                (crate::parse::dates::parse("2023-04-11"), 1)
+            );
         }
         assert_eq!(read("---\nIt begins so.\n\n---\nAnd ends.", "http://h/a.md").unwrap().blocks.len(), 2);
     }
