@@ -97,14 +97,9 @@ pub(super) fn links_at(page: &ResultPage, path: &str) -> Vec<String> {
         .collect()
 }
 
-/// The control may have suggested a popular page, which is a result when its description has the words.
-pub(super) fn apply(pattern: &ResultPattern, page: &ResultPage, words: &Words) -> Vec<SearchResult> {
+pub(super) fn apply(pattern: &ResultPattern, page: &ResultPage) -> Vec<SearchResult> {
     let entries = page.series.iter().filter(|own| own.path == pattern.path).flat_map(|own| &own.entries);
-    let is_result = |own: &&SearchResult| {
-        pattern.menu.iter().all(|link| link != own.url.as_str())
-            || (own.snippet.chars().count() >= SHORTEST_SNIPPET && words.are_in(&own.snippet))
-    };
-    entries.filter(is_result).cloned().collect()
+    entries.filter(|own| pattern.menu.iter().all(|link| link != own.url.as_str())).cloned().collect()
 }
 
 /// The series that is the results, if any. `known` is the path that they had before.

@@ -99,7 +99,7 @@ impl Inquiry {
         {
             return Ok(Vec::new());
         }
-        let known = self.state.pattern.as_ref().map(|own| patterns::apply(own, &page, words)).unwrap_or_default();
+        let known = self.state.pattern.as_ref().map(|own| patterns::apply(own, &page)).unwrap_or_default();
         if words.are_mentioned_by(&known) {
             return Ok(self.hits(&known));
         }
