@@ -178,7 +178,7 @@ fn a_search_finds_by_meaning_and_embeds_each_document_once() {
     workspace.ok(&["check"]);
     let folder = format!("store/embeddings/{}", workspace.list("store/embeddings")[0]);
     let urls = |file: &String| {
-        let reader = SerializedFileReader::try_from(workspace.path(&format!("{folder}/{file}")).as_path()).unwrap();
+        let reader = SerializedFileReader::try_from(workspace.path(format!("{folder}/{file}")).as_path()).unwrap();
         Vec::from_iter(reader.into_iter().map(|row| row.unwrap().get_string(0).unwrap().clone()))
     };
     let kept = Vec::from_iter(workspace.list(&folder).iter().flat_map(urls));
